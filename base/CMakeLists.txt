@@ -1,0 +1,10 @@
+tenon_library(tenon_base)
+set_source_files_properties(os_posix.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+target_link_libraries(tenon_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+file(GLOB all_tables CONFIGURE_DEPENDS ../layer/*.rules ../cli/*.rules)
+file(GLOB_RECURSE nested_tables CONFIGURE_DEPENDS ../shader_val/*.rules ../interface_match/*.rules)
+list(APPEND all_tables ${nested_tables})
+add_library(tenon_catalog STATIC)
+tenon_generate(tenon_catalog generate_rules.py OUTPUTS rule_catalog.c ARGUMENTS --catalog INPUTS ${all_tables})
+target_link_libraries(tenon_catalog PUBLIC tenon_base)

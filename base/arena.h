@@ -1,0 +1,81 @@
+// Bump allocation. Allocating never returns NULL: when memory runs out, control returns to the
+// enclosing arena_try. Code under arena_try therefore owns nothing but arena memory and holds no lock.
+#pragma once
+
+#include "base/common.h"
+
+#include <setjmp.h>
+#include <string.h>
+
+// No arena grows past this; a check that would is dropped like one that ran out of memory.
+#define ARENA_LIMIT ((size_t)768 << 20)
+
+typedef struct ArenaChunk ArenaChunk;
+
+// Zero is an empty arena.
+typedef struct Arena {
+    char *next, *end;
+    ArenaChunk *chunks;
+    size_t reserved;
+    jmp_buf *on_exhausted;
+    // Set for an arena that is kept: it takes small chunks, and fails through its parent's arena_try.
+    struct Arena *parent;
+} Arena;
+
+// Runs work(context). False if the arena ran out of memory, which cuts the work short. Nests.
+bool arena_try(Arena *arena, void (*work)(void *context), void *context);
+// Abandons the work under way as if an allocation had failed.
+_Noreturn void arena_fail(Arena *arena);
+// Forgets all allocations, and keeps one chunk of moderate size for the next use.
+void arena_reset(Arena *arena);
+void arena_free(Arena *arena);
+
+void *arena_grow(Arena *arena, size_t size);
+
+static inline void *arena_uninitialized(Arena *arena, size_t size) {
+    size = (size + 7) & ~(size_t)7;
+    if (UNLIKELY(size >= (size_t)(arena->end - arena->next))) return arena_grow(arena, size);
+    void *memory = arena->next;
+    arena->next += size;
+    return memory;
+}
+
+static inline void *arena_zeroed(Arena *arena, size_t size) {
+    return memset(arena_uninitialized(arena, size), 0, size);
+}
+
+static inline void *arena_copy(Arena *arena, const void *source, size_t size) {
+    void *memory = arena_uninitialized(arena, size);
+    return size ? memcpy(memory, source, size) : memory;
+}
+
+static inline char *arena_string(Arena *arena, const char *string) {
+    return arena_copy(arena, string, strlen(string) + 1);
+}
+
+#define ARENA_NEW(arena, Type, count) ((Type *)arena_zeroed(arena, sizeof(Type) * (size_t)(count)))
+#define ARENA_RAW(arena, Type, count) ((Type *)arena_uninitialized(arena, sizeof(Type) * (size_t)(count)))
+#define ARENA_COPY(arena, source, count) arena_copy(arena, source, sizeof *(source) * (size_t)(count))
+
+// A growing array in an arena; zero is an empty one. Pushing moves the items.
+#define ARRAY(Type)                                                                                          \
+    struct {                                                                                                 \
+        Type *items;                                                                                         \
+        uint32_t count, capacity;                                                                            \
+    }
+
+void *arena_grow_array(Arena *arena, void *items, uint32_t *capacity, size_t item_size);
+
+// `array` is evaluated more than once. The last argument is the new item.
+#define ARRAY_PUSH(arena, array, ...)                                                                        \
+    do {                                                                                                     \
+        if (UNLIKELY((array).count == (array).capacity))                                                     \
+            (array).items =                                                                                  \
+                arena_grow_array(arena, (array).items, &(array).capacity, sizeof *(array).items);            \
+        (array).items[(array).count] = (__VA_ARGS__);                                                        \
+        (array).count++;                                                                                     \
+    } while (0)
+
+#define ARRAY_EACH(Type, item, array) EACH (Type, item, (array).items, (array).count)
+
+typedef ARRAY(uint32_t) WordArray;

@@ -1,0 +1,277 @@
+#include "base/os.h"
+
+#include "base/text.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MOST_THREADS = 256 };
+
+_Static_assert(sizeof(pthread_rwlock_t) <= sizeof(OsLock), "OsLock is too small");
+
+void *os_allocate(size_t size) {
+    return malloc(size);
+}
+
+void os_lock(OsLock *lock) {
+    pthread_rwlock_wrlock((pthread_rwlock_t *)lock);
+}
+
+void os_lock_shared(OsLock *lock) {
+    pthread_rwlock_rdlock((pthread_rwlock_t *)lock);
+}
+
+void os_unlock(OsLock *lock) {
+    pthread_rwlock_unlock((pthread_rwlock_t *)lock);
+}
+
+typedef struct ThreadWork {
+    void (*work)(void *context);
+    void *context;
+} ThreadWork;
+
+static void *run_thread(void *argument) {
+    const ThreadWork *thread = argument;
+    thread->work(thread->context);
+    return NULL;
+}
+
+void os_run_threads(uint32_t count, void (*work)(void *context), void *context) {
+    ThreadWork shared = {work, context};
+    pthread_t threads[MOST_THREADS];
+    uint32_t started = 0;
+    while (started + 1 < MIN(count, MOST_THREADS) &&
+           !pthread_create(&threads[started], NULL, run_thread, &shared))
+        started++;
+    work(context);
+    while (started) pthread_join(threads[--started], NULL);
+}
+
+uint32_t os_core_count(void) {
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (uint32_t)count : 1;
+}
+
+double os_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+uint32_t os_process_id(void) {
+    return (uint32_t)getpid();
+}
+
+const char *os_environment(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+void os_set_environment(const char *name, const char *value) {
+    if (value)
+        setenv(name, value, 1);
+    else
+        unsetenv(name);
+}
+
+void os_break_into_debugger(void) {
+    raise(SIGTRAP);
+}
+
+OsFile os_open_for_append(const char *path) {
+    return open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+}
+
+bool os_write(OsFile file, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(file, (const char *)bytes + done, size - done);
+        if (written < 0 && errno != EINTR) return false;
+        if (written > 0) done += (size_t)written;
+    }
+    return true;
+}
+
+void os_close(OsFile file) {
+    int cause = errno;
+    close(file);
+    errno = cause;
+}
+
+bool os_is_terminal(OsFile file) {
+    return isatty(file);
+}
+
+bool os_wants_colour(OsFile file) {
+    return os_is_terminal(file) && !os_environment("NO_COLOR");
+}
+
+typedef struct Reading {
+    Arena *arena;
+    OsFile file;
+    size_t limit;
+    FileContents *contents;
+    int cause;
+} Reading;
+
+static void read_all(void *context) {
+    Reading *reading = context;
+    struct stat status;
+    size_t expected =
+        fstat(reading->file, &status) == 0 && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    size_t size = 0, capacity = expected + 4096;
+    char *bytes = expected > reading->limit ? NULL : arena_uninitialized(reading->arena, capacity);
+    while (bytes && size <= reading->limit) {
+        if (size + 1 == capacity) {
+            capacity = MIN(capacity * 2, reading->limit + 2);
+            bytes = memcpy(arena_uninitialized(reading->arena, capacity), bytes, size);
+        }
+        ssize_t count = read(reading->file, bytes + size, capacity - size - 1);
+        if (count > 0) {
+            size += (size_t)count;
+        } else if (count == 0 || errno != EINTR) {
+            bytes[size] = '\0';
+            *reading->contents = (FileContents){bytes, size};
+            reading->cause = count ? errno : 0;
+            return;
+        }
+    }
+    reading->cause = EFBIG;
+}
+
+bool os_read_file(Arena *arena, const char *path, size_t limit, FileContents *contents) {
+    Reading reading = {arena, path ? open(path, O_RDONLY | O_CLOEXEC) : STDIN_FILENO, limit, contents,
+                       ENOMEM};
+    if (reading.file < 0) return false;
+    arena_try(arena, read_all, &reading);
+    if (path) close(reading.file);
+    errno = reading.cause;
+    return !reading.cause;
+}
+
+bool os_write_file(const char *path, const void *bytes, size_t size) {
+    char partial[PATH_MAX];
+    if (snprintf(partial, sizeof partial, "%s.%d.part", path, gettid()) >= (int)sizeof partial) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    OsFile file = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (file < 0) return false;
+    bool written = os_write(file, bytes, size);
+    os_close(file);
+    if (written && rename(partial, path) == 0) return true;
+    int cause = errno;
+    unlink(partial);
+    errno = cause;
+    return false;
+}
+
+bool os_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+bool os_is_directory(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool os_make_directory(const char *path) {
+    char prefix[PATH_MAX];
+    for (size_t end = 1, length = strlen(path); end < MIN(length, sizeof prefix); end++) {
+        if (path[end] != '/') continue;
+        snprintf(prefix, sizeof prefix, "%.*s", (int)end, path);
+        mkdir(prefix, 0777);
+    }
+    return os_is_directory(path) || mkdir(path, 0777) == 0;
+}
+
+const char *os_make_temporary_file(Arena *arena) {
+    const char *folder = os_environment("TMPDIR");
+    char *path = arena_string(arena, arena_printf(arena, "%s/tenon-XXXXXX", folder ? folder : "/tmp"));
+    OsFile file = mkstemp(path);
+    if (file < 0) return NULL;
+    close(file);
+    return path;
+}
+
+static int compare_paths(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+bool os_find_files(Arena *arena, const char *directory, const char *suffix, PathArray *paths) {
+    uint32_t first = paths->count;
+    PathArray pending = {0};
+    ARRAY_PUSH(arena, pending, directory);
+    while (pending.count) {
+        const char *folder = pending.items[--pending.count];
+        DIR *listing = opendir(folder);
+        if (!listing) return false;
+        const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
+        for (const struct dirent *entry; (entry = readdir(listing));) {
+            if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
+            const char *path = arena_printf(arena, "%s%s%s", folder, separator, entry->d_name);
+            size_t length = strlen(entry->d_name);
+            struct stat status;
+            if (entry->d_type == DT_DIR ||
+                (entry->d_type == DT_UNKNOWN && lstat(path, &status) == 0 && S_ISDIR(status.st_mode)))
+                ARRAY_PUSH(arena, pending, path);
+            else if (length >= strlen(suffix) &&
+                     strcasecmp(entry->d_name + length - strlen(suffix), suffix) == 0)
+                ARRAY_PUSH(arena, *paths, path);
+        }
+        closedir(listing);
+    }
+    if (paths->count > first)
+        qsort(paths->items + first, paths->count - first, sizeof *paths->items, compare_paths);
+    return true;
+}
+
+const char *os_program_directory(Arena *arena) {
+    char *path = ARENA_NEW(arena, char, PATH_MAX);
+    if (readlink("/proc/self/exe", path, PATH_MAX - 1) <= 0) return NULL;
+    *strrchr(path, '/') = '\0';
+    return path;
+}
+
+void *os_load_library(const char *name) {
+    return dlopen(name, RTLD_NOW | RTLD_LOCAL);
+}
+
+void (*os_library_function(void *library, const char *name))(void) {
+    void *address = dlsym(library, name);
+    void (*function)(void);
+    memcpy(&function, &address, sizeof function);
+    return function;
+}
+
+void os_unload_library(void *library) {
+    dlclose(library);
+}
+
+bool os_run_program(char *const arguments[], ProgramEnd *end) {
+    pid_t child;
+    int cause = posix_spawnp(&child, arguments[0], NULL, NULL, arguments, environ);
+    if (cause) {
+        errno = cause;
+        return false;
+    }
+    void (*on_interrupt)(int) = signal(SIGINT, SIG_IGN);
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    signal(SIGINT, on_interrupt);
+    end->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    end->status = end->signal ? 128 + end->signal : WEXITSTATUS(status);
+    return true;
+}

@@ -1,0 +1,57 @@
+# Finds what Tenon builds against, and says what to install where something is missing.
+
+if(DEFINED ENV{VULKAN_SDK})
+  list(APPEND CMAKE_PREFIX_PATH $ENV{VULKAN_SDK})
+endif()
+
+function(tenon_require found what remedy)
+  if(NOT ${found})
+    message(FATAL_ERROR "Tenon needs ${what}. ${remedy}, or run ./dev build, which fetches it.")
+  endif()
+endfunction()
+
+set(get_sdk "Install the Vulkan SDK 1.4.341 or newer and set VULKAN_SDK")
+
+find_package(Threads REQUIRED)
+find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+tenon_require(Python3_FOUND "Python 3.10 or newer for its generators" "Install python3")
+
+find_package(VulkanHeaders 1.4.341 CONFIG QUIET)
+tenon_require(VulkanHeaders_FOUND "Vulkan-Headers 1.4.341 or newer" "${get_sdk}")
+get_target_property(vulkan_include Vulkan::Headers INTERFACE_INCLUDE_DIRECTORIES)
+find_path(TENON_VULKAN_REGISTRY validusage.json HINTS ${vulkan_include}/../share/vulkan/registry)
+tenon_require(TENON_VULKAN_REGISTRY "vk.xml and validusage.json" "${get_sdk}")
+
+find_package(SPIRV-Headers CONFIG QUIET)
+tenon_require(SPIRV-Headers_FOUND "SPIRV-Headers" "${get_sdk}")
+get_target_property(spirv_include SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE_DIRECTORIES)
+find_path(TENON_SPIRV_GRAMMARS spirv.core.grammar.json HINTS ${spirv_include}/spirv/unified1)
+tenon_require(TENON_SPIRV_GRAMMARS "spirv.core.grammar.json" "${get_sdk}")
+
+find_path(TENON_XXHASH_INCLUDE xxhash.h)
+tenon_require(TENON_XXHASH_INCLUDE "xxhash.h" "Install xxHash (Debian: libxxhash-dev)")
+add_library(tenon_xxhash INTERFACE)
+target_include_directories(tenon_xxhash SYSTEM INTERFACE ${TENON_XXHASH_INCLUDE})
+target_compile_definitions(tenon_xxhash INTERFACE XXH_INLINE_ALL)
+
+find_path(TENON_JANSSON_INCLUDE jansson.h)
+find_library(TENON_JANSSON_LIBRARY jansson)
+tenon_require(TENON_JANSSON_LIBRARY "Jansson" "Install it (Debian: libjansson-dev)")
+add_library(tenon_jansson INTERFACE)
+target_include_directories(tenon_jansson SYSTEM INTERFACE ${TENON_JANSSON_INCLUDE})
+target_link_libraries(tenon_jansson INTERFACE ${TENON_JANSSON_LIBRARY})
+
+if(TENON_BUILD_TESTS)
+  enable_language(CXX)
+  set(or_skip_tests "or configure with -DTENON_BUILD_TESTS=OFF")
+  find_package(VulkanLoader CONFIG QUIET)
+  tenon_require(VulkanLoader_FOUND "the Vulkan loader for its tests" "${get_sdk}, ${or_skip_tests}")
+  find_package(SPIRV-Tools CONFIG QUIET)
+  tenon_require(SPIRV-Tools_FOUND "SPIRV-Tools for its tests" "${get_sdk}, ${or_skip_tests}")
+  find_program(TENON_GLSLANG glslang)
+  tenon_require(TENON_GLSLANG "glslang for its tests" "${get_sdk}, ${or_skip_tests}")
+  find_program(TENON_SPIRV_AS spirv-as)
+  tenon_require(TENON_SPIRV_AS "spirv-as for its tests" "${get_sdk}, ${or_skip_tests}")
+  find_package(GTest CONFIG QUIET)
+  tenon_require(GTest_FOUND "GoogleTest" "Install it (Debian: libgtest-dev), ${or_skip_tests}")
+endif()

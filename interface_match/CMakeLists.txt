@@ -1,0 +1,2 @@
+tenon_library(tenon_interface_match)
+target_link_libraries(tenon_interface_match PUBLIC tenon_shader_val Vulkan::Headers)

@@ -1,0 +1,25 @@
+// What every check of a pipeline is given. Checks run under arena_try on `arena`.
+#pragma once
+
+#include "base/findings.h"
+
+#include <vulkan/vulkan_core.h>
+
+typedef struct Device Device;
+
+// The command by which shaders reach the driver. Many rules have one VUID for each.
+typedef enum Route { ROUTE_GRAPHICS, ROUTE_COMPUTE, ROUTE_RAY_TRACING, ROUTE_SHADER_OBJECT } Route;
+
+typedef struct Match {
+    Arena *arena;
+    Findings *findings;
+    const Device *device;
+    Route route;
+} Match;
+
+// The route's create info, for finding_cite_for.
+static inline const char *route_subject(Route route) {
+    static const char *const subjects[] = {"VkGraphicsPipelineCreateInfo", "VkComputePipelineCreateInfo",
+                                           "VkRayTracingPipelineCreateInfoKHR", "VkShaderCreateInfoEXT"};
+    return subjects[route];
+}

@@ -1,0 +1,31 @@
+// One shader stage of a pipeline, or one shader object.
+#pragma once
+
+#include "interface_match/match.h"
+#include "shader_val/specialize/specialize.h"
+
+typedef struct HeapMappings HeapMappings;
+
+typedef struct Stage {
+    VkShaderStageFlagBits kind;
+    const Reflection *reflection; // NULL if the code is unknown or damaged
+    const char *entry_name;
+    const VkSpecializationInfo *specialization_info; // may be NULL
+    bool allows_varying_subgroup_size, requires_full_subgroups;
+    uint32_t required_subgroup_size;   // 0 if none
+    const HeapMappings *heap_mappings; // NULL unless it binds through descriptor heaps
+
+    // Set by resolve_stage. Checks skip a stage whose `entry` is NULL.
+    const EntryPoint *entry;
+    Specialization specialization;
+} Stage;
+
+// Finds the entry point and folds the specialization values, reporting what is wrong with either.
+void resolve_stage(const Match *match, Stage *stage);
+
+// Such as "vertex" or "tessellation control".
+const char *stage_name(VkShaderStageFlagBits kind);
+// Such as "vertex, fragment".
+const char *stage_names(Arena *arena, VkShaderStageFlags stages);
+// 0 for a model that Vulkan has no stage for.
+VkShaderStageFlagBits stage_of_model(uint32_t execution_model);

@@ -1,0 +1,33 @@
+"""Fails unless the tests have made every rule fire, under each of its VUIDs.
+
+The tests note each finding that they assert in the folder that TENON_FIRED_DIR names.
+"""
+
+import argparse
+from pathlib import Path
+
+from rule_tables import project_rules
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("fired", type=Path)
+    notes = parser.parse_args().fired.iterdir()
+    fired = {tuple(line.split("\t")) for note in notes for line in note.read_text().splitlines()}
+    fired_rules = {name for name, _ in fired}
+    rules = project_rules()
+    missing = [f"{rule.table.name}: {rule.name}" for rule in rules if rule.name not in fired_rules]
+    missing += [
+        f"{rule.table.name}: {rule.name} as {vuid}"
+        for rule in rules
+        for vuid in rule.vuids
+        if rule.name in fired_rules and (rule.name, vuid) not in fired
+    ]
+    for entry in missing:
+        print(f"no test fires {entry}")
+    print(f"{len(rules)} rules, {len({vuid for rule in rules for vuid in rule.vuids})} VUIDs")
+    return 1 if missing else 0
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,200 @@
+// All that Tenon remembers of a module. Immutable, so any thread may read it. Names are printable, and
+// NULL where the module has none.
+#pragma once
+
+#include "base/findings.h"
+#include "shader_val/validate.h"
+
+#include <spirv/unified1/spirv.h>
+
+// Where an instruction is, for finding_locate.
+typedef struct Origin {
+    uint32_t word_offset;
+    const SourceLine *source; // NULL without debug information
+} Origin;
+
+static inline Finding *finding_locate(Finding *finding, Origin origin) {
+    finding->word_offset = origin.word_offset;
+    if (origin.source) finding->source = *origin.source;
+    return finding;
+}
+
+// A number that a pipeline may specialize. Read it with amount_of.
+typedef struct Amount {
+    uint32_t fixed;
+    uint32_t constant; // 0 if fixed, else an index into Reflection.constants
+} Amount;
+
+// One scalar of the module's specialization constants and of the expressions over them.
+typedef struct SpecConstant {
+    uint16_t opcode; // OpSpecConstant if it can be set, OpConstant, OpUndef, or the operation to fold
+    uint8_t width;   // in bits; 1 for a Boolean
+    uint8_t is_float : 1, is_signed : 1;
+    uint32_t spec_id;     // ABSENT unless it can be set
+    uint32_t operands[3]; // earlier constants
+    uint64_t value;       // the default
+    const char *name;
+} SpecConstant;
+
+// Decorations without operands.
+enum {
+    QUALIFIER_FLAT = 1 << 0,
+    QUALIFIER_NO_PERSPECTIVE = 1 << 1,
+    QUALIFIER_CENTROID = 1 << 2,
+    QUALIFIER_SAMPLE = 1 << 3,
+    QUALIFIER_PATCH = 1 << 4,
+    QUALIFIER_PER_PRIMITIVE = 1 << 5,
+    QUALIFIER_PER_VERTEX = 1 << 6,
+    QUALIFIER_PER_VIEW = 1 << 7,
+    QUALIFIER_PER_TASK = 1 << 8,
+    QUALIFIER_INVARIANT = 1 << 9,
+    QUALIFIER_RELAXED_PRECISION = 1 << 10,
+    QUALIFIER_NON_WRITABLE = 1 << 11,
+    QUALIFIER_NON_READABLE = 1 << 12,
+    QUALIFIER_ALIASED = 1 << 13,
+    QUALIFIER_ROW_MAJOR = 1 << 14,
+    QUALIFIER_BLOCK = 1 << 15,
+    QUALIFIER_BUFFER_BLOCK = 1 << 16,
+    QUALIFIER_PASSTHROUGH = 1 << 17,
+};
+
+// What variables and struct members have in common. A decoration that is not there is ABSENT.
+typedef struct Qualifiers {
+    uint32_t flags;
+    uint32_t location, component;
+    uint32_t builtin; // SpvBuiltIn
+    uint32_t offset;  // in a block, or in a transform feedback buffer
+} Qualifiers;
+
+typedef struct ShaderType ShaderType;
+
+typedef struct ShaderMember {
+    const char *name;
+    const ShaderType *type;
+    Qualifiers qualifiers;
+    uint32_t matrix_stride; // 0 if not there
+} ShaderMember;
+
+typedef struct ImageTraits {
+    uint16_t dim;   // SpvDim
+    uint8_t format; // SpvImageFormat
+    uint8_t depth : 2, arrayed : 1, multisampled : 1, sampled : 2;
+} ImageTraits;
+
+// Types form a DAG that is at most TYPE_DEPTH_LIMIT deep, so recursion over one path is safe, but a walk
+// over all paths needs a budget. Pointers have no element.
+enum { TYPE_DEPTH_LIMIT = 64 };
+
+struct ShaderType {
+    uint16_t opcode; // SpvOpType...
+    uint8_t width;   // of a scalar, or of the scalars of a vector or matrix
+    bool is_signed;
+    uint32_t index; // in Reflection.types
+    Amount count;   // components, columns, elements or members; 0 for a runtime array
+    union {
+        uint32_t array_stride; // 0 if not there
+        uint32_t flags;        // of a struct: QUALIFIER_BLOCK or QUALIFIER_BUFFER_BLOCK
+        uint32_t encoding;     // of a float: SpvFPEncoding, or ABSENT for IEEE 754
+        ImageTraits image;
+    };
+    // A vector's scalar, a matrix's column, an array's element, an image's sampled type, a sampled
+    // image's image, or the component of a tensor or cooperative type.
+    const ShaderType *element;
+    const ShaderMember *members;
+    const char *name;
+};
+
+typedef struct ShaderVariable {
+    const char *name;
+    const ShaderType *type; // what it points to; NULL for an untyped variable with no data type
+    uint32_t storage_class; // SpvStorageClass
+    Qualifiers qualifiers;
+    uint32_t set, binding;
+    uint32_t index; // the InputAttachmentIndex of a resource, or the Index of a fragment output
+    bool has_initializer;
+    Origin origin;
+} ShaderVariable;
+
+enum {
+    ACCESS_USED = 1 << 0, // statically used; otherwise it is only listed in the interface
+    ACCESS_READ = 1 << 1, // of an image, its texels; loading the descriptor does not count
+    ACCESS_WRITTEN = 1 << 2,
+    ACCESS_ATOMIC = 1 << 3,
+    ACCESS_DYNAMIC_INDEX = 1 << 4, // its outermost array is indexed by something that is not a constant
+};
+
+// Bit n stands for member or element n; the top bit also stands for all later ones.
+static inline uint64_t part_bit(uint32_t index) {
+    return (uint64_t)1 << MIN(index, 63);
+}
+
+// How one entry point, with all that it calls, uses a global variable.
+typedef struct VariableUse {
+    const ShaderVariable *variable;
+    uint32_t access;
+    // Members of the struct that remains when the variable's arrays are peeled off. All bits for an
+    // access to the whole, or if it is no struct. An initializer counts as a write.
+    uint64_t members_read, members_written;
+    uint64_t elements_used; // of the outermost array; all bits unless every index is a fixed constant
+} VariableUse;
+
+typedef struct ExecutionMode {
+    uint32_t mode; // SpvExecutionMode
+    Amount operands[3];
+} ExecutionMode;
+
+typedef struct ShaderOperations ShaderOperations;
+
+typedef struct EntryPoint {
+    const char *name; // as the module spells it: pass it through printable before showing it
+    uint32_t model;   // SpvExecutionModel
+    uint32_t mode_count, use_count;
+    const ExecutionMode *modes;
+    const VariableUse *uses; // in the order of declaration; Private variables are left out
+    // From the WorkgroupSize built-in, LocalSize or LocalSizeId; zero if there is none.
+    Amount workgroup_size[3];
+    const ShaderOperations *operations; // see operations.h
+    Origin origin;
+} EntryPoint;
+
+typedef struct SpecCheck SpecCheck;
+
+struct Reflection {
+    uint32_t spirv_version;
+    uint32_t source_language; // SpvSourceLanguage
+    uint32_t memory_model, addressing_model;
+    uint32_t entry_point_count, variable_count, type_count, constant_count;
+    uint32_t capability_count, extension_count, spec_check_count;
+    const EntryPoint *entry_points;
+    const ShaderVariable *variables; // all but the Private ones
+    const ShaderType *const *types;  // each after those that it is made of
+    const SpecConstant *constants;   // the first is unused
+    const uint32_t *capabilities;    // SpvCapability, as declared
+    const char *const *extensions;
+    const SpecCheck *spec_checks;
+};
+
+// NULL if there is none.
+const EntryPoint *find_entry_point(const Reflection *reflection, const char *name, uint32_t model);
+const ExecutionMode *find_execution_mode(const EntryPoint *entry, SpvExecutionMode mode);
+bool declares_capability(const Reflection *reflection, SpvCapability capability);
+
+// A built-in, be it a variable of its own or a member of a block.
+typedef struct BuiltinUse {
+    const VariableUse *use; // NULL if the interface has no such built-in
+    uint32_t member;        // ABSENT for a variable of its own
+    const ShaderType *type; // without the array of vertices or primitives
+    bool is_read, is_written;
+} BuiltinUse;
+
+BuiltinUse find_builtin(const EntryPoint *entry, SpvStorageClass direction, SpvBuiltIn builtin);
+
+static inline bool is_array_type(const ShaderType *type) {
+    return type->opcode == SpvOpTypeArray || type->opcode == SpvOpTypeRuntimeArray;
+}
+
+const ShaderType *without_arrays(const ShaderType *type);
+// The scalar of a vector, a matrix or an array of them; any other type is its own.
+const ShaderType *scalar_of(const ShaderType *type);
+// An input's or output's type for one vertex or primitive: without the outer array that the stage adds.
+const ShaderType *interface_type(const EntryPoint *entry, const ShaderVariable *variable);

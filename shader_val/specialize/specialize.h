@@ -1,0 +1,54 @@
+// A reflection with one pipeline's specialization values folded in.
+#pragma once
+
+#include "shader_val/reflect/reflection.h"
+
+typedef struct SpecValue {
+    uint32_t spec_id;
+    uint64_t bits; // zero-extended; a Boolean is true unless they are zero
+} SpecValue;
+
+// All saturate at UINT32_MAX. A runtime array counts as empty.
+typedef struct TypeMeasure {
+    uint32_t locations;
+    uint32_t components; // of 32 bits; a 64-bit scalar takes two
+    // In bytes, to the end of the last scalar: by the layout decorations, or packed as in a storage
+    // buffer where there are none. For a matrix in a block, use member_size.
+    uint32_t size;
+    uint32_t alignment;
+} TypeMeasure;
+
+typedef struct Specialization {
+    const Reflection *reflection;
+    const uint64_t *values; // of Reflection.constants
+    const bool *is_known;   // false where folding is undefined or needs floating point
+    const TypeMeasure *measures;
+} Specialization;
+
+// The first value for an id wins. Pass no values for the defaults.
+Specialization specialize(Arena *arena, const Reflection *reflection, const SpecValue *values,
+                          uint32_t count);
+
+// Replays the validator's checks that depend on a specialization constant. The findings have the
+// validator's rules; a caller gives them its own umbrella VUID.
+void check_specialized_module(const Specialization *specialization, Findings *findings);
+
+static inline bool amount_is_known(const Specialization *specialization, Amount amount) {
+    return !amount.constant || specialization->is_known[amount.constant];
+}
+
+// An unknown amount reads as 1, which raises no false error as a count. A negative 32-bit value keeps its
+// bits.
+static inline uint32_t amount_of(const Specialization *specialization, Amount amount) {
+    if (!amount.constant) return amount.fixed;
+    return specialization->is_known[amount.constant] ? saturate(specialization->values[amount.constant]) : 1;
+}
+
+static inline TypeMeasure measure_type(const Specialization *specialization, const ShaderType *type) {
+    return specialization->measures[type->index];
+}
+
+// Bytes from the member's offset to the end of its last scalar, with its matrix stride and majorness.
+uint32_t member_size(const Specialization *specialization, const ShaderMember *member);
+// The product of a resource's array lengths: 1 if it is no array, and 0 if its length is open.
+uint32_t descriptor_count(const Specialization *specialization, const ShaderVariable *variable);

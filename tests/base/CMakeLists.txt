@@ -1,0 +1,1 @@
+tenon_test_program(base)
