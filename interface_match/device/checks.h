@@ -1,0 +1,13 @@
+// Shaders against what the device has enabled, and against its limits.
+#pragma once
+
+#include "interface_match/device/device.h"
+#include "interface_match/stage.h"
+
+// What no choice of entry point or specialization changes. Call it once for each module, with the route
+// ROUTE_SHADER_OBJECT for a shader object and any other for a VkShaderModuleCreateInfo.
+void check_module_against_device(const Match *match, const Reflection *reflection);
+// The rest, for one resolved stage.
+void check_stage_against_device(const Match *match, const Stage *stage);
+// The limits that a pipeline's stages share. It does not call check_stage_against_device.
+void check_stages_against_device(const Match *match, const Stage *stages, uint32_t count);
