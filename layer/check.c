@@ -1,0 +1,124 @@
+#include "layer/check.h"
+
+#include "layer/delivery.h"
+
+// More than this is given back after each check, so that one huge module leaves nothing behind.
+enum { LARGEST_SPARE_SCRATCH = 1 << 20 };
+
+static Arena take_scratch(LayerDevice *device) {
+    os_lock(&device->lock);
+    Arena scratch =
+        device->spare_scratch_count ? device->spare_scratch[--device->spare_scratch_count] : (Arena){0};
+    os_unlock(&device->lock);
+    return scratch;
+}
+
+static void return_scratch(LayerDevice *device, Arena *scratch) {
+    bool is_kept = scratch->reserved <= LARGEST_SPARE_SCRATCH;
+    if (is_kept) {
+        arena_reset(scratch);
+        os_lock(&device->lock);
+        is_kept = device->spare_scratch_count < SPARE_SCRATCH_COUNT;
+        if (is_kept) device->spare_scratch[device->spare_scratch_count++] = *scratch;
+        os_unlock(&device->lock);
+    }
+    if (!is_kept) arena_free(scratch);
+}
+
+Arena *keep_arena(Check *check) {
+    if (!check->record) check->record = record_create(check->arena);
+    return &check->record->arena;
+}
+
+Record **borrow_slot(Check *check) {
+    ARRAY_PUSH(check->arena, check->borrowed, NULL);
+    return &check->borrowed.items[check->borrowed.count - 1];
+}
+
+const void *find_tracked_for(Check *check, VkObjectType type, uint64_t handle, VkShaderStageFlags stages) {
+    if (!handle) return NULL;
+    ARRAY_PUSH(check->arena, check->objects, (CheckedObject){type, handle, stages});
+    Record **slot = borrow_slot(check);
+    *slot = tracker_find(&check->device->tracker, type, handle);
+    return *slot ? (*slot)->value : NULL;
+}
+
+const void *find_tracked(Check *check, VkObjectType type, uint64_t handle) {
+    return find_tracked_for(check, type, handle, 0);
+}
+
+Report *add_report(Check *check) {
+    Report *report = ARENA_NEW(check->arena, Report, 1);
+    report->findings.arena = check->arena;
+    report->findings.policy = check->device->instance->settings.policy;
+    report->element = check->element;
+    ARRAY_PUSH(check->arena, check->reports, report);
+    return report;
+}
+
+// An object that keeps nothing still holds its inline modules, so that the next pipeline with the same code
+// finds them validated.
+static void seal_record(Check *check) {
+    Record **held = check->kept ? check->borrowed.items : check->inline_modules.items;
+    uint32_t count = check->kept ? check->borrowed.count : check->inline_modules.count;
+    if (!check->kept && !count) return;
+    Record **copy = ARENA_COPY(keep_arena(check), held, count);
+    Record *record = check->record;
+    record->value = check->kept;
+    record->held = copy;
+    record->held_count = count;
+    EACH (Record *, other, copy, count)
+        if (*other) record_retain(*other);
+}
+
+typedef struct Run {
+    Check check;
+    CheckFunction *function;
+    const void *info;
+    Outcome *outcomes;
+} Run;
+
+static void check_and_deliver(void *context) {
+    Run *run = context;
+    Check *check = &run->check;
+    check->match = (Match){check->arena, &add_report(check)->findings, check->device->description};
+    run->function(check, run->info);
+    if (check->kept && check->borrowed.count == 1 && !check->record && check->borrowed.items[0] &&
+        check->borrowed.items[0]->value == check->kept) {
+        // The object is another name for what it borrowed, as a shader module is for its code.
+        check->record = check->borrowed.items[0];
+        record_retain(check->record);
+    } else {
+        seal_record(check);
+    }
+    ARRAY_EACH (Report *, report, check->reports)
+        if ((*report)->findings.list.count && deliver_report(check, *report))
+            run->outcomes[(*report)->element == ABSENT ? 0 : (*report)->element].is_withheld = true;
+}
+
+void run_check(LayerDevice *device, const char *command, uint32_t element, CheckFunction *function,
+               const void *info, Outcome *outcomes) {
+    if (!device->description) return;
+    Arena scratch = take_scratch(device);
+    Run run = {{.device = device, .arena = &scratch, .command = command, .element = element},
+               function,
+               info,
+               outcomes};
+    if (arena_try(&scratch, check_and_deliver, &run)) {
+        outcomes[element == ABSENT ? 0 : element].record = run.check.record;
+    } else {
+        record_release(&device->tracker, run.check.record);
+        report_lack_of_memory(&device->instance->messenger, command);
+    }
+    ARRAY_EACH (Record *, record, run.check.borrowed) record_release(&device->tracker, *record);
+    return_scratch(device, &scratch);
+}
+
+void track_outcome(LayerDevice *device, Outcome outcome, VkObjectType type, const void *created) {
+    uint64_t handle = 0;
+    if (created) memcpy(&handle, created, sizeof handle);
+    if (!handle)
+        record_release(&device->tracker, outcome.record);
+    else if (!tracker_add(&device->tracker, type, handle, outcome.record))
+        report_lack_of_memory(&device->instance->messenger, "later uses of a new object");
+}

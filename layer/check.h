@@ -1,0 +1,65 @@
+// Checking one create info: scratch memory, the objects that it refers to, and what is kept of it.
+#pragma once
+
+#include "layer/chain.h"
+#include "layer/state.h"
+
+// Findings that are delivered with one place and one umbrella VUID.
+typedef struct Report {
+    Findings findings;
+    uint32_t element;     // in the call's create infos; ABSENT if it takes only one
+    uint32_t stages;      // for findings that name none
+    const char *umbrella; // set for a module's findings, which then share a message for each id
+} Report;
+
+typedef struct CheckedObject {
+    VkObjectType type;
+    uint64_t handle;
+    VkShaderStageFlags stages; // 0 if it concerns every finding
+    const char *name;          // NULL for the name that the application gave the handle
+} CheckedObject;
+
+typedef struct Check {
+    LayerDevice *device;
+    Arena *arena; // scratch
+    Match match;  // its route is ROUTE_GRAPHICS until a check sets it
+    // Set it to what find_tracked should give for the new object. It lives in keep_arena, and may point
+    // into anything that this check got from find_tracked or read_stage.
+    const void *kept;
+
+    const char *command;
+    uint32_t element;
+    Record *record;
+    ARRAY(Record *) borrowed;
+    ARRAY(Record *) inline_modules;
+    ARRAY(CheckedObject) objects;
+    ARRAY(Report *) reports;
+} Check;
+
+// Runs under arena_try with no lock held, and adds what it finds to check->match.findings.
+typedef void CheckFunction(Check *check, const void *info);
+
+// Memory that lasts as long as the new object, or anything that has kept it.
+Arena *keep_arena(Check *check);
+
+// What was kept for a handle. NULL if the handle is null or unknown, and then checks that need it are
+// skipped. Messages name the object.
+const void *find_tracked(Check *check, VkObjectType type, uint64_t handle);
+// The same for an object that concerns only some stages.
+const void *find_tracked_for(Check *check, VkObjectType type, uint64_t handle, VkShaderStageFlags stages);
+
+// A place for a reference, which is released with the check. Fill it at once.
+Record **borrow_slot(Check *check);
+// A further list of findings, for the element being checked.
+Report *add_report(Check *check);
+
+typedef struct Outcome {
+    Record *record; // a reference, or NULL
+    bool is_withheld;
+} Outcome;
+
+// Checks and delivers. `outcomes` has one for each element; with an `element` of ABSENT, only one.
+void run_check(LayerDevice *device, const char *command, uint32_t element, CheckFunction *function,
+               const void *info, Outcome *outcomes);
+// Tracks the non-dispatchable handle at `created`, or releases the record if that is null.
+void track_outcome(LayerDevice *device, Outcome outcome, VkObjectType type, const void *created);

@@ -1,0 +1,93 @@
+// The life of a device, and the names of its objects.
+#include "layer/device.h"
+
+#include "layer/deferred.h"
+
+#include <vulkan/vk_layer.h>
+
+static VkLayerDeviceCreateInfo *find_link(const VkDeviceCreateInfo *info) {
+    const VkLayerDeviceCreateInfo *link = (const void *)info;
+    do link = find_chained(link->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
+    while (link && link->function != VK_LAYER_LINK_INFO);
+    return (VkLayerDeviceCreateInfo *)link;
+}
+
+typedef struct DeviceCreation {
+    LayerDevice *device;
+    const VkDeviceCreateInfo *info;
+} DeviceCreation;
+
+static void describe(void *context) {
+    const DeviceCreation *creation = context;
+    creation->device->description = NULL;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical_device,
+                                                 const VkDeviceCreateInfo *info,
+                                                 const VkAllocationCallbacks *allocator, VkDevice *created) {
+    LayerInstance *instance = find_instance(physical_device);
+    VkLayerDeviceCreateInfo *link = find_link(info);
+    if (!instance || !link) return VK_ERROR_INITIALIZATION_FAILED;
+    const VkLayerDeviceLink *below = link->u.pLayerInfo;
+    PFN_vkCreateDevice create =
+        (PFN_vkCreateDevice)below->pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice");
+    PFN_vkGetDeviceProcAddr get_next = below->pfnNextGetDeviceProcAddr;
+    link->u.pLayerInfo = below->pNext;
+    LayerDevice *device = new_device();
+    if (!device) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    VkResult result = create(physical_device, info, allocator, created);
+    if (result != VK_SUCCESS) {
+        delete_device(device);
+        return result;
+    }
+    device->handle = *created;
+    device->physical_device = physical_device;
+    device->instance = instance;
+    device->next.GetDeviceProcAddr = get_next;
+#define LOAD(Name) device->next.Name = (PFN_vk##Name)get_next(*created, "vk" #Name);
+    DEVICE_FUNCTIONS(LOAD)
+#undef LOAD
+    if (!arena_try(&device->arena, describe, &(DeviceCreation){device, info}))
+        report_lack_of_memory(&instance->messenger, "the shaders and pipelines of a new device");
+    publish_device(device);
+    return VK_SUCCESS;
+}
+
+static VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
+                                                     const VkAllocationCallbacks *allocator) {
+    if (!handle) return;
+    LayerDevice *device = find_device(handle);
+    PFN_vkDestroyDevice destroy = device->next.DestroyDevice;
+    forget_deferred_batches(device);
+    delete_device(device);
+    destroy(handle, allocator);
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle, const char *name) {
+    const LayerDevice *device = handle ? find_device(handle) : NULL;
+    PFN_vkVoidFunction next = device ? device->next.GetDeviceProcAddr(handle, name) : NULL;
+    PFN_vkVoidFunction hook = next ? find_device_hook(name) : NULL;
+    return hook ? hook : next;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL
+hook_SetDebugUtilsObjectNameEXT(VkDevice handle, const VkDebugUtilsObjectNameInfoEXT *info) {
+    LayerDevice *device = find_device(handle);
+    tracker_set_name(&device->tracker, info->objectType, info->objectHandle, info->pObjectName);
+    return device->next.SetDebugUtilsObjectNameEXT ? device->next.SetDebugUtilsObjectNameEXT(handle, info)
+                                                   : VK_SUCCESS;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL
+hook_DebugMarkerSetObjectNameEXT(VkDevice handle, const VkDebugMarkerObjectNameInfoEXT *info) {
+    LayerDevice *device = find_device(handle);
+    // The two enumerations agree on every type that is tracked.
+    tracker_set_name(&device->tracker, (VkObjectType)info->objectType, info->object, info->pObjectName);
+    return device->next.DebugMarkerSetObjectNameEXT(handle, info);
+}
+
+const Hook device_hooks[] = {HOOK(GetDeviceProcAddr),
+                             HOOK(DestroyDevice),
+                             HOOK(SetDebugUtilsObjectNameEXT),
+                             HOOK(DebugMarkerSetObjectNameEXT),
+                             {0}};

@@ -1,0 +1,66 @@
+// The next layer's functions. One is NULL if its version or extension is not there.
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#define INSTANCE_FUNCTIONS(X)                                                                                \
+    X(DestroyInstance)                                                                                       \
+    X(CreateDebugUtilsMessengerEXT)                                                                          \
+    X(DestroyDebugUtilsMessengerEXT)                                                                         \
+    X(CreateDebugReportCallbackEXT)                                                                          \
+    X(DestroyDebugReportCallbackEXT)                                                                         \
+    X(EnumerateDeviceExtensionProperties)                                                                    \
+    X(GetPhysicalDeviceToolProperties)                                                                       \
+    X(GetPhysicalDeviceToolPropertiesEXT)                                                                    \
+    X(GetPhysicalDeviceProperties)                                                                           \
+    X(GetPhysicalDeviceProperties2)                                                                          \
+    X(GetPhysicalDeviceProperties2KHR)                                                                       \
+    X(GetPhysicalDeviceFormatProperties)                                                                     \
+    X(GetPhysicalDeviceFormatProperties2)                                                                    \
+    X(GetPhysicalDeviceFormatProperties2KHR)                                                                 \
+    X(GetPhysicalDeviceCooperativeMatrixPropertiesKHR)                                                       \
+    X(GetPhysicalDeviceCooperativeMatrixPropertiesNV)                                                        \
+    X(GetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV)                                      \
+    X(GetPhysicalDeviceCooperativeVectorPropertiesNV)
+
+#define DEVICE_FUNCTIONS(X)                                                                                  \
+    X(DestroyDevice)                                                                                         \
+    X(SetDebugUtilsObjectNameEXT)                                                                            \
+    X(DebugMarkerSetObjectNameEXT)                                                                           \
+    X(CreateShaderModule)                                                                                    \
+    X(DestroyShaderModule)                                                                                   \
+    X(CreateSampler)                                                                                         \
+    X(DestroySampler)                                                                                        \
+    X(CreateDescriptorSetLayout)                                                                             \
+    X(DestroyDescriptorSetLayout)                                                                            \
+    X(GetDescriptorSetLayoutSupport)                                                                         \
+    X(GetDescriptorSetLayoutSupportKHR)                                                                      \
+    X(CreatePipelineLayout)                                                                                  \
+    X(DestroyPipelineLayout)                                                                                 \
+    X(CreateRenderPass)                                                                                      \
+    X(CreateRenderPass2)                                                                                     \
+    X(CreateRenderPass2KHR)                                                                                  \
+    X(DestroyRenderPass)                                                                                     \
+    X(CreateGraphicsPipelines)                                                                               \
+    X(CreateComputePipelines)                                                                                \
+    X(CreateRayTracingPipelinesKHR)                                                                          \
+    X(CreateRayTracingPipelinesNV)                                                                           \
+    X(CreateDataGraphPipelinesARM)                                                                           \
+    X(CreatePipelineBinariesKHR)                                                                             \
+    X(DestroyPipeline)                                                                                       \
+    X(CreateShadersEXT)                                                                                      \
+    X(DeferredOperationJoinKHR)                                                                              \
+    X(GetDeferredOperationResultKHR)                                                                         \
+    X(DestroyDeferredOperationKHR)
+
+#define DECLARE_FUNCTION(Name) PFN_vk##Name Name;
+
+typedef struct InstanceFunctions {
+    PFN_vkGetInstanceProcAddr GetInstanceProcAddr;
+    INSTANCE_FUNCTIONS(DECLARE_FUNCTION)
+} InstanceFunctions;
+
+typedef struct DeviceFunctions {
+    PFN_vkGetDeviceProcAddr GetDeviceProcAddr;
+    DEVICE_FUNCTIONS(DECLARE_FUNCTION)
+} DeviceFunctions;

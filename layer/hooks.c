@@ -1,0 +1,38 @@
+#include "layer/hooks.h"
+
+extern const Hook instance_hooks[];
+extern const Hook device_hooks[];
+extern const Hook pipeline_hooks[];
+extern const Hook deferred_hooks[];
+
+static const Hook *const instance_lists[] = {
+    instance_hooks,
+};
+
+static const Hook *const device_lists[] = {
+    device_hooks,
+    pipeline_hooks,
+    deferred_hooks,
+};
+
+static PFN_vkVoidFunction find_hook(const Hook *const *lists, size_t count, const char *name) {
+    EACH (const Hook *const, list, lists, count)
+        for (const Hook *hook = *list; hook->name; hook++)
+            if (strcmp(hook->name, name) == 0) return hook->function;
+    return NULL;
+}
+
+PFN_vkVoidFunction find_instance_hook(const char *name) {
+    return find_hook(instance_lists, COUNT_OF(instance_lists), name);
+}
+
+PFN_vkVoidFunction find_device_hook(const char *name) {
+    return find_hook(device_lists, COUNT_OF(device_lists), name);
+}
+
+VkResult finish_creation(LayerDevice *device, Outcome outcome, VkResult result, VkObjectType type,
+                         void *created) {
+    if (outcome.is_withheld) memset(created, 0, sizeof(uint64_t));
+    track_outcome(device, outcome, type, result == VK_SUCCESS ? created : NULL);
+    return result;
+}

@@ -1,0 +1,8 @@
+// The user's settings for one instance.
+#pragma once
+
+#include "base/findings.h"
+
+typedef struct Settings {
+    FindingPolicy policy;
+} Settings;

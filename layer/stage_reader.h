@@ -1,0 +1,18 @@
+// What the create infos of all kinds of pipeline have in common.
+#pragma once
+
+#include "interface_match/stage.h"
+#include "layer/batch.h"
+
+typedef struct PipelineTraits {
+    VkPipelineCreateFlags2 flags; // the effective ones
+    bool is_from_binaries;        // so its modules are ignored, and its stages have no reflection
+    Arena *arena;                 // where its stages live: keep_arena for a library, otherwise scratch
+} PipelineTraits;
+
+// Sets the check's route too.
+PipelineTraits read_pipeline_traits(Check *check, Route route, const void *next, VkPipelineCreateFlags flags);
+
+// Reads, resolves and checks one stage by itself: its create info, inline code, entry point,
+// specialization, heap mappings and check_stage_against_device. The stage points to no application memory.
+Stage read_stage(Check *check, const PipelineTraits *pipeline, const VkPipelineShaderStageCreateInfo *info);

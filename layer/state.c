@@ -1,0 +1,89 @@
+#include "layer/state.h"
+
+#include <stdlib.h>
+
+typedef struct Registry {
+    OsLock lock;
+    Dispatchable *first;
+    // Without its state no call could be passed down, so there is one to fall back on.
+    void *reserve;
+    atomic_bool reserve_is_taken;
+} Registry;
+
+static LayerInstance reserve_instance;
+static LayerDevice reserve_device;
+static Registry instances = {.reserve = &reserve_instance}, devices = {.reserve = &reserve_device};
+
+static const void *loader_table_of(const void *handle) {
+    return *(const void *const *)handle;
+}
+
+static void *find(Registry *registry, const void *handle) {
+    os_lock_shared(&registry->lock);
+    Dispatchable *found = registry->first;
+    while (found && found->loader_table != loader_table_of(handle)) found = found->next;
+    os_unlock(&registry->lock);
+    return found;
+}
+
+static void *allocate(Registry *registry, size_t size) {
+    void *memory = os_allocate(size);
+    if (!memory && !atomic_exchange(&registry->reserve_is_taken, true)) memory = registry->reserve;
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
+static void publish(Registry *registry, Dispatchable *link, const void *handle) {
+    os_lock(&registry->lock);
+    *link = (Dispatchable){loader_table_of(handle), registry->first};
+    registry->first = link;
+    os_unlock(&registry->lock);
+}
+
+static void discard(Registry *registry, Dispatchable *link) {
+    os_lock(&registry->lock);
+    Dispatchable **at = &registry->first;
+    while (*at && *at != link) at = &(*at)->next;
+    if (*at) *at = link->next;
+    os_unlock(&registry->lock);
+    if (link == registry->reserve)
+        atomic_store(&registry->reserve_is_taken, false);
+    else
+        free(link);
+}
+
+LayerInstance *find_instance(const void *handle) {
+    return find(&instances, handle);
+}
+
+LayerDevice *find_device(VkDevice handle) {
+    return find(&devices, handle);
+}
+
+LayerInstance *new_instance(void) {
+    return allocate(&instances, sizeof(LayerInstance));
+}
+
+LayerDevice *new_device(void) {
+    return allocate(&devices, sizeof(LayerDevice));
+}
+
+void publish_instance(LayerInstance *instance) {
+    publish(&instances, &instance->link, instance->handle);
+}
+
+void publish_device(LayerDevice *device) {
+    publish(&devices, &device->link, device->handle);
+}
+
+void delete_instance(LayerInstance *instance) {
+    messenger_close(&instance->messenger);
+    arena_free(&instance->arena);
+    discard(&instances, &instance->link);
+}
+
+void delete_device(LayerDevice *device) {
+    tracker_clear(&device->tracker);
+    EACH (Arena, scratch, device->spare_scratch, device->spare_scratch_count) arena_free(scratch);
+    arena_free(&device->arena);
+    discard(&devices, &device->link);
+}

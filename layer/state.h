@@ -1,0 +1,55 @@
+// What the layer keeps for each instance and each device.
+#pragma once
+
+#include "interface_match/match.h"
+#include "layer/dispatch.h"
+#include "layer/messages.h"
+#include "layer/tracker.h"
+
+// A dispatchable handle starts with the loader's table, which it shares with its children.
+typedef struct Dispatchable {
+    const void *loader_table;
+    struct Dispatchable *next;
+} Dispatchable;
+
+typedef struct LayerInstance {
+    Dispatchable link;
+    VkInstance handle;
+    InstanceFunctions next;
+    uint32_t api_version;     // the application's; at least 1.0
+    bool enables_properties2; // VK_KHR_get_physical_device_properties2
+    Arena arena;
+    Settings settings;
+    Messenger messenger;
+} LayerInstance;
+
+enum { SPARE_SCRATCH_COUNT = 16 };
+
+typedef struct LayerDevice {
+    Dispatchable link;
+    VkDevice handle;
+    VkPhysicalDevice physical_device;
+    LayerInstance *instance;
+    DeviceFunctions next;
+    Arena arena;
+    const Device *description; // NULL if memory ran out, and then nothing is checked
+    Tracker tracker;
+
+    OsLock lock; // for the rest
+    uint32_t spare_scratch_count;
+    Arena spare_scratch[SPARE_SCRATCH_COUNT];
+    struct DeferredBatch *deferred;
+} LayerDevice;
+
+// For an instance or a physical device.
+LayerInstance *find_instance(const void *handle);
+LayerDevice *find_device(VkDevice handle);
+
+// Zeroed, and not yet found by handle. NULL if there is no memory.
+LayerInstance *new_instance(void);
+LayerDevice *new_device(void);
+void publish_instance(LayerInstance *instance);
+void publish_device(LayerDevice *device);
+// Also for one that was never published.
+void delete_instance(LayerInstance *instance);
+void delete_device(LayerDevice *device);

@@ -1,0 +1,53 @@
+// What a device's handles stand for. Records are immutable and counted, so they are read without a lock
+// and outlive their handles for as long as something needs them.
+#pragma once
+
+#include "base/os.h"
+
+#include <stdatomic.h>
+#include <vulkan/vulkan_core.h>
+
+#define HANDLE_BITS(handle) ((uint64_t)(handle))
+
+typedef struct Record {
+    atomic_uint references;
+    uint32_t held_count;
+    struct Record **held; // released with this one
+    const void *value;
+    uint64_t share_key;       // non-zero while tracker_find_shared can find it
+    struct Record *next_dead; // only while it is being freed
+    Arena arena;              // holds the value, and the record itself
+} Record;
+
+typedef struct TrackedEntry TrackedEntry;
+
+// Zero is an empty tracker.
+typedef struct Tracker {
+    OsLock lock;
+    TrackedEntry **buckets;
+    size_t bucket_count, entry_count;
+} Tracker;
+
+// With one reference. Call under arena_try on `scratch`, through which the record's arena fails too.
+Record *record_create(Arena *scratch);
+void record_retain(Record *record);
+// The record may be NULL.
+void record_release(Tracker *tracker, Record *record);
+
+// Takes over the caller's reference; the record may be NULL. A value that a driver hands out twice lives
+// until it is removed twice. False if there is no memory.
+bool tracker_add(Tracker *tracker, VkObjectType type, uint64_t handle, Record *record);
+void tracker_remove(Tracker *tracker, VkObjectType type, uint64_t handle);
+// A new reference, or NULL.
+Record *tracker_find(Tracker *tracker, VkObjectType type, uint64_t handle);
+
+// Lets a record be found by a non-zero key for as long as something else keeps it alive.
+void tracker_share(Tracker *tracker, uint64_t key, Record *record);
+Record *tracker_find_shared(Tracker *tracker, uint64_t key);
+
+// Only tracked objects have names. `name` may be NULL.
+void tracker_set_name(Tracker *tracker, VkObjectType type, uint64_t handle, const char *name);
+// Cuts a long name short. False if there is none.
+bool tracker_copy_name(Tracker *tracker, VkObjectType type, uint64_t handle, char *name, size_t capacity);
+
+void tracker_clear(Tracker *tracker);
