@@ -56,6 +56,18 @@ const char *test_option(const char *name) {
     return nullptr;
 }
 
+const char *test_program(void) {
+    return arguments[0];
+}
+
+bool test_has_failed(void) {
+    return testing::Test::HasFailure();
+}
+
+bool test_is_skipped(void) {
+    return testing::Test::IsSkipped();
+}
+
 int main(int count, char **values) {
     testing::InitGoogleTest(&count, values);
     arguments = values;

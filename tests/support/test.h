@@ -18,6 +18,10 @@ void test_fail(const char *file, int line, const char *format, ...) __attribute_
 void test_skip(const char *reason);
 // The value of --name=VALUE or --name VALUE on the command line, "" for a bare --name, or NULL.
 const char *test_option(const char *name);
+// As it was started.
+const char *test_program(void);
+bool test_has_failed(void);
+bool test_is_skipped(void);
 
 // Emptied after each test.
 struct Arena *test_arena(void);
