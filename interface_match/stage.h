@@ -12,7 +12,9 @@ typedef struct Stage {
     const char *entry_name;
     const VkSpecializationInfo *specialization_info; // may be NULL
     bool allows_varying_subgroup_size, requires_full_subgroups;
-    uint32_t required_subgroup_size;   // 0 if none
+    uint32_t required_subgroup_size; // 0 if none
+    // The pipeline's; for a shader object, the one for 64-bit indexing if it has the same flag.
+    VkPipelineCreateFlags2 pipeline_flags;
     const HeapMappings *heap_mappings; // NULL unless it binds through descriptor heaps
 
     // Set by resolve_stage. Checks skip a stage whose `entry` is NULL.

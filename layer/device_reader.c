@@ -16,7 +16,10 @@ DeviceQueries load_device_queries(VkInstance instance, PFN_vkGetInstanceProcAddr
 #define LOAD(member, name)                                                                                   \
     queries.member = (PFN_vkGetPhysicalDevice##name)next(instance, "vkGetPhysicalDevice" #name)
     LOAD(properties, Properties);
+    LOAD(queue_families, QueueFamilyProperties);
     LOAD(format, FormatProperties);
+    queries.extensions =
+        (PFN_vkEnumerateDeviceExtensionProperties)next(instance, "vkEnumerateDeviceExtensionProperties");
     if (queries.has_properties2_extension) {
         LOAD(properties2, Properties2KHR);
         LOAD(format2, FormatProperties2KHR);
@@ -134,12 +137,38 @@ static void read_configurations(Device *device, Arena *keep, const DeviceQueries
                             VK_STRUCTURE_TYPE_COOPERATIVE_VECTOR_PROPERTIES_NV);
 }
 
+static VkQueueFlags read_queue_flags(Arena *arena, const DeviceQueries *queries, VkPhysicalDevice physical) {
+    uint32_t count = 0;
+    queries->queue_families(physical, &count, NULL);
+    VkQueueFamilyProperties *families = ARENA_NEW(arena, VkQueueFamilyProperties, count);
+    queries->queue_families(physical, &count, families);
+    VkQueueFlags flags = 0;
+    EACH (const VkQueueFamilyProperties, family, families, count) flags |= family->queueFlags;
+    return flags;
+}
+
+// True as well if the driver gives no full list.
+static bool may_support(Arena *arena, const DeviceQueries *queries, VkPhysicalDevice physical,
+                        const char *name) {
+    uint32_t count = 0;
+    if (queries->extensions(physical, NULL, &count, NULL) != VK_SUCCESS) return true;
+    VkExtensionProperties *extensions = ARENA_NEW(arena, VkExtensionProperties, count);
+    if (queries->extensions(physical, NULL, &count, extensions) != VK_SUCCESS) return true;
+    EACH (const VkExtensionProperties, extension, extensions, count)
+        if (!strcmp(extension->extensionName, name)) return true;
+    return false;
+}
+
 void read_device(Device *device, Arena *keep, const DeviceQueries *queries, VkPhysicalDevice physical,
                  const VkDeviceCreateInfo *info) {
     VkPhysicalDeviceProperties properties;
     queries->properties(physical, &properties);
     *device = device_bare(MIN(queries->api_version, without_patch(properties.apiVersion)));
     device->limits = properties.limits;
+    device->queue_flags = read_queue_flags(keep, queries, physical);
+    device->has_wide_format_features =
+        properties.apiVersion >= VK_API_VERSION_1_3 ||
+        may_support(keep, queries, physical, VK_KHR_FORMAT_FEATURE_FLAGS_2_EXTENSION_NAME);
     read_extensions(device, keep, info);
     read_features(device, info);
 

@@ -8,6 +8,8 @@ typedef struct DeviceQueries {
     uint32_t api_version; // the application's
     PFN_vkGetPhysicalDeviceProperties properties;
     PFN_vkGetPhysicalDeviceProperties2 properties2;
+    PFN_vkGetPhysicalDeviceQueueFamilyProperties queue_families;
+    PFN_vkEnumerateDeviceExtensionProperties extensions;
     PFN_vkGetPhysicalDeviceFormatProperties format;
     PFN_vkGetPhysicalDeviceFormatProperties2 format2;
     PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR cooperative_matrices;

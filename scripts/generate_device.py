@@ -66,6 +66,8 @@ def unlimited_value(member: Member) -> str | None:
     kinds = member.limit_type.split(",")
     if member.type == "VkBool32":
         return "VK_TRUE"
+    if member.type == "VkShaderFloatControlsIndependence":
+        return "VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL"
     if "bitmask" in kinds or member.type.endswith("Flags"):
         return "INT32_MAX"
     if member.type not in HIGHEST:

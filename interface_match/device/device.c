@@ -9,8 +9,11 @@ static bool *extension_flags(DeviceExtensions *extensions) {
 }
 
 Device device_bare(uint32_t api_version) {
-    Device device = {
-        .api_version = api_version, .limits = unlimited_limits, .properties = unlimited_properties};
+    Device device = {.api_version = api_version,
+                     .queue_flags = VK_QUEUE_FLAG_BITS_MAX_ENUM,
+                     .has_wide_format_features = api_version >= VK_API_VERSION_1_3,
+                     .limits = unlimited_limits,
+                     .properties = unlimited_properties};
     memset(device.format_features, 0xff, sizeof device.format_features);
     for (size_t i = 0; i < vulkan_extension_count; i++) {
         uint32_t core_version = vulkan_extensions[i].core_version;

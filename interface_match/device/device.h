@@ -45,6 +45,9 @@ struct Device {
     DeviceExtensions extensions;           // enabled by name, or part of `api_version`
     DeviceExtensions requested_extensions; // enabled by name
     const char *unknown_extensions;        // enabled, but newer than the tables; printable, or NULL
+    VkQueueFlags queue_flags;              // of all its queue families
+    // The driver has Vulkan 1.3 or VK_KHR_format_feature_flags2, enabled or not.
+    bool has_wide_format_features;
     VkPhysicalDeviceLimits limits;
     // Those of an extension that is not enabled are as in device_unlimited, so they raise no second error.
     DeviceProperties properties;
