@@ -179,6 +179,10 @@ const EntryPoint *find_entry_point(const Reflection *reflection, const char *nam
 const ExecutionMode *find_execution_mode(const EntryPoint *entry, SpvExecutionMode mode);
 bool declares_capability(const Reflection *reflection, SpvCapability capability);
 
+// Of one member of the variable's struct, or with ABSENT of any part of the variable.
+bool use_reads(const VariableUse *use, uint32_t member);
+bool use_writes(const VariableUse *use, uint32_t member);
+
 // A built-in, be it a variable of its own or a member of a block.
 typedef struct BuiltinUse {
     const VariableUse *use; // NULL if the interface has no such built-in
@@ -191,6 +195,14 @@ BuiltinUse find_builtin(const EntryPoint *entry, SpvStorageClass direction, SpvB
 
 static inline bool is_array_type(const ShaderType *type) {
     return type->opcode == SpvOpTypeArray || type->opcode == SpvOpTypeRuntimeArray;
+}
+
+static inline bool is_scalar_type(const ShaderType *type) {
+    return type->opcode == SpvOpTypeBool || type->opcode == SpvOpTypeInt || type->opcode == SpvOpTypeFloat;
+}
+
+static inline bool is_vector_type(const ShaderType *type) {
+    return type->opcode == SpvOpTypeVector || type->opcode == SpvOpTypeVectorIdEXT;
 }
 
 const ShaderType *without_arrays(const ShaderType *type);

@@ -1,0 +1,89 @@
+#include "shader_val/reflect/reflection.h"
+
+const EntryPoint *find_entry_point(const Reflection *reflection, const char *name, uint32_t model) {
+    EACH (const EntryPoint, entry, reflection->entry_points, reflection->entry_point_count)
+        if (entry->model == model && strcmp(entry->name, name) == 0) return entry;
+    return NULL;
+}
+
+const ExecutionMode *find_execution_mode(const EntryPoint *entry, SpvExecutionMode mode) {
+    EACH (const ExecutionMode, declared, entry->modes, entry->mode_count)
+        if (declared->mode == (uint32_t)mode) return declared;
+    return NULL;
+}
+
+bool declares_capability(const Reflection *reflection, SpvCapability capability) {
+    EACH (const uint32_t, declared, reflection->capabilities, reflection->capability_count)
+        if (*declared == (uint32_t)capability) return true;
+    return false;
+}
+
+const ShaderType *without_arrays(const ShaderType *type) {
+    while (type && is_array_type(type)) type = type->element;
+    return type;
+}
+
+const ShaderType *scalar_of(const ShaderType *type) {
+    const ShaderType *inner = without_arrays(type);
+    while (inner && (inner->opcode == SpvOpTypeMatrix || is_vector_type(inner))) inner = inner->element;
+    return inner && is_scalar_type(inner) ? inner : type;
+}
+
+// Compilers put Patch and its kin on a block's variable, or on each of its members.
+static uint32_t block_flags(const ShaderVariable *variable) {
+    const ShaderType *block = without_arrays(variable->type);
+    bool has_members = block && block->opcode == SpvOpTypeStruct && block->count.fixed;
+    return variable->qualifiers.flags | (has_members ? block->members[0].qualifiers.flags : 0);
+}
+
+static bool has_outer_array(const EntryPoint *entry, const ShaderVariable *variable) {
+    uint32_t builtin = variable->qualifiers.builtin, flags = block_flags(variable);
+    if (builtin == SpvBuiltInTessLevelOuter || builtin == SpvBuiltInTessLevelInner ||
+        builtin == SpvBuiltInPrimitiveIndicesNV || builtin == SpvBuiltInMeshViewIndicesNV)
+        return false;
+    bool is_input = variable->storage_class == SpvStorageClassInput;
+    bool is_output = variable->storage_class == SpvStorageClassOutput;
+    switch (entry->model) {
+    case SpvExecutionModelTessellationControl: return (is_input || is_output) && !(flags & QUALIFIER_PATCH);
+    case SpvExecutionModelTessellationEvaluation: return is_input && !(flags & QUALIFIER_PATCH);
+    case SpvExecutionModelGeometry: return is_input;
+    case SpvExecutionModelFragment: return is_input && (flags & QUALIFIER_PER_VERTEX);
+    case SpvExecutionModelMeshNV:
+    case SpvExecutionModelMeshEXT: return is_output && !(flags & QUALIFIER_PER_TASK);
+    default: return false;
+    }
+}
+
+const ShaderType *interface_type(const EntryPoint *entry, const ShaderVariable *variable) {
+    const ShaderType *type = variable->type;
+    return type && is_array_type(type) && has_outer_array(entry, variable) ? type->element : type;
+}
+
+bool use_reads(const VariableUse *use, uint32_t member) {
+    return member == ABSENT ? use->access & ACCESS_READ : use->members_read & part_bit(member);
+}
+
+bool use_writes(const VariableUse *use, uint32_t member) {
+    if (use->variable->has_initializer) return true;
+    return member == ABSENT ? use->access & ACCESS_WRITTEN : use->members_written & part_bit(member);
+}
+
+static BuiltinUse builtin_use(const VariableUse *use, uint32_t member, const ShaderType *type) {
+    return (BuiltinUse){use, member, type, use_reads(use, member), use_writes(use, member)};
+}
+
+BuiltinUse find_builtin(const EntryPoint *entry, SpvStorageClass direction, SpvBuiltIn builtin) {
+    EACH (const VariableUse, use, entry->uses, entry->use_count) {
+        const ShaderVariable *variable = use->variable;
+        if (variable->storage_class != (uint32_t)direction) continue;
+        if (variable->qualifiers.builtin == (uint32_t)builtin)
+            return builtin_use(use, ABSENT, interface_type(entry, variable));
+        const ShaderType *block = without_arrays(variable->type);
+        if (!block || block->opcode != SpvOpTypeStruct) continue;
+        // A struct's members are all built-ins, or none is.
+        for (uint32_t i = 0; i < block->count.fixed && block->members[i].qualifiers.builtin != ABSENT; i++)
+            if (block->members[i].qualifiers.builtin == (uint32_t)builtin)
+                return builtin_use(use, i, block->members[i].type);
+    }
+    return (BuiltinUse){.member = ABSENT};
+}
