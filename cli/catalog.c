@@ -1,0 +1,60 @@
+#include "cli/catalog.h"
+
+#include "cli/command.h"
+
+#include <strings.h>
+
+static const char separators[] = ", ";
+
+// Steps over the item of `*length` characters. NULL behind the last item.
+static const char *next_item(const char *item, size_t *length) {
+    if (!item) return NULL;
+    item += *length;
+    item += strspn(item, separators);
+    *length = strcspn(item, separators);
+    return *length ? item : NULL;
+}
+
+static bool is_item(const char *word, const char *item, size_t length) {
+    return strncasecmp(word, item, length) == 0 && !word[length];
+}
+
+const Rule *find_rule(const char *word, size_t length) {
+    EACH (const Rule, rule, &rule_catalog[0], rule_catalog_count)
+        if (rule_is_named(rule, word, length)) return rule;
+    return NULL;
+}
+
+bool rule_checks_vuid(const Rule *rule, const char *vuid, size_t length) {
+    EACH (const char *const, checked, rule->vuids, rule->vuid_count)
+        if (is_item(*checked, vuid, length)) return true;
+    return false;
+}
+
+bool list_names_finding(const char *list, const Rule *rule, const char *id) {
+    size_t length = 0;
+    for (const char *item = list; (item = next_item(item, &length));)
+        if (rule_is_named(rule, item, length) || is_item(id, item, length)) return true;
+    return false;
+}
+
+static void require_rule(const Option *option, const char *item, size_t length) {
+    if (!find_rule(item, length))
+        give_up("--%s: no rule is called `%.*s`; `tenon explain --list` names them all", option->name,
+                (int)length, item);
+}
+
+void append_enabled_rules(Arena *arena, const Option *option, const char *value) {
+    size_t length = 0;
+    for (const char *item = value; (item = next_item(item, &length));)
+        if (!is_item("all", item, length) && !is_item("performance", item, length))
+            require_rule(option, item, length);
+    append_to_list(arena, option, value);
+}
+
+void append_ignored_rules(Arena *arena, const Option *option, const char *value) {
+    size_t length = 0;
+    for (const char *item = value; (item = next_item(item, &length));)
+        if (strncasecmp(item, "VUID-", strlen("VUID-")) != 0) require_rule(option, item, length);
+    append_to_list(arena, option, value);
+}

@@ -1,0 +1,58 @@
+#include "cli/command.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+static const struct {
+    const char *name;
+    Command *run;
+    const char *summary;
+} commands[] = {
+    {"validate", validate_command, "check SPIR-V modules against the specifications"},
+    {"explain", explain_command, "say what a VUID or a rule means"},
+};
+
+typedef struct Invocation {
+    Arena arena;
+    int argument_count;
+    char **arguments;
+    int status;
+} Invocation;
+
+static void print_usage(FILE *stream) {
+    fputs("usage: tenon COMMAND [OPTIONS]\n\n", stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-10s%s\n", commands[i].name, commands[i].summary);
+    fputs("\n`tenon COMMAND --help` lists a command's options; `tenon --version` prints the version.\n"
+          "Exit status: 0 no errors found, 1 errors found, 2 wrong usage or a failure to read or write.\n",
+          stream);
+}
+
+static void run_command(void *context) {
+    Invocation *invocation = context;
+    const char *name = invocation->arguments[0];
+    if (strcmp(name, "--version") == 0) exit_with_version();
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_usage(stdout);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(name, commands[i].name) != 0) continue;
+        invocation->status =
+            commands[i].run(&invocation->arena, invocation->argument_count, invocation->arguments);
+        return;
+    }
+    give_up("unknown command `%s`; `tenon --help` lists the commands", name);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_TROUBLE;
+    }
+    Invocation invocation = {.argument_count = argc - 1, .arguments = argv + 1};
+    if (!arena_try(&invocation.arena, run_command, &invocation)) give_up("out of memory");
+    arena_free(&invocation.arena);
+    if (fflush(stdout) != 0 || ferror(stdout)) give_up("cannot write the output: %s", strerror(errno));
+    return invocation.status;
+}
