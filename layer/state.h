@@ -34,6 +34,7 @@ typedef struct LayerDevice {
     Arena arena;
     const Device *description; // NULL if memory ran out, and then nothing is checked
     Tracker tracker;
+    atomic_bool has_lost_samplers; // for lack of memory, so an unknown one may be valid
 
     OsLock lock; // for the rest
     uint32_t spare_scratch_count;

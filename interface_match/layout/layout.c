@@ -2,13 +2,31 @@
 
 #include <stdlib.h>
 
-static int compare_number(const void *number, const void *binding) {
-    uint32_t wanted = *(const uint32_t *)number, found = ((const LayoutBinding *)binding)->binding;
-    return (wanted > found) - (wanted < found);
+static int compare_bindings(const void *first, const void *second) {
+    const LayoutBinding *a = first, *b = second;
+    if (a->binding != b->binding) return a->binding < b->binding ? -1 : 1;
+    return (a->stages > b->stages) - (a->stages < b->stages);
 }
 
-const LayoutBinding *find_binding(const PipelineLayout *layout, uint32_t set, uint32_t binding) {
+void sort_bindings(LayoutBinding *bindings, uint32_t count) {
+    if (count > 1) qsort(bindings, count, sizeof *bindings, compare_bindings);
+}
+
+const LayoutBinding *find_binding_for(const PipelineLayout *layout, uint32_t set, uint32_t binding,
+                                      VkShaderStageFlags stages) {
     const SetLayout *found = set < layout->set_count ? layout->sets[set] : NULL;
-    if (!found || !found->binding_count) return NULL;
-    return bsearch(&binding, found->bindings, found->binding_count, sizeof *found->bindings, compare_number);
+    if (!found) return NULL;
+    const LayoutBinding *bindings = found->bindings;
+    uint32_t first = 0;
+    for (uint32_t end = found->binding_count; first < end;) {
+        uint32_t middle = first + (end - first) / 2;
+        if (bindings[middle].binding < binding)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    uint32_t at = first;
+    for (; at < found->binding_count && bindings[at].binding == binding; at++)
+        if (bindings[at].stages & stages) return &bindings[at];
+    return at > first ? &bindings[first] : NULL;
 }

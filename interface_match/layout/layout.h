@@ -3,6 +3,10 @@
 
 #include "interface_match/match.h"
 
+// Every single stage: those from vertex to subpass shading have consecutive bits.
+#define KNOWN_STAGES                                                                                         \
+    ((2U * VK_SHADER_STAGE_SUBPASS_SHADING_BIT_HUAWEI - 1) | VK_SHADER_STAGE_CLUSTER_CULLING_BIT_HUAWEI)
+
 typedef struct LayoutBinding {
     uint32_t binding;
     VkDescriptorType type;
@@ -10,8 +14,10 @@ typedef struct LayoutBinding {
     VkShaderStageFlags stages;
     VkDescriptorBindingFlags flags;
     bool has_immutable_samplers, has_ycbcr_sampler;
+    uint32_t subsampled_sampler_count;
     uint32_t mutable_type_count;
     const VkDescriptorType *mutable_types;
+    uint64_t sampler_hash; // of the immutable samplers' parameters; 0 if there are none, or they are unknown
 } LayoutBinding;
 
 typedef struct SetLayout {
@@ -27,5 +33,18 @@ typedef struct PipelineLayout {
     const VkPushConstantRange *push_ranges;
 } PipelineLayout;
 
-// NULL if there is none.
-const LayoutBinding *find_binding(const PipelineLayout *layout, uint32_t set, uint32_t binding);
+void sort_bindings(LayoutBinding *bindings, uint32_t count);
+
+// NULL if there is none. A per-stage set may give a number several times; then one for `stages` is preferred.
+const LayoutBinding *find_binding_for(const PipelineLayout *layout, uint32_t set, uint32_t binding,
+                                      VkShaderStageFlags stages);
+
+static inline const LayoutBinding *find_binding(const PipelineLayout *layout, uint32_t set,
+                                                uint32_t binding) {
+    return find_binding_for(layout, set, binding, VK_SHADER_STAGE_ALL);
+}
+
+static inline bool is_dynamic_buffer(VkDescriptorType type) {
+    return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ||
+           type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+}

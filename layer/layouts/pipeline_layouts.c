@@ -1,0 +1,41 @@
+// Reads, checks and tracks pipeline layouts, and their like in shader objects.
+#include "interface_match/layout/checks.h"
+#include "layer/hooks.h"
+#include "layer/layouts/layouts.h"
+
+typedef void LayoutCheck(const Match *match, const PipelineLayout *layout);
+
+// NULL if a set layout is unknown, because shaders would then seem to lack its bindings.
+static const PipelineLayout *read_layout(Check *check, Arena *arena, const VkPipelineLayoutCreateInfo *info,
+                                         LayoutCheck *check_layout) {
+    uint32_t set_count = info->pSetLayouts ? info->setLayoutCount : 0;
+    uint32_t range_count = info->pPushConstantRanges ? info->pushConstantRangeCount : 0;
+    const SetLayout **sets = ARENA_NEW(arena, const SetLayout *, set_count);
+    for (uint32_t i = 0; i < set_count; i++) {
+        sets[i] =
+            find_tracked(check, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, HANDLE_BITS(info->pSetLayouts[i]));
+        if (info->pSetLayouts[i] && !sets[i]) return NULL;
+    }
+    PipelineLayout layout = {info->flags, set_count, range_count, sets,
+                             ARENA_COPY(arena, info->pPushConstantRanges, range_count)};
+    check_layout(&check->match, &layout);
+    return ARENA_COPY(arena, &layout, 1);
+}
+
+const PipelineLayout *read_shader_layout(Check *check, const VkShaderCreateInfoEXT *info) {
+    VkPipelineLayoutCreateInfo layout = {.setLayoutCount = info->setLayoutCount,
+                                         .pSetLayouts = info->pSetLayouts,
+                                         .pushConstantRangeCount = info->pushConstantRangeCount,
+                                         .pPushConstantRanges = info->pPushConstantRanges};
+    return read_layout(check, check->arena, &layout, check_shader_layout);
+}
+
+static void read_pipeline_layout(Check *check, const void *info) {
+    check->kept = read_layout(check, keep_arena(check), info, check_pipeline_layout);
+}
+
+CREATE_HOOK(CreatePipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout,
+            VK_OBJECT_TYPE_PIPELINE_LAYOUT, read_pipeline_layout)
+DESTROY_HOOK(DestroyPipelineLayout, VkPipelineLayout, VK_OBJECT_TYPE_PIPELINE_LAYOUT)
+
+const Hook pipeline_layout_hooks[] = {HOOK(CreatePipelineLayout), HOOK(DestroyPipelineLayout), {0}};
