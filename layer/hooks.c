@@ -5,6 +5,8 @@ extern const Hook device_hooks[];
 extern const Hook sampler_hooks[];
 extern const Hook set_layout_hooks[];
 extern const Hook pipeline_layout_hooks[];
+extern const Hook render_pass_hooks[];
+extern const Hook graphics_pipeline_hooks[];
 extern const Hook pipeline_hooks[];
 extern const Hook deferred_hooks[];
 
@@ -13,7 +15,8 @@ static const Hook *const instance_lists[] = {
 };
 
 static const Hook *const device_lists[] = {
-    device_hooks, sampler_hooks, set_layout_hooks, pipeline_layout_hooks, pipeline_hooks, deferred_hooks,
+    device_hooks,      sampler_hooks,           set_layout_hooks, pipeline_layout_hooks,
+    render_pass_hooks, graphics_pipeline_hooks, pipeline_hooks,   deferred_hooks,
 };
 
 static PFN_vkVoidFunction find_hook(const Hook *const *lists, size_t count, const char *name) {

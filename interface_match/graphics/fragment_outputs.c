@@ -1,0 +1,250 @@
+// The fragment shader's outputs against the colour attachments and the blender.
+#include "base/render.h"
+#include "fragment_rules.h"
+#include "interface_match/graphics/checks.h"
+#include "shader_val/specialize/spelling.h"
+
+typedef struct OutputInterface {
+    const Match *match;
+    const Stage *stage;
+    const Subpass *subpass;
+    const FragmentOutputState *state;
+    SlotArray slots;
+} OutputInterface;
+
+// The outputs at one location and index.
+typedef struct Source {
+    const InterfaceSlot *declared, *stored; // the first of each, or NULL
+    VkColorComponentFlags declared_mask, stored_mask;
+} Source;
+
+static bool is_second_source(const InterfaceSlot *slot) {
+    return slot->use->variable->index == 1;
+}
+
+// An array of outputs has one element in each location.
+static bool is_stored(const InterfaceSlot *slot) {
+    const ShaderVariable *variable = slot->use->variable;
+    if (!slot->is_written) return false;
+    if (variable->has_initializer || !is_array_type(variable->type) || variable->type->element != slot->type)
+        return true;
+    return slot->use->elements_used & part_bit(slot->location - variable->qualifiers.location);
+}
+
+static Source source_at(const OutputInterface *interface, uint32_t location, bool is_second) {
+    Source source = {0};
+    ARRAY_EACH (const InterfaceSlot, slot, interface->slots) {
+        if (slot->location > location) break;
+        if (slot->location != location || is_second_source(slot) != is_second || slot->component > 3)
+            continue;
+        VkColorComponentFlags mask = ((1U << MIN(slot->component_count, 4)) - 1) << slot->component;
+        source.declared_mask |= mask;
+        if (!source.declared) source.declared = slot;
+        if (!is_stored(slot)) continue;
+        source.stored_mask |= mask;
+        if (!source.stored) source.stored = slot;
+    }
+    return source;
+}
+
+// VK_ATTACHMENT_UNUSED if no output reaches the attachment.
+static uint32_t location_of(const OutputInterface *interface, uint32_t color) {
+    const FragmentOutputState *state = interface->state;
+    if (!interface->subpass->colors[color].is_used) return VK_ATTACHMENT_UNUSED;
+    if (!state->locations) return color;
+    return color < state->location_count ? state->locations[color] : VK_ATTACHMENT_UNUSED;
+}
+
+static const char *spell_mask(Arena *arena, VkColorComponentFlags mask) {
+    Text text = {.arena = arena};
+    for (uint32_t i = 0; i < 4; i++)
+        if (mask >> i & 1) text_append_bytes(&text, &"RGBA"[i], 1);
+    return text.length ? text_string(&text) : "none";
+}
+
+static COLD Finding *explain(Finding *finding, const OutputInterface *interface, uint32_t faulty,
+                             const InterfaceSlot *slot) {
+    Arena *arena = interface->match->arena;
+    Table table = {.arena = arena, .columns = 6};
+    table_add_row(&table, "attachment", "format", "write mask", "location", "fragment output", "");
+    for (uint32_t color = 0; color < MIN(interface->subpass->color_count, interface->state->blend_count);
+         color++) {
+        uint32_t location = location_of(interface, color);
+        if (location == VK_ATTACHMENT_UNUSED) continue;
+        table_add_row(&table, arena_printf(arena, "%u", color),
+                      name_of_VkFormat(interface->subpass->colors[color].format),
+                      spell_mask(arena, interface->state->blends[color].colorWriteMask),
+                      arena_printf(arena, "%u", location),
+                      spell_location(arena, interface->stage, interface->slots, location),
+                      color == faulty ? "<- here" : "");
+    }
+    finding->detail = table_render(&table);
+    return slot ? at_variable(finding, interface->stage, slot->use) : at_stage(finding, interface->stage);
+}
+
+static bool keeps_destination(VkBlendFactor source, VkBlendFactor destination, VkBlendOp operation) {
+    return source == VK_BLEND_FACTOR_ZERO && destination == VK_BLEND_FACTOR_ONE &&
+           (operation == VK_BLEND_OP_ADD || operation == VK_BLEND_OP_REVERSE_SUBTRACT);
+}
+
+static bool is_second_source_factor(VkBlendFactor factor) {
+    return factor >= VK_BLEND_FACTOR_SRC1_COLOR && factor <= VK_BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA;
+}
+
+static bool applies_factors(VkBlendOp operation) {
+    return operation <= VK_BLEND_OP_REVERSE_SUBTRACT;
+}
+
+// Which of an attachment's components the shader decides, and whether through its second output.
+typedef struct Demand {
+    VkColorComponentFlags mask;
+    bool needs_second_source;
+} Demand;
+
+static Demand demand_of(const FragmentOutputState *state, uint32_t color, const FormatFacts *format) {
+    const VkPipelineColorBlendAttachmentState *blend = &state->blends[color];
+    Demand demand = {blend->colorWriteMask & format->color_mask};
+    if (state->has_dynamic_blending || !blend->blendEnable) return demand;
+    if (keeps_destination(blend->srcColorBlendFactor, blend->dstColorBlendFactor, blend->colorBlendOp))
+        demand.mask &= VK_COLOR_COMPONENT_A_BIT;
+    if (keeps_destination(blend->srcAlphaBlendFactor, blend->dstAlphaBlendFactor, blend->alphaBlendOp))
+        demand.mask &= ~VK_COLOR_COMPONENT_A_BIT;
+    demand.needs_second_source =
+        (demand.mask & ~VK_COLOR_COMPONENT_A_BIT && applies_factors(blend->colorBlendOp) &&
+         (is_second_source_factor(blend->srcColorBlendFactor) ||
+          is_second_source_factor(blend->dstColorBlendFactor))) ||
+        (demand.mask & VK_COLOR_COMPONENT_A_BIT && applies_factors(blend->alphaBlendOp) &&
+         (is_second_source_factor(blend->srcAlphaBlendFactor) ||
+          is_second_source_factor(blend->dstAlphaBlendFactor)));
+    return demand;
+}
+
+static COLD void report_unwritten(const OutputInterface *interface, uint32_t color,
+                                  const InterfaceSlot *declared) {
+    const Match *match = interface->match;
+    uint32_t location = location_of(interface, color);
+    Finding *finding =
+        declared ? findings_add(match->findings, &rule_fragment_output_never_stored,
+                                "fragment output %s at location %u is never stored, so colour attachment %u "
+                                "receives undefined values",
+                                describe_slot(match->arena, interface->stage, declared), location, color)
+                 : findings_add(match->findings, &rule_fragment_output_undeclared,
+                                "the fragment shader has no output at location %u, so colour attachment %u "
+                                "receives undefined values",
+                                location, color);
+    explain(finding, interface, color, declared)->help = arena_printf(
+        match->arena, "write the output, or set pColorBlendState->pAttachments[%u].colorWriteMask to 0",
+        color);
+}
+
+static void check_attachment(const OutputInterface *interface, uint32_t color) {
+    const Match *match = interface->match;
+    uint32_t location = location_of(interface, color);
+    const FormatFacts *format = format_facts(interface->subpass->colors[color].format);
+    if (location == VK_ATTACHMENT_UNUSED || !format) return;
+    Demand demand = demand_of(interface->state, color, format);
+    if (!demand.mask) return;
+    Source source = source_at(interface, location, false);
+    if (!source.stored) {
+        report_unwritten(interface, color, source.declared);
+        return;
+    }
+
+    Finding *finding = NULL;
+    NumericType type = numeric_type_of(source.stored->type);
+    if (type != format->numeric)
+        finding = findings_add(
+            match->findings, &rule_fragment_output_type,
+            "fragment output %s at location %u is %s, but colour attachment %u has format %s, which is %s",
+            describe_slot(match->arena, interface->stage, source.stored), location, numeric_type_name(type),
+            color, name_of_VkFormat(format->format), numeric_type_name(format->numeric));
+    else if (demand.needs_second_source && !source_at(interface, location, true).stored)
+        finding = findings_add(
+            match->findings, &rule_blend_second_source_missing,
+            "colour attachment %u blends with a SRC1 factor, but the fragment shader stores no output "
+            "with index 1 at location %u",
+            color, location);
+    else if (demand.mask & ~source.stored_mask &&
+             findings_wants(match->findings, &rule_fragment_output_too_narrow))
+        finding =
+            findings_add(match->findings, &rule_fragment_output_too_narrow,
+                         "fragment output %s at location %u gives no value for %s of colour attachment %u",
+                         describe_slot(match->arena, interface->stage, source.stored), location,
+                         spell_mask(match->arena, demand.mask & ~source.stored_mask), color);
+    if (finding) explain(finding, interface, color, source.stored);
+}
+
+static void check_dual_source_limit(const OutputInterface *interface, uint32_t blend_count) {
+    const Match *match = interface->match;
+    bool is_dual_source = false;
+    for (uint32_t color = 0; color < blend_count && !is_dual_source; color++) {
+        const FormatFacts *format = format_facts(interface->subpass->colors[color].format);
+        is_dual_source = format && demand_of(interface->state, color, format).needs_second_source;
+    }
+    if (!is_dual_source) return;
+    uint32_t limit = match->device->limits.maxFragmentDualSrcAttachments;
+    ARRAY_EACH (const InterfaceSlot, slot, interface->slots) {
+        if (slot->location < limit || !is_stored(slot)) continue;
+        at_variable(
+            findings_add(
+                match->findings, &rule_blend_second_source_limit,
+                "fragment output %s is at location %u, but the pipeline blends with a SRC1 factor and "
+                "maxFragmentDualSrcAttachments is %u",
+                describe_slot(match->arena, interface->stage, slot), slot->location, limit),
+            interface->stage, slot->use);
+        return;
+    }
+}
+
+static void check_alpha_to_coverage(const OutputInterface *interface) {
+    Source source = source_at(interface, 0, false);
+    if (source.declared_mask & VK_COLOR_COMPONENT_A_BIT) return;
+    const Match *match = interface->match;
+    Finding *finding = findings_add(
+        match->findings, &rule_alpha_to_coverage_without_alpha, "alphaToCoverageEnable is VK_TRUE, but %s",
+        source.declared
+            ? arena_printf(match->arena, "fragment output %s at location 0 has no alpha component",
+                           describe_slot(match->arena, interface->stage, source.declared))
+            : "the fragment shader has no output at location 0");
+    if (source.declared)
+        at_variable(finding, interface->stage, source.declared->use);
+    else
+        at_stage(finding, interface->stage);
+}
+
+static bool is_consumed(const OutputInterface *interface, uint32_t location) {
+    const FragmentOutputState *state = interface->state;
+    if (!location && state->has_alpha_to_coverage) return true;
+    for (uint32_t color = 0; color < interface->subpass->color_count; color++)
+        if (location_of(interface, color) == location &&
+            (color >= state->blend_count || state->blends[color].colorWriteMask))
+            return true;
+    return false;
+}
+
+static void note_unread_outputs(const OutputInterface *interface) {
+    const Match *match = interface->match;
+    ARRAY_EACH (const InterfaceSlot, slot, interface->slots)
+        if (is_stored(slot) && !is_consumed(interface, slot->location))
+            at_variable(
+                findings_add(
+                    match->findings, &rule_fragment_output_unread,
+                    "fragment output %s is stored, but no colour attachment is written from location %u",
+                    describe_slot(match->arena, interface->stage, slot), slot->location),
+                interface->stage, slot->use);
+}
+
+void check_fragment_outputs(const Match *match, const GraphicsParts *parts) {
+    const Stage *stage = parts->fragment;
+    if (!has_code(stage)) return;
+    const FragmentOutputState *state = &parts->fragment_output->fragment_output;
+    OutputInterface interface = {
+        match, stage, parts->fragment_output->subpass, state,
+        interface_slots(match->arena, &stage->specialization, stage->entry, SpvStorageClassOutput)};
+    if (state->has_alpha_to_coverage) check_alpha_to_coverage(&interface);
+    if (!interface.subpass) return;
+    uint32_t blend_count = MIN(interface.subpass->color_count, state->blend_count);
+    for (uint32_t color = 0; color < blend_count; color++) check_attachment(&interface, color);
+    check_dual_source_limit(&interface, blend_count);
+    if (findings_wants(match->findings, &rule_fragment_output_unread)) note_unread_outputs(&interface);
+}

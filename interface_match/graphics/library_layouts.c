@@ -1,0 +1,251 @@
+// The layouts of linked libraries against each other, and against the layout that links them.
+#include "graphics_layouts_rules.h"
+#include "interface_match/graphics/checks.h"
+
+// One of the two pipelines that hold the shaders.
+typedef struct Side {
+    const char *name;
+    const PipelineLayout *layout;
+    VkShaderStageFlags stages;
+    bool is_own; // it is the pipeline being created, and not a library
+} Side;
+
+typedef struct Sides {
+    const Match *match;
+    Side first, second;
+} Sides;
+
+static bool uses_heaps(const GraphicsPipeline *pipeline) {
+    return pipeline->flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT;
+}
+
+static bool has_independent_sets(const PipelineLayout *layout) {
+    return layout->flags & VK_PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT;
+}
+
+static const SetLayout *set_at(const PipelineLayout *layout, uint32_t set) {
+    return set < layout->set_count ? layout->sets[set] : NULL;
+}
+
+static bool is_empty(const SetLayout *set) {
+    return !set || !set->binding_count;
+}
+
+// The first binding that these stages can see, or NULL.
+static const LayoutBinding *binding_for(const SetLayout *set, VkShaderStageFlags stages) {
+    EACH (const LayoutBinding, binding, set->bindings, set->binding_count)
+        if (binding->count && binding->stages & stages) return binding;
+    return NULL;
+}
+
+static bool are_same_binding(const LayoutBinding *a, const LayoutBinding *b) {
+    if (a->binding != b->binding || a->count != b->count) return false;
+    return !a->count || (a->type == b->type && a->stages == b->stages && a->flags == b->flags &&
+                         a->has_immutable_samplers == b->has_immutable_samplers);
+}
+
+static const char *describe_binding(Arena *arena, const LayoutBinding *binding) {
+    if (!binding) return "absent";
+    return arena_printf(arena, "%u x %s for %s%s%s", binding->count, name_of_VkDescriptorType(binding->type),
+                        stage_names(arena, binding->stages),
+                        binding->has_immutable_samplers ? " with immutable samplers" : "",
+                        binding->flags ? arena_printf(arena, " with flags 0x%x", binding->flags) : "");
+}
+
+// How two set layouts differ, as "A in one and B in the other"; NULL if they are identically defined.
+static const char *set_difference(const Sides *sides, uint32_t set) {
+    Arena *arena = sides->match->arena;
+    const SetLayout *a = set_at(sides->first.layout, set), *b = set_at(sides->second.layout, set);
+    if (a == b) return NULL;
+    if (!a || !b)
+        return arena_printf(arena, "set %u is only in the layout of %s", set,
+                            a ? sides->first.name : sides->second.name);
+    uint32_t index = 0;
+    while (index < MIN(a->binding_count, b->binding_count) &&
+           are_same_binding(&a->bindings[index], &b->bindings[index]))
+        index++;
+    uint32_t number = MIN(index < a->binding_count ? a->bindings[index].binding : ABSENT,
+                          index < b->binding_count ? b->bindings[index].binding : ABSENT);
+    if (index < MAX(a->binding_count, b->binding_count))
+        return arena_printf(
+            arena, "set %u, binding %u is %s in %s, but %s in %s", set, number,
+            describe_binding(arena, find_binding(sides->first.layout, set, number)), sides->first.name,
+            describe_binding(arena, find_binding(sides->second.layout, set, number)), sides->second.name);
+    if (a->flags == b->flags) return NULL;
+    return arena_printf(arena, "set %u has flags 0x%x in %s, but 0x%x in %s", set, a->flags,
+                        sides->first.name, b->flags, sides->second.name);
+}
+
+static bool has_range(const PipelineLayout *layout, const VkPushConstantRange *wanted) {
+    EACH (const VkPushConstantRange, range, layout->push_ranges, layout->push_range_count)
+        if (memcmp(range, wanted, sizeof *range) == 0) return true;
+    return false;
+}
+
+static const char *range_only_in(Arena *arena, const Side *side, const Side *other, bool must_reach_both) {
+    EACH (const VkPushConstantRange, range, side->layout->push_ranges, side->layout->push_range_count) {
+        if (must_reach_both && !(range->stageFlags & side->stages && range->stageFlags & other->stages))
+            continue;
+        if (!has_range(other->layout, range))
+            return arena_printf(arena,
+                                "the push constant range of %u bytes at offset %u for %s is in the layout of "
+                                "%s, but not of %s",
+                                range->size, range->offset, stage_names(arena, range->stageFlags), side->name,
+                                other->name);
+    }
+    return NULL;
+}
+
+// NULL if the layouts have the same push constant ranges.
+static const char *range_difference(const Sides *sides, bool must_reach_both) {
+    const char *difference =
+        range_only_in(sides->match->arena, &sides->first, &sides->second, must_reach_both);
+    return difference ? difference
+                      : range_only_in(sides->match->arena, &sides->second, &sides->first, must_reach_both);
+}
+
+// Each rule has one VUID for a pipeline against its library, and one for two libraries.
+static void report(const Sides *sides, const Rule *rule, uint32_t own_vuid, uint32_t libraries_vuid,
+                   const char *message) {
+    bool is_own = sides->first.is_own || sides->second.is_own;
+    finding_cite(findings_add(sides->match->findings, rule, "%s", message),
+                 is_own ? own_vuid : libraries_vuid);
+}
+
+static void check_null_set(const Sides *sides, uint32_t set, const Side *lacking, const Side *giving) {
+    if (set >= lacking->layout->set_count) return;
+    Arena *arena = sides->match->arena;
+    const LayoutBinding *binding = binding_for(giving->layout->sets[set], lacking->stages);
+    if (binding)
+        report(sides, &rule_library_set_left_out, lacking->is_own ? 6756 : 6757, 6758,
+               arena_printf(arena,
+                            "set %u is VK_NULL_HANDLE in %s, but in %s its binding %u is for the %s stage",
+                            set, lacking->name, giving->name, binding->binding,
+                            stage_names(arena, binding->stages & lacking->stages)));
+}
+
+static void check_independent_set(const Sides *sides, uint32_t set) {
+    const Side *first = &sides->first, *second = &sides->second;
+    const SetLayout *a = set_at(first->layout, set), *b = set_at(second->layout, set);
+    if (!a && !b) {
+        if (set < MIN(first->layout->set_count, second->layout->set_count))
+            report(sides, &rule_library_set_never_given, 6679, 6681,
+                   arena_printf(sides->match->arena, "set %u is VK_NULL_HANDLE in both %s and %s", set,
+                                first->name, second->name));
+    } else if (!a || !b) {
+        check_null_set(sides, set, a ? second : first, a ? first : second);
+    } else if (!is_empty(a) && !is_empty(b)) {
+        // An empty set layout is a common stand-in for a null one, and is left alone.
+        const char *difference = set_difference(sides, set);
+        if (!difference) return;
+        bool is_shared = binding_for(a, first->stages) && binding_for(b, second->stages);
+        report(sides, &rule_library_sets_differ, is_shared ? 6618 : 6616, is_shared ? 6619 : 6617,
+               difference);
+    }
+}
+
+static Side side_of(const GraphicsPipeline *pipeline, const GraphicsPipeline *owner, const char *name,
+                    uint32_t subset) {
+    return (Side){owner == pipeline ? "this pipeline" : name, owner->layout,
+                  pipeline->parts.stage_kinds & stages_of_subsets(subset), owner == pipeline};
+}
+
+static Side pre_rasterization_side(const GraphicsPipeline *pipeline) {
+    return side_of(pipeline, pipeline->parts.pre_rasterization, "the pre-rasterization library",
+                   SUBSET_PRE_RASTERIZATION);
+}
+
+static Side fragment_side(const GraphicsPipeline *pipeline) {
+    return side_of(pipeline, pipeline->parts.fragment_shader, "the fragment shader library",
+                   SUBSET_FRAGMENT_SHADER);
+}
+
+static void compare_shader_layouts(const Sides *sides) {
+    const PipelineLayout *a = sides->first.layout, *b = sides->second.layout;
+    bool is_independent = has_independent_sets(a);
+    if (is_independent != has_independent_sets(b)) {
+        const Side *with = is_independent ? &sides->first : &sides->second,
+                   *without = is_independent ? &sides->second : &sides->first;
+        const char *message =
+            arena_printf(sides->match->arena,
+                         "the layout of %s has VK_PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT, but that "
+                         "of %s does not",
+                         with->name, without->name);
+        if (without->is_own)
+            report(sides, &rule_library_layouts_differ, 6612, 6613, message);
+        else
+            report(sides, &rule_library_independent_sets_differ, 6614, 6615, message);
+        return;
+    }
+    const char *ranges = range_difference(sides, true), *difference = NULL;
+    if (ranges) report(sides, &rule_library_push_ranges_differ, 6620, 6621, ranges);
+    for (uint32_t set = 0; set < MAX(a->set_count, b->set_count) && !difference; set++) {
+        if (is_independent)
+            check_independent_set(sides, set);
+        else
+            difference = set_difference(sides, set);
+    }
+    if (!is_independent && !difference && !ranges) difference = range_difference(sides, false);
+    if (difference) report(sides, &rule_library_layouts_differ, 6612, 6613, difference);
+}
+
+void check_library_layouts(const Match *match, const GraphicsPipeline *pipeline) {
+    Sides sides = {match, pre_rasterization_side(pipeline), fragment_side(pipeline)};
+    if (!uses_heaps(pipeline) && sides.first.layout && sides.second.layout) compare_shader_layouts(&sides);
+}
+
+// The first is the layout given for linking. Sets that the library does not fill are no concern of it.
+static const char *incompatibility(const Sides *sides, bool is_optimized) {
+    const PipelineLayout *library = sides->second.layout;
+    // Independent sets make a layout of their own, their union.
+    if (!sides->first.layout)
+        return has_independent_sets(library)
+                   ? NULL
+                   : "layout is VK_NULL_HANDLE, but must be compatible with that of the libraries";
+    for (uint32_t set = 0; set < library->set_count; set++) {
+        if (is_empty(library->sets[set])) continue;
+        // With independent sets, a null set layout leaves the library's in place.
+        if (has_independent_sets(sides->first.layout) && !set_at(sides->first.layout, set)) continue;
+        const char *difference = set_difference(sides, set);
+        if (difference) return difference;
+    }
+    if (!has_independent_sets(library)) return range_difference(sides, false);
+    if (is_optimized || has_independent_sets(sides->first.layout)) return NULL;
+    return "the libraries' layouts have VK_PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT, but this "
+           "pipeline's does not";
+}
+
+static void check_heap_flags(const Match *match, const GraphicsPipeline *pipeline) {
+    bool is_heap = uses_heaps(pipeline);
+    EACH (const GraphicsPipeline *const, library, pipeline->libraries, pipeline->library_count) {
+        if (uses_heaps(*library) == is_heap) continue;
+        finding_cite(findings_add(match->findings, &rule_library_heap_flags_differ,
+                                  "%s has VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT, but %s does not",
+                                  is_heap ? "this pipeline" : "a library",
+                                  is_heap ? "a library" : "this pipeline"),
+                     is_heap ? 11273 : 11274);
+        return;
+    }
+}
+
+void check_linked_layout(const Match *match, const GraphicsPipeline *pipeline, bool libraries_agree) {
+    check_heap_flags(match, pipeline);
+    const GraphicsParts *parts = &pipeline->parts;
+    if (!libraries_agree || pipeline->subsets || pipeline->flags & VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR ||
+        uses_heaps(pipeline) || (pipeline->has_layout && !pipeline->layout) || !parts->pre_rasterization)
+        return;
+    bool is_optimized = pipeline->flags & VK_PIPELINE_CREATE_2_LINK_TIME_OPTIMIZATION_BIT_EXT;
+    Side libraries[] = {pre_rasterization_side(pipeline),
+                        parts->fragment_shader ? fragment_side(pipeline) : (Side){0}};
+    EACH (const Side, library, libraries, COUNT_OF(libraries)) {
+        if (!library->layout || library->layout == pipeline->layout) continue;
+        Sides sides = {match, {"this pipeline", pipeline->layout}, *library};
+        const char *difference = incompatibility(&sides, is_optimized);
+        if (!difference) continue;
+        finding_cite(findings_add(match->findings, &rule_linked_layout_incompatible, "%s", difference),
+                     !has_independent_sets(library->layout) ? 7827
+                     : is_optimized                         ? 6729
+                                                            : 6730);
+        return;
+    }
+}

@@ -1,0 +1,222 @@
+// The kind of primitive, from the topology through the tessellator and the geometry shader.
+#include "graphics_stages_rules.h"
+#include "interface_match/graphics/checks.h"
+
+typedef enum Primitive {
+    POINTS,
+    LINES,
+    LINES_WITH_ADJACENCY,
+    TRIANGLES,
+    TRIANGLES_WITH_ADJACENCY,
+    PATCHES,
+    UNKNOWN_PRIMITIVE
+} Primitive;
+
+static const struct {
+    const char *name;
+    SpvExecutionMode geometry_input;
+    Primitive without_adjacency;
+} primitives[] = {
+    [POINTS] = {"points", SpvExecutionModeInputPoints, POINTS},
+    [LINES] = {"lines", SpvExecutionModeInputLines, LINES},
+    [LINES_WITH_ADJACENCY] = {"lines with adjacency", SpvExecutionModeInputLinesAdjacency, LINES},
+    [TRIANGLES] = {"triangles", SpvExecutionModeTriangles, TRIANGLES},
+    [TRIANGLES_WITH_ADJACENCY] = {"triangles with adjacency", SpvExecutionModeInputTrianglesAdjacency,
+                                  TRIANGLES},
+};
+
+static const Primitive topologies[] = {
+    [VK_PRIMITIVE_TOPOLOGY_POINT_LIST] = POINTS,
+    [VK_PRIMITIVE_TOPOLOGY_LINE_LIST] = LINES,
+    [VK_PRIMITIVE_TOPOLOGY_LINE_STRIP] = LINES,
+    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST] = TRIANGLES,
+    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP] = TRIANGLES,
+    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN] = TRIANGLES,
+    [VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY] = LINES_WITH_ADJACENCY,
+    [VK_PRIMITIVE_TOPOLOGY_LINE_STRIP_WITH_ADJACENCY] = LINES_WITH_ADJACENCY,
+    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST_WITH_ADJACENCY] = TRIANGLES_WITH_ADJACENCY,
+    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP_WITH_ADJACENCY] = TRIANGLES_WITH_ADJACENCY,
+    [VK_PRIMITIVE_TOPOLOGY_PATCH_LIST] = PATCHES,
+};
+
+static const struct Subdivision {
+    SpvExecutionMode mode;
+    const char *name;
+    Primitive primitive;
+} subdivisions[] = {
+    {SpvExecutionModeTriangles, "triangles", TRIANGLES},
+    {SpvExecutionModeQuads, "quads", TRIANGLES},
+    {SpvExecutionModeIsolines, "isolines", LINES},
+};
+
+static const struct Subdivision *subdivision_of(const Stage *stage) {
+    EACH (const struct Subdivision, subdivision, subdivisions, COUNT_OF(subdivisions))
+        if (stage_mode(stage, subdivision->mode)) return subdivision;
+    return NULL;
+}
+
+static Primitive geometry_input(const Stage *geometry) {
+    for (Primitive primitive = POINTS; primitive < PATCHES; primitive++)
+        if (stage_mode(geometry, primitives[primitive].geometry_input)) return primitive;
+    return UNKNOWN_PRIMITIVE;
+}
+
+static bool is_point_mode(const GraphicsParts *parts) {
+    return stage_mode(parts->control, SpvExecutionModePointMode) ||
+           stage_mode(parts->evaluation, SpvExecutionModePointMode);
+}
+
+static Finding *at_tessellation(Finding *finding, const GraphicsParts *parts, uint32_t vuid) {
+    finding->stages = TESSELLATION_STAGES;
+    return at_stage(finding_cite(finding, vuid), parts->evaluation);
+}
+
+static void check_patch_size(const Match *match, const GraphicsParts *parts) {
+    const Stage *control = parts->control, *evaluation = parts->evaluation;
+    const ExecutionMode *first = stage_mode(control, SpvExecutionModeOutputVertices);
+    const ExecutionMode *second = stage_mode(evaluation, SpvExecutionModeOutputVertices);
+    if (!first && !second)
+        at_tessellation(
+            findings_add(match->findings, &rule_tessellation_mode_missing,
+                         "neither tessellation stage gives the size of the output patch (OutputVertices)"),
+            parts, 734);
+    if (!first || !second) return;
+    uint32_t control_size = amount_of(&control->specialization, first->operands[0]);
+    uint32_t evaluation_size = amount_of(&evaluation->specialization, second->operands[0]);
+    if (control_size != evaluation_size)
+        at_tessellation(
+            findings_add(match->findings, &rule_tessellation_modes_differ,
+                         "the output patch size is %u in the tessellation control stage, and %u in "
+                         "the evaluation stage",
+                         control_size, evaluation_size),
+            parts, 735);
+}
+
+static void check_pattern(const Match *match, const GraphicsParts *parts) {
+    static const struct Pattern {
+        SpvExecutionMode mode;
+        bool is_spacing;
+        const char *name;
+    } patterns[] = {
+        {SpvExecutionModeSpacingEqual, true, "equal spacing"},
+        {SpvExecutionModeSpacingFractionalEven, true, "fractional even spacing"},
+        {SpvExecutionModeSpacingFractionalOdd, true, "fractional odd spacing"},
+        {SpvExecutionModeVertexOrderCw, false, "clockwise order"},
+        {SpvExecutionModeVertexOrderCcw, false, "counter-clockwise order"},
+    };
+    EACH (const struct Pattern, first, patterns, COUNT_OF(patterns)) {
+        if (!stage_mode(parts->control, first->mode)) continue;
+        EACH (const struct Pattern, second, patterns, COUNT_OF(patterns))
+            if (second != first && second->is_spacing == first->is_spacing &&
+                stage_mode(parts->evaluation, second->mode))
+                at_tessellation(
+                    findings_add(
+                        match->findings, &rule_tessellation_pattern_differs,
+                        "the tessellation control stage asks for %s, and the evaluation stage for %s",
+                        first->name, second->name),
+                    parts, 0);
+    }
+}
+
+void check_tessellation(const Match *match, const GraphicsParts *parts) {
+    if (!has_code(parts->control) || !has_code(parts->evaluation)) return;
+    check_patch_size(match, parts);
+    check_pattern(match, parts);
+    const struct Subdivision *first = subdivision_of(parts->control),
+                             *second = subdivision_of(parts->evaluation);
+    if (!first && !second) {
+        at_tessellation(
+            findings_add(match->findings, &rule_tessellation_mode_missing,
+                         "neither tessellation stage says whether to make triangles, quads or isolines"),
+            parts, 732);
+        return;
+    }
+    if (first && second && first != second) {
+        at_tessellation(
+            findings_add(match->findings, &rule_tessellation_modes_differ,
+                         "the tessellation control stage asks for %s, and the evaluation stage for %s",
+                         first->name, second->name),
+            parts, 733);
+        return;
+    }
+    Primitive made = is_point_mode(parts) ? POINTS : (first ? first : second)->primitive;
+    Primitive taken = geometry_input(parts->geometry);
+    if (taken == UNKNOWN_PRIMITIVE || taken == made) return;
+    Finding *finding = findings_add(match->findings, &rule_geometry_input_mismatch,
+                                    "the geometry shader takes %s, but tessellation produces %s",
+                                    primitives[taken].name, primitives[made].name);
+    at_stage(finding_cite(finding, 739), parts->geometry)->stages |= parts->evaluation->kind;
+}
+
+static void check_point_size_written(const Match *match, const Stage *stage, const char *reason,
+                                     uint32_t vuid) {
+    if (match->device->features.maintenance5 || stage_output(stage, SpvBuiltInPointSize).is_written) return;
+    Finding *finding =
+        findings_add(match->findings, &rule_point_size_unwritten,
+                     "the %s shader never writes PointSize, though %s", stage_name(stage->kind), reason);
+    at_stage(finding_cite(finding, vuid), stage)->help =
+        "write PointSize (gl_PointSize in GLSL), or enable maintenance5 for a default of 1.0";
+}
+
+// A mesh shader that never writes a primitive's indices makes no points.
+static bool emits_mesh_points(const Stage *mesh) {
+    return stage_mode(mesh, SpvExecutionModeOutputPoints) &&
+           (stage_output(mesh, SpvBuiltInPrimitivePointIndicesEXT).is_written ||
+            stage_output(mesh, SpvBuiltInPrimitiveIndicesNV).is_written);
+}
+
+void check_generated_point_size(const Match *match, const GraphicsParts *parts) {
+    if (emits_mesh_points(parts->mesh))
+        check_point_size_written(match, parts->mesh, "it produces points", 9218);
+    const Stage *stage = parts->geometry ? parts->geometry : parts->evaluation;
+    if (!has_code(stage)) return;
+    if (parts->geometry ? !stage_mode(stage, SpvExecutionModeOutputPoints) : !is_point_mode(parts)) return;
+    if (match->device->features.shaderTessellationAndGeometryPointSize) {
+        check_point_size_written(match, stage, "it produces points", parts->geometry ? 8776 : 7723);
+        return;
+    }
+    BuiltinUse size = stage_output(stage, SpvBuiltInPointSize);
+    if (!size.is_written) return;
+    Finding *finding = findings_add(match->findings, &rule_point_size_not_enabled,
+                                    "the %s shader writes PointSize, but the "
+                                    "shaderTessellationAndGeometryPointSize feature is not enabled",
+                                    stage_name(stage->kind));
+    at_variable(finding_cite(finding, parts->geometry ? 7726 : 7724), stage, size.use);
+}
+
+static void check_geometry_topology(const Match *match, const GraphicsParts *parts,
+                                    const VertexInputState *state) {
+    Primitive taken = geometry_input(parts->geometry), made = topologies[state->topology];
+    if (taken == UNKNOWN_PRIMITIVE || taken == made) return;
+    if (state->has_dynamic_topology &&
+        primitives[taken].without_adjacency == primitives[made].without_adjacency)
+        return;
+    Finding *finding = findings_add(match->findings, &rule_geometry_input_mismatch,
+                                    "the geometry shader takes %s, but the topology is %s",
+                                    primitives[taken].name, name_of_VkPrimitiveTopology(state->topology));
+    at_stage(finding_cite(finding, 738), parts->geometry);
+}
+
+void check_topology(const Match *match, const GraphicsParts *parts) {
+    const VertexInputState *state = &parts->vertex_input->vertex_input;
+    if (!parts->vertex || !state->has_topology || (uint32_t)state->topology >= COUNT_OF(topologies)) return;
+    Primitive primitive = topologies[state->topology];
+    if (parts->evaluation) {
+        if (primitive == PATCHES) return;
+        Finding *finding = findings_add(match->findings, &rule_patch_topology_mismatch,
+                                        "the pipeline has tessellation stages, but its topology is %s",
+                                        name_of_VkPrimitiveTopology(state->topology));
+        finding_cite(finding, 8888)->help = "use VK_PRIMITIVE_TOPOLOGY_PATCH_LIST";
+        finding->stages = TESSELLATION_STAGES;
+    } else if (primitive == PATCHES) {
+        finding_cite(findings_add(match->findings, &rule_patch_topology_mismatch,
+                                  "the topology is %s, but the pipeline has no tessellation stages",
+                                  name_of_VkPrimitiveTopology(state->topology)),
+                     8889);
+    } else if (parts->geometry) {
+        check_geometry_topology(match, parts, state);
+    } else if (primitive == POINTS && has_code(parts->vertex)) {
+        check_point_size_written(match, parts->vertex, "the topology is VK_PRIMITIVE_TOPOLOGY_POINT_LIST",
+                                 8773);
+    }
+}

@@ -1,0 +1,157 @@
+// Built-ins that steer the rasterizer: views, layers, shading rates and primitive ids.
+#include "interface_match/graphics/checks.h"
+#include "rasterization_rules.h"
+
+static uint32_t highest_view(const Subpass *subpass) {
+    return 31 - (uint32_t)__builtin_clz(subpass->view_mask);
+}
+
+// NULL without multiview.
+static const Subpass *multiview_subpass(const GraphicsParts *parts) {
+    const Subpass *subpass = parts->pre_rasterization->subpass;
+    return subpass && subpass->view_mask ? subpass : NULL;
+}
+
+static void check_layer(const Match *match, const Subpass *subpass, const Stage *stage,
+                        SpvStorageClass direction) {
+    if (!has_code(stage)) return;
+    BuiltinUse layer = find_builtin(stage->entry, direction, SpvBuiltInLayer);
+    // Compilers declare whole blocks of built-ins, so a member counts only if it is used.
+    if (!layer.use || (layer.member != ABSENT && !layer.is_read && !layer.is_written)) return;
+    Finding *finding =
+        findings_add(match->findings, &rule_multiview_with_layer,
+                     "the %s shader has the Layer built-in, but multiview is on (view mask 0x%x)",
+                     stage_name(stage->kind), subpass->view_mask);
+    at_variable(finding_cite(finding, subpass->is_dynamic_rendering ? 6059 : 6050), stage, layer.use)->help =
+        "each view goes to its own layer; read ViewIndex to tell them apart";
+}
+
+static void check_per_view_array(const Match *match, const Subpass *subpass, const Stage *stage,
+                                 SpvBuiltIn builtin, const char *name) {
+    BuiltinUse array = stage_output(stage, builtin);
+    if (!array.is_written || array.type->opcode != SpvOpTypeArray) return;
+    if (!amount_is_known(&stage->specialization, array.type->count)) return;
+    uint32_t length = amount_of(&stage->specialization, array.type->count);
+    if (length > highest_view(subpass)) return;
+    Finding *finding = findings_add(
+        match->findings, &rule_per_view_array_too_short,
+        "%s has %u element%s in the %s shader, but view mask 0x%x includes view %u", name, length,
+        plural(length), stage_name(stage->kind), subpass->view_mask, highest_view(subpass));
+    at_variable(finding_cite_for(finding, name), stage, array.use);
+}
+
+static void check_multiview_features(const Match *match, const GraphicsParts *parts, const Subpass *subpass) {
+    const Device *device = match->device;
+    const struct Need {
+        const Stage *stage;
+        bool is_enabled;
+        const char *feature;
+        uint32_t vuids[2]; // with a render pass, and with dynamic rendering
+    } needs[] = {
+        {parts->evaluation,
+         device->features.multiviewTessellationShader,
+         "multiviewTessellationShader",
+         {6047, 6057}},
+        {parts->geometry, device->features.multiviewGeometryShader, "multiviewGeometryShader", {6048, 6058}},
+        // The feature belongs to the EXT extension; NV mesh shaders have multiview without it.
+        {parts->mesh,
+         device->features.multiviewMeshShader || !has_code(parts->mesh) ||
+             parts->mesh->entry->model == SpvExecutionModelMeshNV,
+         "multiviewMeshShader",
+         {7064, 7720}},
+    };
+    EACH (const struct Need, need, needs, COUNT_OF(needs)) {
+        if (!need->stage || need->is_enabled) continue;
+        Finding *finding = findings_add(
+            match->findings, &rule_multiview_stage_not_enabled,
+            "a %s shader runs with multiview (view mask 0x%x), but the %s feature is not enabled",
+            stage_name(need->stage->kind), subpass->view_mask, need->feature);
+        at_stage(finding_cite(finding, need->vuids[subpass->is_dynamic_rendering]), need->stage);
+    }
+
+    if (!has_code(parts->mesh) || parts->mesh->entry->model != SpvExecutionModelMeshEXT) return;
+    uint32_t limit = device->properties.maxMeshMultiviewViewCount;
+    if (!device->features.multiviewMeshShader || highest_view(subpass) < limit) return;
+    Finding *finding = findings_add(match->findings, &rule_multiview_mesh_view_limit,
+                                    "view mask 0x%x includes view %u, but maxMeshMultiviewViewCount is %u",
+                                    subpass->view_mask, highest_view(subpass), limit);
+    at_stage(finding_cite(finding, subpass->is_dynamic_rendering ? 12326 : 12325), parts->mesh);
+}
+
+void check_multiview(const Match *match, const GraphicsParts *parts) {
+    const Subpass *subpass = multiview_subpass(parts);
+    if (!subpass) return;
+    check_multiview_features(match, parts, subpass);
+    const Stage *stages[] = {parts->vertex, parts->evaluation, parts->geometry, parts->mesh};
+    EACH (const Stage *, stage, stages, COUNT_OF(stages)) {
+        check_layer(match, subpass, *stage, SpvStorageClassOutput);
+        check_per_view_array(match, subpass, *stage, SpvBuiltInPositionPerViewNV, "PositionPerViewNV");
+        check_per_view_array(match, subpass, *stage, SpvBuiltInViewportMaskPerViewNV,
+                             "ViewportMaskPerViewNV");
+    }
+}
+
+void check_fragment_layer(const Match *match, const GraphicsParts *parts) {
+    const Subpass *subpass = multiview_subpass(parts);
+    if (subpass) check_layer(match, subpass, parts->fragment, SpvStorageClassInput);
+}
+
+static void report_shading_rate(const Match *match, const Stage *stage, BuiltinUse rate, const char *conflict,
+                                uint32_t vuid) {
+    Finding *finding = findings_add(match->findings, &rule_shading_rate_with_viewports,
+                                    "the %s shader writes PrimitiveShadingRateKHR %s, but the device lacks "
+                                    "primitiveFragmentShadingRateWithMultipleViewports",
+                                    stage_name(stage->kind), conflict);
+    at_variable(finding_cite(finding, vuid), stage, rate.use);
+}
+
+void check_primitive_shading_rate(const Match *match, const GraphicsParts *parts) {
+    if (match->device->properties.primitiveFragmentShadingRateWithMultipleViewports) return;
+    uint32_t viewports = parts->pre_rasterization->pre_rasterization.viewport_count;
+    const Stage *stages[] = {parts->vertex, parts->geometry, parts->mesh};
+    EACH (const Stage *, stage, stages, COUNT_OF(stages)) {
+        BuiltinUse rate = stage_output(*stage, SpvBuiltInPrimitiveShadingRateKHR);
+        if (!rate.is_written) continue;
+        if (viewports > 1)
+            report_shading_rate(match, *stage, rate,
+                                arena_printf(match->arena, "with %u viewports", viewports), 4503);
+        if (stage_output(*stage, SpvBuiltInViewportIndex).is_written)
+            report_shading_rate(match, *stage, rate, "and ViewportIndex", 4504);
+        if (stage_output(*stage, SpvBuiltInViewportMaskNV).is_written)
+            report_shading_rate(match, *stage, rate, "and ViewportMaskNV", 4505);
+    }
+}
+
+void check_viewport_choice(const Match *match, const GraphicsParts *parts) {
+    const Stage *stages[] = {parts->vertex, parts->control, parts->evaluation, parts->geometry, parts->mesh};
+    EACH (const Stage *, masking, stages, COUNT_OF(stages)) {
+        BuiltinUse mask = stage_output(*masking, SpvBuiltInViewportMaskNV);
+        if (!mask.is_written) continue;
+        EACH (const Stage *, indexing, stages, COUNT_OF(stages)) {
+            if (!stage_output(*indexing, SpvBuiltInViewportIndex).is_written) continue;
+            Finding *finding =
+                findings_add(match->findings, &rule_viewport_index_and_mask_across_stages,
+                             "the %s shader writes ViewportMaskNV, and the %s shader ViewportIndex",
+                             stage_name((*masking)->kind), stage_name((*indexing)->kind));
+            at_variable(finding, *masking, mask.use)->stages |= (*indexing)->kind;
+            return;
+        }
+    }
+}
+
+void check_primitive_id(const Match *match, const GraphicsParts *parts) {
+    const Stage *producer = parts->mesh ? parts->mesh : parts->geometry;
+    if (!has_code(producer) || !has_code(parts->fragment)) return;
+    BuiltinUse input = find_builtin(parts->fragment->entry, SpvStorageClassInput, SpvBuiltInPrimitiveId);
+    if (!input.is_read || stage_output(producer, SpvBuiltInPrimitiveId).is_written) return;
+    // A pass-through geometry shader forwards it without a store.
+    if (declares_capability(producer->reflection, SpvCapabilityGeometryShaderPassthroughNV)) return;
+    Finding *finding = findings_add(
+        match->findings, &rule_primitive_id_unwritten,
+        "the fragment shader reads PrimitiveId (gl_PrimitiveID), which the %s shader never writes",
+        stage_name(producer->kind));
+    at_variable(finding_cite(finding, parts->mesh ? 6264 : 740), parts->fragment, input.use)->stages |=
+        producer->kind;
+    finding->help = parts->mesh ? "in GLSL, write gl_MeshPrimitivesEXT[i].gl_PrimitiveID for each primitive"
+                                : "in GLSL, write gl_PrimitiveID = gl_PrimitiveIDIn before each EmitVertex()";
+}

@@ -1,0 +1,157 @@
+// The vertex shader's inputs against the attributes that feed them.
+#include "base/render.h"
+#include "interface_match/graphics/checks.h"
+#include "shader_val/specialize/spelling.h"
+#include "vertex_input_rules.h"
+
+typedef VkVertexInputAttributeDescription Attribute;
+
+typedef struct VertexInterface {
+    const Match *match;
+    const Stage *stage;
+    const VertexInputState *state;
+    SlotArray slots;
+} VertexInterface;
+
+// A table shows the locations this near to the fault.
+enum { TABLE_REACH = 16 };
+
+static bool takes_two_locations(const Attribute *attribute) {
+    const FormatFacts *format = format_facts(attribute->format);
+    return format && format->widest_bits == 64 && format->component_count > 2;
+}
+
+static const Attribute *attribute_for(const VertexInputState *state, uint32_t location) {
+    const Attribute *previous = NULL;
+    EACH (const Attribute, attribute, state->attributes, state->attribute_count) {
+        if (attribute->location == location) return attribute;
+        if (location && attribute->location == location - 1) previous = attribute;
+    }
+    return previous && takes_two_locations(previous) ? previous : NULL;
+}
+
+static COLD Finding *explain(Finding *finding, const VertexInterface *interface, const InterfaceSlot *slot) {
+    Arena *arena = interface->match->arena;
+    Table table = {.arena = arena, .columns = 4};
+    table_add_row(&table, "location", "attribute", "vertex input", "");
+    uint32_t first = slot->location - MIN(slot->location, TABLE_REACH);
+    for (uint32_t location = first; location - first <= 2 * TABLE_REACH; location++) {
+        const Attribute *attribute = attribute_for(interface->state, location);
+        const char *input = spell_location(arena, interface->stage, interface->slots, location);
+        if (attribute || strcmp(input, "-") != 0)
+            table_add_row(&table, arena_printf(arena, "%u", location),
+                          attribute ? name_of_VkFormat(attribute->format) : "-", input,
+                          location == slot->location ? "<- here" : "");
+    }
+    finding->detail = table_render(&table);
+    return at_variable(finding, interface->stage, slot->use);
+}
+
+static bool feeds_an_input(const VertexInterface *interface, const Attribute *attribute, bool must_be_read) {
+    uint32_t span = takes_two_locations(attribute) ? 2 : 1;
+    ARRAY_EACH (const InterfaceSlot, slot, interface->slots)
+        if (slot->location - attribute->location < span && (slot->is_read || !must_be_read)) return true;
+    return false;
+}
+
+static const char *help_for_missing(const VertexInterface *interface, const InterfaceSlot *slot) {
+    Arena *arena = interface->match->arena;
+    const ShaderVariable *variable = slot->use->variable;
+    if (!(slot->use->access & ACCESS_USED))
+        return "the shader never reads this input, so its declaration can go";
+    uint32_t span = measure_type(&interface->stage->specialization, variable->type).locations;
+    if (span > 1 && variable->qualifiers.location != ABSENT)
+        return arena_printf(
+            arena, "a %s takes locations %u to %u, and each column or element needs its own attribute",
+            spell_type(arena, &interface->stage->specialization, variable->type),
+            variable->qualifiers.location, variable->qualifiers.location + span - 1);
+    EACH (const Attribute, attribute, interface->state->attributes, interface->state->attribute_count)
+        if (!feeds_an_input(interface, attribute, false))
+            return arena_printf(arena,
+                                "the attribute at location %u feeds no input; was it meant for this one?",
+                                attribute->location);
+    return NULL;
+}
+
+static uint32_t component_count(const ShaderType *type) {
+    return type->opcode == SpvOpTypeVector ? type->count.fixed : 1;
+}
+
+// NULL if the attribute suits the slot.
+static Finding *find_mismatch(const VertexInterface *interface, const InterfaceSlot *slot,
+                              const Attribute *attribute) {
+    const Match *match = interface->match;
+    const FormatFacts *format = format_facts(attribute->format);
+    NumericType type = numeric_type_of(slot->type);
+    if (!format) return NULL;
+    if (type != format->numeric)
+        return findings_add(match->findings, &rule_vertex_attribute_type,
+                            "vertex input %s at location %u is %s, but its attribute's format %s is %s",
+                            describe_slot(match->arena, interface->stage, slot), slot->location,
+                            numeric_type_name(type), name_of_VkFormat(attribute->format),
+                            numeric_type_name(format->numeric));
+
+    bool is_wide = slot->type->width == 64;
+    if (is_wide != (format->widest_bits == 64))
+        return finding_cite(
+            findings_add(
+                match->findings, &rule_vertex_attribute_width,
+                "vertex input %s at location %u is %u-bit, but its attribute's format %s is %s64-bit",
+                describe_slot(match->arena, interface->stage, slot), slot->location, slot->type->width,
+                name_of_VkFormat(attribute->format), is_wide ? "not " : ""),
+            is_wide ? 8930 : 8929);
+
+    uint32_t needed =
+        2 * (slot->location - attribute->location) + slot->component / 2 + component_count(slot->type);
+    if (!is_wide || needed <= format->component_count) return NULL;
+    return findings_add(
+        match->findings, &rule_vertex_attribute_too_narrow,
+        "64-bit vertex input %s at location %u needs %u components, but its attribute's format %s has %u",
+        describe_slot(match->arena, interface->stage, slot), slot->location, needed,
+        name_of_VkFormat(attribute->format), format->component_count);
+}
+
+// False if it reported something.
+static bool check_slot(const VertexInterface *interface, const InterfaceSlot *slot) {
+    const Match *match = interface->match;
+    const Attribute *attribute = attribute_for(interface->state, slot->location);
+    Finding *finding = attribute ? find_mismatch(interface, slot, attribute) : NULL;
+    if (!attribute && !match->device->features.vertexAttributeRobustness &&
+        !match->device->features.maintenance9) {
+        finding = findings_add(match->findings, &rule_vertex_attribute_missing,
+                               "vertex input %s has no attribute at location %u",
+                               describe_slot(match->arena, interface->stage, slot), slot->location);
+        finding->help = help_for_missing(interface, slot);
+    }
+    if (finding) explain(finding, interface, slot);
+    return !finding;
+}
+
+static void note_unread_attributes(const VertexInterface *interface) {
+    EACH (const Attribute, attribute, interface->state->attributes, interface->state->attribute_count)
+        if (!feeds_an_input(interface, attribute, true))
+            at_stage(findings_add(interface->match->findings, &rule_vertex_attribute_unread,
+                                  "the vertex shader never reads the attribute at location %u (%s)",
+                                  attribute->location, name_of_VkFormat(attribute->format)),
+                     interface->stage);
+}
+
+void check_vertex_inputs(const Match *match, const GraphicsParts *parts) {
+    const Stage *stage = parts->vertex;
+    const VertexInputState *state = &parts->vertex_input->vertex_input;
+    if (!has_code(stage) || !state->is_static) return;
+    if (state->attribute_count > match->device->limits.maxVertexInputAttributes) return;
+    VertexInterface interface = {
+        match, stage, state,
+        interface_slots(match->arena, &stage->specialization, stage->entry, SpvStorageClassInput)};
+    const VariableUse *reported = NULL;
+    for (uint32_t i = 0; i < interface.slots.count; i++) {
+        const InterfaceSlot *slot = &interface.slots.items[i];
+        // A location past the limit can have no attribute, and is reported as such.
+        if (slot->location >= match->device->limits.maxVertexInputAttributes) break;
+        if (slot->use != reported && !check_slot(&interface, slot)) reported = slot->use;
+        // The second half of a long 64-bit vector comes from the same attribute as the first.
+        i += slot->type->width == 64 && component_count(slot->type) > 2;
+    }
+    if (findings_wants(match->findings, &rule_vertex_attribute_unread)) note_unread_attributes(&interface);
+}
