@@ -1,5 +1,5 @@
 tenon_library(tenon_interface_match)
-target_link_libraries(tenon_interface_match PUBLIC tenon_shader_val Vulkan::Headers)
+target_link_libraries(tenon_interface_match PUBLIC tenon_shader_val Vulkan::Headers PRIVATE tenon_xxhash)
 
 tenon_generate(tenon_interface_match generate_device.py OUTPUTS device_members.h device_tables.c
                INPUTS ${TENON_VULKAN_REGISTRY}/vk.xml ${TENON_SPIRV_GRAMMARS}/spirv.core.grammar.json

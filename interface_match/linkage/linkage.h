@@ -9,3 +9,6 @@ void check_linkage(const Match *match, const Stage *producer, const Stage *consu
 // Checks each pair of neighbours among a pipeline's stages, which may come in any order. Include the stages
 // whose code is unknown, so that those on either side are not taken for neighbours.
 void check_stage_chain(const Match *match, const Stage *stages, uint32_t count);
+
+// For the stages of a pipeline whose fragment shader was compiled in another library than the rest.
+void check_library_interpolation(const Match *match, const Stage *stages, uint32_t count);

@@ -1,0 +1,238 @@
+// User-defined outputs against the inputs that they feed, component by component.
+#include "interface_match/device/device.h"
+#include "interface_match/linkage/namesakes.h"
+#include "interface_match/linkage/subjects.h"
+#include "interface_match/linkage/type_match.h"
+#include "linkage_rules.h"
+#include "shader_val/specialize/spelling.h"
+
+enum {
+    RATE_QUALIFIERS = QUALIFIER_PATCH | QUALIFIER_PER_PRIMITIVE,
+    INTERPOLATION_QUALIFIERS =
+        QUALIFIER_FLAT | QUALIFIER_NO_PERSPECTIVE | QUALIFIER_CENTROID | QUALIFIER_SAMPLE,
+};
+
+// One component of an input, with the output that lies in it.
+typedef struct Link {
+    const StagePair *pair;
+    Arena *arena;
+    const InterfaceSlot *input, *output; // `output` may be NULL
+    uint32_t component;
+} Link;
+
+// Reports what it finds; an input that has a finding is not visited again.
+typedef void LinkCheck(const Link *link);
+
+static void check_each_link(const StagePair *pair, LinkCheck *check) {
+    ARRAY_EACH (const InterfaceSlot, input, pair->inputs.slots) {
+        for (uint32_t i = 0; i < input->component_count && !*reported_flag(pair, input); i++) {
+            uint32_t component = input->component + i;
+            check(&(Link){pair, pair->match->arena, input, slot_facing(&pair->outputs, input, component),
+                          component});
+        }
+    }
+}
+
+static const char *the_input(const Link *link) {
+    return describe_varying(link->arena, &link->pair->inputs, link->input);
+}
+
+static const char *the_output(const Link *link) {
+    return describe_varying(link->arena, &link->pair->outputs, link->output);
+}
+
+static const char *input_type(const Link *link) {
+    return varying_type_name(link->arena, &link->pair->inputs, link->input);
+}
+
+static const char *output_type(const Link *link) {
+    return varying_type_name(link->arena, &link->pair->outputs, link->output);
+}
+
+static Finding *report(const Link *link, const Rule *rule, const char *format, ...) PRINTF_LIKE(3) COLD;
+
+// Where the input's namesake lies elsewhere, that is the likely cause of any mismatch.
+static Finding *report(const Link *link, const Rule *rule, const char *format, ...) {
+    const StagePair *pair = link->pair;
+    const InterfaceSlot *namesake = NULL;
+    if (!findings_would_drop(pair->match->findings, rule)) {
+        Namesakes outputs = index_namesakes(link->arena, &pair->outputs);
+        namesake = find_namesake(&outputs, link->input);
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    Finding *finding = findings_vadd(pair->match->findings, rule, format, arguments);
+    va_end(arguments);
+    show_input(pair, finding, link->input, link->output ? link->output : namesake);
+    if (!namesake) return finding;
+    const InterfaceSlot *reader = slot_facing(&pair->inputs, namesake, namesake->component);
+    if (!reader || !same_varying(reader, link->input)) finding->help = locate_output(pair, namesake);
+    return finding;
+}
+
+static void suggest(Finding *finding, const char *help) {
+    if (!finding->help) finding->help = help;
+}
+
+static void report_missing_output(const Link *link) {
+    const StagePair *pair = link->pair;
+    const char *producer = stage_name(pair->outputs.stage->kind);
+    Link start = *link;
+    start.output = slot_facing(&pair->outputs, link->input, link->input->component);
+    Finding *finding;
+    if (start.output)
+        finding = report(&start, &rule_input_without_output,
+                         "%s is %s, but %s is %s and leaves component %u of location %u without a value",
+                         the_input(link), input_type(link), the_output(&start), output_type(&start),
+                         link->component, link->input->location);
+    else
+        finding = report(link, &rule_input_without_output, "%s has no matching %s output", the_input(link),
+                         producer);
+    if (!use_reads(link->input->use, ABSENT))
+        suggest(finding, "the input is never read, so its declaration can be removed");
+    else if (!start.output)
+        suggest(finding,
+                arena_printf(link->arena, "declare and write a %s output at location %u in the %s stage",
+                             spell_type(link->arena, &pair->inputs.stage->specialization, link->input->type),
+                             link->input->location, producer));
+}
+
+static const char *rate_name(uint32_t flags) {
+    return flags & QUALIFIER_PATCH           ? "per patch"
+           : flags & QUALIFIER_PER_PRIMITIVE ? "per primitive"
+                                             : "per vertex";
+}
+
+static bool rates_differ(const Link *link) {
+    return (link->input->flags ^ link->output->flags) & RATE_QUALIFIERS;
+}
+
+static bool is_wider_vector(const Link *link) {
+    const ShaderType *output = link->output->type, *input = link->input->type;
+    return is_vector_type(output) && is_vector_type(input) && output->count.fixed > input->count.fixed &&
+           link->output->component == link->input->component;
+}
+
+static void check_validity(const Link *link) {
+    if (!link->output) {
+        report_missing_output(link);
+    } else if (rates_differ(link)) {
+        report(link, &rule_varying_decoration_differs, "%s is %s, but %s is %s", the_input(link),
+               rate_name(link->input->flags), the_output(link), rate_name(link->output->flags));
+    } else if (!same_representation(scalar_of(link->input->type), scalar_of(link->output->type))) {
+        report(link, &rule_varying_type_differs, "%s is %s, but %s is %s", the_input(link), input_type(link),
+               the_output(link), output_type(link));
+    } else if (!link->pair->match->device->features.maintenance4 && is_wider_vector(link)) {
+        suggest(report(link, &rule_output_vector_wider, "%s is %s, but %s is the wider %s", the_input(link),
+                       input_type(link), the_output(link), output_type(link)),
+                "declare both with one type, or enable the maintenance4 feature");
+    }
+}
+
+static SpecializedType whole_type(const PairSide *side, const InterfaceSlot *slot) {
+    const ShaderType *type = interface_type(side->stage->entry, slot->use->variable);
+    if ((slot->use->variable->qualifiers.flags & QUALIFIER_PER_VIEW) && is_array_type(type))
+        type = type->element;
+    return (SpecializedType){&side->stage->specialization, type};
+}
+
+static const char *spell_whole(const Link *link, const PairSide *side, const InterfaceSlot *slot) {
+    SpecializedType whole = whole_type(side, slot);
+    const char *type = spell_type(link->arena, whole.specialization, whole.type);
+    if (slot->member == ABSENT) return type;
+    uint32_t count = without_arrays(whole.type)->count.fixed;
+    return arena_printf(link->arena, "%s, member %u of the %u in %s",
+                        varying_type_name(link->arena, side, slot), slot->member + 1, count, type);
+}
+
+// Types are compared once for each variable, so that a large block takes linear time.
+static void check_shapes(const StagePair *pair) {
+    Arena *arena = pair->match->arena;
+    const EntryPoint *consumer = pair->inputs.stage->entry;
+    const VariableUse **compared_with = ARENA_NEW(arena, const VariableUse *, consumer->use_count);
+    ARRAY_EACH (const InterfaceSlot, input, pair->inputs.slots) {
+        const InterfaceSlot *output = slot_facing(&pair->outputs, input, input->component);
+        if (!output || !input->is_read || *reported_flag(pair, input)) continue;
+        const VariableUse **compared = &compared_with[input->use - consumer->uses];
+        if (*compared == output->use) continue;
+        *compared = output->use;
+        if (type_feeds(arena, whole_type(&pair->outputs, output), whole_type(&pair->inputs, input))) continue;
+        const Link *link = &(Link){pair, arena, input, output, input->component};
+        suggest(report(link, &rule_varying_shape_differs, "%s is %s, but %s is %s", the_input(link),
+                       spell_whole(link, &pair->inputs, input), the_output(link),
+                       spell_whole(link, &pair->outputs, output)),
+                "their components agree, but only equal types are sure to link; declare both alike");
+    }
+}
+
+static void check_written(const Link *link) {
+    if (!link->output || !link->input->is_read || link->output->is_written) return;
+    report(link, &rule_input_never_written, "%s is read, but %s is never written", the_input(link),
+           the_output(link));
+}
+
+// Transform feedback reads an output too, as may the other invocations of a tessellation control shader.
+static bool has_reader(const StagePair *pair, const InterfaceSlot *output) {
+    const ShaderVariable *variable = output->use->variable;
+    if (variable->qualifiers.offset != ABSENT) return true;
+    if (output->member != ABSENT &&
+        without_arrays(variable->type)->members[output->member].qualifiers.offset != ABSENT)
+        return true;
+    if (output->is_read && pair->outputs.stage->kind == VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT) return true;
+    for (uint32_t i = 0; i < output->component_count; i++) {
+        const InterfaceSlot *input = slot_facing(&pair->inputs, output, output->component + i);
+        if (input && (input->is_read || (input->flags & QUALIFIER_PASSTHROUGH))) return true;
+    }
+    return false;
+}
+
+static void check_unread_outputs(const StagePair *pair) {
+    Arena *arena = pair->match->arena;
+    const VariableUse *uses = pair->outputs.stage->entry->uses;
+    WordMap settled = {0}; // varyings that are read in some location, or reported
+    ARRAY_EACH (const InterfaceSlot, output, pair->outputs.slots)
+        *word_map_at(arena, &settled, pair_key(output->use - uses + 1, output->member)) |=
+            !output->is_written || has_reader(pair, output);
+    ARRAY_EACH (const InterfaceSlot, output, pair->outputs.slots) {
+        if ((*word_map_at(arena, &settled, pair_key(output->use - uses + 1, output->member)))++) continue;
+        Finding *finding = findings_add(pair->match->findings, &rule_output_never_read,
+                                        "%s is written, but the %s stage does not read it",
+                                        describe_varying(arena, &pair->outputs, output),
+                                        stage_name(pair->inputs.stage->kind));
+        show_output(pair, finding, output);
+    }
+}
+
+void check_varyings(const StagePair *pair) {
+    Findings *findings = pair->match->findings;
+    uint32_t errors_before = findings->error_count;
+    check_each_link(pair, check_validity);
+    // Misplaced locations break several inputs at once; the errors' help already says so.
+    if (findings->error_count == errors_before) {
+        check_swapped_varyings(pair);
+        check_shapes(pair);
+    }
+    check_each_link(pair, check_written);
+    if (findings_wants(findings, &rule_output_never_read)) check_unread_outputs(pair);
+}
+
+static const char *interpolation_name(Arena *arena, uint32_t flags) {
+    const char *mode = flags & QUALIFIER_FLAT             ? "flat"
+                       : flags & QUALIFIER_NO_PERSPECTIVE ? "noperspective"
+                                                          : "smooth";
+    return arena_printf(arena, "%s%s%s", mode, flags & QUALIFIER_CENTROID ? " centroid" : "",
+                        flags & QUALIFIER_SAMPLE ? " sample" : "");
+}
+
+static void check_same_interpolation(const Link *link) {
+    if (!link->output || !((link->input->flags ^ link->output->flags) & INTERPOLATION_QUALIFIERS)) return;
+    suggest(
+        report(link, &rule_library_interpolation_differs, "%s is %s, but %s in the other library is %s",
+               the_input(link), interpolation_name(link->arena, link->input->flags), the_output(link),
+               interpolation_name(link->arena, link->output->flags)),
+        "this device lacks graphicsPipelineLibraryIndependentInterpolationDecoration; qualify both alike");
+}
+
+void check_interpolation(const StagePair *pair) {
+    check_each_link(pair, check_same_interpolation);
+}

@@ -1,0 +1,274 @@
+// Bindings and push constant bytes that two variables take for different things.
+#include "base/word_map.h"
+#include "interface_match/linkage/mention.h"
+#include "interface_match/linkage/names.h"
+#include "interface_match/resources/block_difference.h"
+#include "interface_match/resources/resource_kind.h"
+#include "interface_match/resources/resources.h"
+#include "resources_rules.h"
+#include "shader_val/specialize/spelling.h"
+
+// Each user of a binding is compared with this many earlier ones, which covers a whole graphics pipeline.
+enum { COMPARED_USERS = 4 };
+
+// Two users of one binding, or of the push constants. The second is the later one.
+typedef struct Sharing {
+    const Match *match;
+    Arena *arena;
+    Block users[2];
+    bool is_one_stage;
+} Sharing;
+
+static const ShaderVariable *variable_of(const Block *user) {
+    return user->use->variable;
+}
+
+static Finding *show_both(const Sharing *sharing, Finding *finding, const char *table) {
+    finding_at(finding, sharing->users[1].stage, variable_of(&sharing->users[1]))->detail = table;
+    finding_add_other_side(sharing->arena, finding, sharing->users[0].stage, variable_of(&sharing->users[0]));
+    return finding;
+}
+
+static const char *heading(const Sharing *sharing, uint32_t side) {
+    const Block *user = &sharing->users[side];
+    const char *name = variable_name(variable_of(user));
+    return arena_printf(sharing->arena, "%s %s", stage_name(user->stage->kind), name ? name : "block");
+}
+
+static const char *members_table(const Sharing *sharing, const BlockDifference *difference) {
+    const char *const headings[2] = {heading(sharing, 0), heading(sharing, 1)};
+    return difference_table(sharing->arena, sharing->users, headings, difference);
+}
+
+// Such as "`camera` of the vertex stage".
+static const char *describe_user(const Sharing *sharing, uint32_t side) {
+    const Block *user = &sharing->users[side];
+    const char *name = variable_name(variable_of(user));
+    const char *what =
+        name ? arena_printf(sharing->arena, "`%s`", name)
+        : user->member_count
+            ? "a block"
+            : arena_printf(sharing->arena, "a %s",
+                           spell_type(sharing->arena, &user->stage->specialization, user->type));
+    if (sharing->is_one_stage && side == 0) return what;
+    return arena_printf(sharing->arena, "%s of the %s stage", what, stage_name(user->stage->kind));
+}
+
+static const char *field_type(const Sharing *sharing, const BlockDifference *difference, uint32_t side) {
+    return spell_field_type(sharing->arena, &sharing->users[side], difference->fields[side],
+                            difference->fields[!side]);
+}
+
+static const char *field_name(const Sharing *sharing, const BlockDifference *difference, uint32_t side) {
+    return describe_field(sharing->arena, &sharing->users[side], difference->fields[side]);
+}
+
+static void report_drift(const Sharing *sharing, const BlockDifference *difference) {
+    Arena *arena = sharing->arena;
+    const Block *users = sharing->users;
+    const ShaderVariable *variable = variable_of(&users[1]);
+    const char *block = variable->storage_class == SpvStorageClassPushConstant
+                            ? "the push constant block"
+                            : describe_resource(arena, users[1].stage, variable);
+    const char *views[2];
+    for (uint32_t side = 0; side < 2; side++)
+        views[side] =
+            arena_printf(arena, "the %s stage has %s as %s at byte %u", stage_name(users[side].stage->kind),
+                         field_name(sharing, difference, side), field_type(sharing, difference, side),
+                         difference->fields[side]->bytes.start);
+    Finding *finding =
+        findings_add(sharing->match->findings, &rule_block_drift,
+                     "two stages declare %s differently: %s, but %s", block, views[0], views[1]);
+    show_both(sharing, finding, members_table(sharing, difference))->help =
+        "declare the block in one file that both stages include";
+}
+
+// `difference` is NULL unless both are blocks that differ.
+static void report_collision(const Sharing *sharing, const Rule *rule, const BlockDifference *difference) {
+    const ShaderVariable *variable = variable_of(&sharing->users[1]);
+    Finding *finding = findings_add(sharing->match->findings, rule, "%s and %s share set %u, binding %u%s",
+                                    describe_user(sharing, 0), describe_user(sharing, 1), variable->set,
+                                    variable->binding, difference ? ", with conflicting layouts" : "");
+    Table table = {.arena = sharing->arena, .columns = 2};
+    table_add_row(&table, "stage", "declaration");
+    EACH (const Block, user, sharing->users, 2)
+        table_add_row(&table, stage_name(user->stage->kind),
+                      spell_resource(sharing->arena, user->stage, variable_of(user)));
+    show_both(sharing, finding, difference ? members_table(sharing, difference) : table_render(&table))
+        ->help = sharing->is_one_stage
+                     ? "give each its own binding"
+                     : "the stages of a pipeline share one numbering; give each resource its own binding";
+}
+
+// Whether the layout has been found not to suit this variable, which says all there is to say.
+static bool has_type_error(const Findings *findings, const Block *user) {
+    ARRAY_EACH (Finding *const, finding, findings->list)
+        if ((*finding)->rule == &rule_descriptor_type_differs && (*finding)->stages == user->stage->kind &&
+            (*finding)->word_offset == variable_of(user)->origin.word_offset)
+            return true;
+    return false;
+}
+
+// A block that holds nothing but arrays: the usual way to look at one buffer as floats, vectors or words.
+static bool is_view(const Block *block) {
+    EACH (const ShaderMember, member, block->members, block->member_count)
+        if (!is_array_type(member->type)) return false;
+    return true;
+}
+
+// Views of unrelated structs are two resources after all.
+static bool are_views_of_one_buffer(const Block users[2]) {
+    if (!is_view(&users[0]) || !is_view(&users[1])) return false;
+    const ShaderType *a = without_arrays(users[0].members->type), *b = without_arrays(users[1].members->type);
+    if (a->opcode != SpvOpTypeStruct || b->opcode != SpvOpTypeStruct || !a->name || !b->name) return true;
+    return names_are_related(a->name, b->name) ||
+           names_are_related(users[0].type->name, users[1].type->name) ||
+           names_are_related(users[0].members->name, users[1].members->name);
+}
+
+static const ShaderType *image_of(const Block *user) {
+    const ShaderType *type = user->type;
+    if (type && type->opcode == SpvOpTypeSampledImage) type = type->element;
+    return type && type->opcode == SpvOpTypeImage ? type : NULL;
+}
+
+// Whether no one image view can back both. Translators declare a variable for each kind of view, and choose
+// between them with a specialization constant.
+static bool images_conflict(const Sharing *sharing) {
+    const ShaderType *a = image_of(&sharing->users[0]), *b = image_of(&sharing->users[1]);
+    if (!a || !b || (sharing->is_one_stage && sharing->users[0].stage->reflection->constant_count > 1))
+        return false;
+    return a->image.dim != b->image.dim || a->image.arrayed != b->image.arrayed ||
+           a->image.multisampled != b->image.multisampled;
+}
+
+static bool is_deliberate_alias(const Block *user) {
+    const ShaderVariable *variable = variable_of(user);
+    return !variable->type || is_array_type(variable->type) ||
+           (variable->qualifiers.flags & QUALIFIER_ALIASED);
+}
+
+// True if the binding needs no more checking.
+static bool check_shared_binding(const Sharing *sharing) {
+    const Block *users = sharing->users;
+    const Findings *findings = sharing->match->findings;
+    if (is_deliberate_alias(&users[0]) || is_deliberate_alias(&users[1])) return false;
+    if (!can_share_descriptor(variable_of(&users[0]), variable_of(&users[1]))) {
+        if (!has_type_error(findings, &users[0]) && !has_type_error(findings, &users[1]))
+            report_collision(sharing, &rule_binding_collision, NULL);
+        return true;
+    }
+    if (images_conflict(sharing)) {
+        report_collision(sharing, &rule_binding_collision, NULL);
+        return true;
+    }
+    bool are_blocks = users[0].member_count && users[1].member_count;
+    bool are_views = are_blocks && sharing->is_one_stage && are_views_of_one_buffer(users);
+    BlockDifference difference = are_views ? (BlockDifference){0} : compare_blocks(sharing->arena, users);
+    if (difference.kind && difference.is_one_block && !sharing->is_one_stage) {
+        report_drift(sharing, &difference);
+    } else if (difference.kind) {
+        report_collision(sharing, &rule_binding_collision, &difference);
+    } else if (sharing->is_one_stage && users[0].type->opcode == users[1].type->opcode &&
+               findings_wants(findings, &rule_binding_shared)) {
+        report_collision(sharing, &rule_binding_shared, NULL);
+        return true;
+    }
+    return difference.kind || are_views;
+}
+
+typedef struct BindingUsers {
+    Block first[COMPARED_USERS];
+    uint32_t count;
+    bool is_settled;
+} BindingUsers;
+
+static Sharing make_sharing(const Match *match, Block earlier, Block later) {
+    return (Sharing){match, match->arena, {earlier, later}, earlier.stage == later.stage};
+}
+
+static void add_user(const Match *match, BindingUsers *users, Block user) {
+    for (uint32_t i = users->count; i-- > 0 && !users->is_settled;) {
+        Sharing sharing = make_sharing(match, users->first[i], user);
+        users->is_settled = check_shared_binding(&sharing);
+    }
+    if (users->count < COMPARED_USERS) users->first[users->count++] = user;
+}
+
+static void check_bindings(const Match *match, const Stage *stages, uint32_t count) {
+    ARRAY(BindingUsers) bindings = {0};
+    WordMap indices = {0};
+    EACH (const Stage, stage, stages, count) {
+        // Heap mappings give each stage, and each kind of resource, a numbering of its own.
+        if (!stage->entry || stage->heap_mappings) continue;
+        EACH (const VariableUse, use, stage->entry->uses, stage->entry->use_count) {
+            if (!uses_descriptor(use)) continue;
+            uint32_t *index =
+                word_map_at(match->arena, &indices, pair_key(use->variable->set + 1, use->variable->binding));
+            if (!*index) {
+                ARRAY_PUSH(match->arena, bindings, (BindingUsers){0});
+                *index = bindings.count;
+            }
+            add_user(match, &bindings.items[*index - 1], block_of(stage, use));
+        }
+    }
+}
+
+static void report_push_clash(const Sharing *sharing, const BlockDifference *difference) {
+    const Field *const *fields = difference->fields;
+    ByteRange shared = {MAX(fields[0]->bytes.start, fields[1]->bytes.start),
+                        MIN(fields[0]->bytes.end, fields[1]->bytes.end)};
+    const Block *users = sharing->users;
+    Finding *finding =
+        findings_add(sharing->match->findings, &rule_push_constant_clash,
+                     "push constant bytes %s are %s (%s) in the %s stage, but %s (%s) in the %s stage",
+                     spell_bytes(sharing->arena, shared), field_name(sharing, difference, 0),
+                     field_type(sharing, difference, 0), stage_name(users[0].stage->kind),
+                     field_name(sharing, difference, 1), field_type(sharing, difference, 1),
+                     stage_name(users[1].stage->kind));
+    show_both(sharing, finding, members_table(sharing, difference))->help =
+        arena_printf(sharing->arena, "all stages share these bytes; start the %s stage's block at offset %u",
+                     stage_name(users[1].stage->kind), saturate(round_up(block_bytes(&users[0]).end, 16)));
+}
+
+static void check_push_blocks(const Match *match, const Stage *stages, uint32_t count) {
+    Block earlier[COMPARED_USERS];
+    uint32_t earlier_count = 0;
+    EACH (const Stage, stage, stages, count) {
+        const VariableUse *use = stage->entry ? push_block_of(stage) : NULL;
+        if (!use || declares_capability(stage->reflection, SpvCapabilityPushConstantBanksNV)) continue;
+        Block block = block_of(stage, use);
+        EACH (const Block, other, earlier, earlier_count) {
+            Sharing sharing = make_sharing(match, *other, block);
+            BlockDifference difference = compare_blocks(match->arena, sharing.users);
+            if (!difference.kind) continue;
+            bool is_drift = difference.is_one_block || difference.kind == DIFFERENCE_PLACE;
+            (is_drift ? report_drift : report_push_clash)(&sharing, &difference);
+            return;
+        }
+        if (earlier_count < COMPARED_USERS) earlier[earlier_count++] = block;
+    }
+}
+
+// Stable, so that a ray tracing pipeline's stages of one kind keep their order.
+static const Stage *in_pipeline_order(Arena *arena, const Stage *stages, uint32_t count) {
+    Stage *ordered = ARENA_RAW(arena, Stage, count);
+    uint32_t next = 0;
+    VkShaderStageFlags kinds = 0;
+    EACH (const Stage, stage, stages, count) kinds |= stage->kind;
+    while (kinds) {
+        VkShaderStageFlags early = kinds & ~(VkShaderStageFlags)VK_SHADER_STAGE_FRAGMENT_BIT;
+        VkShaderStageFlags kind = early ? early & -early : kinds;
+        EACH (const Stage, stage, stages, count)
+            if (stage->kind == kind) ordered[next++] = *stage;
+        kinds &= ~kind;
+    }
+    while (next < count) ordered[next++] = (Stage){0};
+    return ordered;
+}
+
+void check_resource_conflicts(const Match *match, const Stage *stages, uint32_t count) {
+    const Stage *ordered = count > 1 ? in_pipeline_order(match->arena, stages, count) : stages;
+    check_bindings(match, ordered, count);
+    check_push_blocks(match, ordered, count);
+}
