@@ -1,5 +1,5 @@
 // A module's capabilities and extensions against what the device has enabled.
-#include "interface_match/device/subjects.h"
+#include "interface_match/device/subject.h"
 #include "interface_match/device/tables.h"
 
 #include "capabilities_rules.h"

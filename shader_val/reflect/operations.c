@@ -40,3 +40,22 @@ uint32_t output_stream(const EntryPoint *entry, const ShaderVariable *variable, 
     }
     return 0;
 }
+
+bool repacks_invocations(SpvOp opcode) {
+    switch (opcode) {
+    case SpvOpTraceRayKHR:
+    case SpvOpTraceRayMotionNV:
+    case SpvOpReorderThreadWithHintNV:
+    case SpvOpReorderThreadWithHitObjectNV:
+    case SpvOpReorderThreadWithHintEXT:
+    case SpvOpReorderThreadWithHitObjectEXT:
+    case SpvOpHitObjectTraceRayEXT:
+    case SpvOpHitObjectTraceRayMotionEXT:
+    case SpvOpHitObjectReorderExecuteShaderEXT:
+    case SpvOpHitObjectTraceReorderExecuteEXT:
+    case SpvOpHitObjectTraceMotionReorderExecuteEXT:
+    case SpvOpReportIntersectionKHR:
+    case SpvOpExecuteCallableKHR: return true;
+    default: return false;
+    }
+}

@@ -13,6 +13,7 @@ typedef enum OperationKind {
     OPERATION_GROUP,             // type; GROUP_ arguments
     OPERATION_FMA,               // type
     OPERATION_FAST_MATH,         // float width, flags. The opcode is OpExecutionModeId for a default.
+    OPERATION_FORWARD_REFERENCE, // an extended instruction that has one
     OPERATION_NARROW_STORAGE,    // variable, unless it is a buffer reference; storage class, width
     OPERATION_SIZED_COPY,        // size, the target's storage class, the source's
     OPERATION_WIDE_INDEX,        // a length, size or offset that has 64 bits
@@ -34,6 +35,7 @@ typedef enum OperationKind {
     OPERATION_VECTOR_TRAINING,   // TRAINING_ arguments
     OPERATION_TENSOR_TYPE,       // whether it has a rank, whether it has a shape
     OPERATION_TENSOR_ACCESS,     // elements, bytes in each
+    OPERATION_KIND_COUNT
 } OperationKind;
 
 // A component type is a VkComponentTypeKHR. Floats are given by their 32 bits.
@@ -99,3 +101,5 @@ OperationList entry_operations(Arena *arena, const EntryPoint *entry);
 const Operation *find_operation(const OperationList *list, SpvOp opcode);
 // The Stream of an output, or of one of its members if `member` is not ABSENT; 0 without one.
 uint32_t output_stream(const EntryPoint *entry, const ShaderVariable *variable, uint32_t member);
+// Whether it is one of Vulkan's invocation repack instructions.
+bool repacks_invocations(SpvOp opcode);

@@ -1,0 +1,283 @@
+// Cooperative matrices against the configurations that the device lists.
+#include "interface_match/device/subject.h"
+
+#include "matrices_rules.h"
+
+enum { SIDE_A, SIDE_B, SIDE_C, SIDE_RESULT, SIDE_COUNT, LISTED_CONFIGURATION_LIMIT = 24 };
+
+typedef struct Matrix {
+    uint32_t component, scope, rows, columns, use;
+} Matrix;
+
+// Any of the three kinds that drivers list. Sizes are granularities in a flexible one.
+typedef struct Configuration {
+    uint32_t m, n, k;
+    VkComponentTypeKHR types[SIDE_COUNT];
+    uint32_t scope, invocations;
+    bool saturates, is_flexible;
+} Configuration;
+
+typedef struct Configurations {
+    ARRAY(Configuration) list;
+    bool is_known, is_flexible;
+} Configurations;
+
+static bool is_signed_component(uint32_t type) {
+    return type >= VK_COMPONENT_TYPE_SINT8_KHR && type <= VK_COMPONENT_TYPE_SINT64_KHR;
+}
+
+static uint32_t without_sign(uint32_t type) {
+    return is_signed_component(type) ? type + VK_COMPONENT_TYPE_UINT8_KHR - VK_COMPONENT_TYPE_SINT8_KHR
+                                     : type;
+}
+
+bool same_component_bits(uint32_t first, uint32_t second) {
+    return without_sign(first) == without_sign(second);
+}
+
+const char *component_name(Arena *arena, uint32_t type) {
+    static const char prefix[] = "VK_COMPONENT_TYPE_";
+    const char *name = name_of_VkComponentTypeKHR(type);
+    if (strncmp(name, prefix, strlen(prefix)) != 0) return name;
+    name += strlen(prefix);
+    return arena_printf(arena, "%.*s", (int)(strrchr(name, '_') - name), name);
+}
+
+static Configurations configurations_for(const Subject *subject, bool is_nv) {
+    const Device *device = subject->match->device;
+    Arena *arena = subject->match->arena;
+    Configurations found = {0};
+    if (is_nv) {
+        found.is_known = device->cooperative_matrices_nv.items;
+        ARRAY_EACH (const VkCooperativeMatrixPropertiesNV, row, device->cooperative_matrices_nv)
+            ARRAY_PUSH(arena, found.list,
+                       (Configuration){row->MSize,
+                                       row->NSize,
+                                       row->KSize,
+                                       {row->AType, row->BType, row->CType, row->DType},
+                                       .scope = row->scope});
+        return found;
+    }
+    found.is_flexible = device->features.cooperativeMatrixFlexibleDimensions;
+    // A newer extension may list more of them.
+    found.is_known =
+        device->cooperative_matrices.items && (!found.is_flexible || device->flexible_matrices.items) &&
+        !(device->unknown_extensions && strstr(device->unknown_extensions, "cooperative_matrix"));
+    ARRAY_EACH (const VkCooperativeMatrixPropertiesKHR, row, device->cooperative_matrices)
+        ARRAY_PUSH(arena, found.list,
+                   (Configuration){row->MSize,
+                                   row->NSize,
+                                   row->KSize,
+                                   {row->AType, row->BType, row->CType, row->ResultType},
+                                   .scope = row->scope,
+                                   .saturates = row->saturatingAccumulation});
+    if (!found.is_flexible) return found;
+    ARRAY_EACH (const VkCooperativeMatrixFlexibleDimensionsPropertiesNV, row, device->flexible_matrices)
+        ARRAY_PUSH(arena, found.list,
+                   (Configuration){row->MGranularity,
+                                   row->NGranularity,
+                                   row->KGranularity,
+                                   {row->AType, row->BType, row->CType, row->ResultType},
+                                   row->scope,
+                                   row->workgroupInvocations,
+                                   row->saturatingAccumulation,
+                                   true});
+    return found;
+}
+
+static bool read_matrix(const Subject *subject, const Operation *operation, uint32_t position,
+                        Matrix *matrix) {
+    uint32_t values[MATRIX_ARGUMENT_COUNT];
+    for (uint32_t i = 0; i < MATRIX_ARGUMENT_COUNT; i++)
+        if (!read_argument(subject, operation, position * MATRIX_ARGUMENT_COUNT + i, &values[i]))
+            return false;
+    *matrix = (Matrix){values[MATRIX_COMPONENT], values[MATRIX_SCOPE], values[MATRIX_ROWS],
+                       values[MATRIX_COLUMNS], values[MATRIX_USE]};
+    return true;
+}
+
+// Signs are left to the multiplication. An NV matrix has no use, so it may be on any side.
+static bool fits_side(const Subject *subject, const Configuration *row, uint32_t side, Matrix matrix) {
+    uint32_t rows = side == SIDE_B ? row->k : row->m, columns = side == SIDE_A ? row->k : row->n;
+    if (matrix.use != ABSENT && matrix.use != MIN(side, SpvCooperativeMatrixUseMatrixAccumulatorKHR))
+        return false;
+    if (matrix.scope != row->scope || !same_component_bits(matrix.component, row->types[side])) return false;
+    if (!row->is_flexible) return matrix.rows == rows && matrix.columns == columns;
+    uint32_t invocations = matrix.scope == SpvScopeWorkgroup ? workgroup_invocations(subject) : 0;
+    return round_up(matrix.rows, rows) == matrix.rows &&
+           round_up(matrix.columns, columns) == matrix.columns &&
+           (!invocations || invocations == row->invocations);
+}
+
+static const char *scope_word(uint32_t scope) {
+    return scope == SpvScopeSubgroup ? "subgroup" : scope == SpvScopeWorkgroup ? "workgroup" : "other";
+}
+
+static const char *list_configurations(Arena *arena, const Configurations *configurations) {
+    Text table = {.arena = arena};
+    uint32_t count = configurations->list.count;
+    text_append(&table, "supported: M x N x K, scope, types of A, B, C and the result\n");
+    EACH (const Configuration, row, configurations->list.items, MIN(count, LISTED_CONFIGURATION_LIMIT)) {
+        text_printf(&table, "%s%u x %u x %u, %s", row->is_flexible ? "multiples of " : "", row->m, row->n,
+                    row->k, scope_word(row->scope));
+        if (row->scope == SpvScopeWorkgroup && row->is_flexible)
+            text_printf(&table, " of %u", row->invocations);
+        EACH (const VkComponentTypeKHR, type, row->types, SIDE_COUNT)
+            text_printf(&table, ", %s", component_name(arena, *type));
+        text_append(&table, row->saturates ? ", saturating\n" : "\n");
+    }
+    if (count > LISTED_CONFIGURATION_LIMIT)
+        text_printf(&table, "and %u more\n", count - LISTED_CONFIGURATION_LIMIT);
+    return text_string(&table);
+}
+
+// True if the device has it.
+static bool check_type(Subject *subject, const Operation *type, const Configurations *configurations,
+                       Matrix matrix) {
+    bool is_nv = type->opcode == SpvOpTypeCooperativeMatrixNV;
+    if (!is_nv && matrix.scope == SpvScopeWorkgroup &&
+        require_feature(subject, FAULT(cooperative_matrix_not_supported, 10164, type->origin),
+                        "a cooperative matrix of workgroup scope",
+                        FEATURE(subject, cooperativeMatrixWorkgroupScope)))
+        return false;
+    if (configurations->is_flexible &&
+        require_at_most(subject, FAULT(cooperative_matrix_not_supported, 10167, type->origin),
+                        "the longer side of a cooperative matrix", MAX(matrix.rows, matrix.columns),
+                        PROPERTY(subject, cooperativeMatrixFlexibleDimensionsMaxDimension)))
+        return false;
+    if (!configurations->is_known) return true;
+    ARRAY_EACH (const Configuration, row, configurations->list)
+        for (uint32_t side = 0; side < SIDE_COUNT; side++)
+            if (fits_side(subject, row, side, matrix)) return true;
+
+    static const char *const uses[] = {"A matrix", "B matrix", "accumulator"};
+    Arena *arena = subject->match->arena;
+    uint32_t vuid = is_nv ? 6316 : configurations->is_flexible ? 10165 : 10163;
+    report_fault(subject, FAULT(cooperative_matrix_not_supported, vuid, type->origin),
+                 "the device lists no cooperative %s of %u x %u %s with %s scope",
+                 matrix.use < COUNT_OF(uses) ? uses[matrix.use] : "matrix", matrix.rows, matrix.columns,
+                 component_name(arena, matrix.component), scope_word(matrix.scope))
+        ->detail = list_configurations(arena, configurations);
+    return false;
+}
+
+// In a KHR multiplication, flags give the signs.
+static uint32_t with_sign(uint32_t type, bool is_signed) {
+    type = without_sign(type);
+    bool is_integer = type >= VK_COMPONENT_TYPE_UINT8_KHR && type <= VK_COMPONENT_TYPE_UINT64_KHR;
+    return is_integer && is_signed ? type - VK_COMPONENT_TYPE_UINT8_KHR + VK_COMPONENT_TYPE_SINT8_KHR : type;
+}
+
+static void check_product(Subject *subject, const Operation *product, const Configurations *configurations) {
+    bool is_nv = product->opcode == SpvOpCooperativeMatrixMulAddNV;
+    uint32_t flags = fixed_argument(product, SIDE_COUNT * MATRIX_ARGUMENT_COUNT);
+    bool saturates = flags & SpvCooperativeMatrixOperandsSaturatingAccumulationKHRMask;
+    Matrix sides[SIDE_COUNT];
+    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
+        if (!read_matrix(subject, product, side, &sides[side])) return;
+        if (!is_nv) sides[side].component = with_sign(sides[side].component, flags >> side & 1);
+    }
+    ARRAY_EACH (const Configuration, row, configurations->list) {
+        bool fits = row->saturates == saturates;
+        for (uint32_t side = 0; fits && side < SIDE_COUNT; side++)
+            fits = sides[side].component == row->types[side] && fits_side(subject, row, side, sides[side]);
+        if (fits) return;
+    }
+    Arena *arena = subject->match->arena;
+    uint32_t vuid = is_nv ? 10059 : configurations->is_flexible ? 10166 : 10060;
+    report_fault(
+        subject, FAULT(cooperative_product_not_supported, vuid, product->origin),
+        "the device lists no %smultiply-add of %u x %u x %u with the types %s, %s, %s and %s",
+        saturates ? "saturating " : "", sides[SIDE_A].rows, sides[SIDE_B].columns, sides[SIDE_A].columns,
+        component_name(arena, sides[SIDE_A].component), component_name(arena, sides[SIDE_B].component),
+        component_name(arena, sides[SIDE_C].component), component_name(arena, sides[SIDE_RESULT].component))
+        ->detail = list_configurations(arena, configurations);
+}
+
+static const Operation *find_scoped_matrix(const Subject *subject, SpvScope wanted) {
+    uint32_t scope;
+    EACH_OPERATION(type, subject, OPERATION_MATRIX_TYPE)
+    if (type->opcode == SpvOpTypeCooperativeMatrixKHR && read_argument(subject, type, MATRIX_SCOPE, &scope) &&
+        scope == wanted)
+        return type;
+    return NULL;
+}
+
+bool has_workgroup_matrix(const Subject *subject) {
+    return find_scoped_matrix(subject, SpvScopeWorkgroup);
+}
+
+// Where the size may vary, the least, which every other is a multiple of.
+static uint32_t effective_subgroup_size(const Subject *subject) {
+    const Stage *stage = subject->stage;
+    if (stage->required_subgroup_size) return stage->required_subgroup_size;
+    bool varies =
+        stage->allows_varying_subgroup_size || subject->reflection->spirv_version >= SPIRV_VERSION(1, 6);
+    return MAX(varies ? subject->properties->minSubgroupSize : subject->properties->subgroupSize, 1);
+}
+
+static void check_workgroup_shape(Subject *subject) {
+    uint32_t invocations = workgroup_invocations(subject), subgroup = effective_subgroup_size(subject);
+    if (!invocations || subject->match->route == ROUTE_SHADER_OBJECT) return;
+    bool spans_workgroup = has_workgroup_matrix(subject);
+    if (!spans_workgroup && !find_scoped_matrix(subject, SpvScopeSubgroup)) return;
+    Fault fault =
+        FAULT(cooperative_matrix_workgroup_size, spans_workgroup ? 10169 : 8987, subject->entry->origin);
+    uint32_t width = amount_of(subject->specialization, subject->entry->workgroup_size[0]);
+    if (width % subgroup)
+        report_fault(subject, fault,
+                     "the shader uses cooperative matrices, but its workgroup size in x is %u, which is no "
+                     "multiple of the subgroup size %u",
+                     width, subgroup);
+    else if (spans_workgroup && !is_power_of_two(invocations / subgroup))
+        report_fault(subject, fault,
+                     "the shader uses cooperative matrices of workgroup scope, but its %u invocations are no "
+                     "power of two times the subgroup size %u",
+                     invocations, subgroup);
+    else if (spans_workgroup)
+        require_at_most(subject, fault, "the number of invocations that share a cooperative matrix",
+                        invocations, PROPERTY(subject, cooperativeMatrixWorkgroupScopeMaxWorkgroupSize));
+}
+
+static void check_full_subgroups(Subject *subject, const Operation *type) {
+    if (subject->stage->requires_full_subgroups || subject->reflection->spirv_version >= SPIRV_VERSION(1, 6))
+        return;
+    bool is_object = subject->match->route == ROUTE_SHADER_OBJECT;
+    report_fault(subject, FAULT(cooperative_matrix_needs_full_subgroups, 10770 + is_object, type->origin),
+                 "the shader uses cooperative matrices and is older than SPIR-V 1.6, but does not require "
+                 "full subgroups")
+        ->help =
+        is_object
+            ? "set VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT, or compile for Vulkan 1.3"
+            : "set VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT, or compile for Vulkan 1.3";
+}
+
+static void check_family(Subject *subject, SpvOp type_opcode, SpvOp product_opcode) {
+    const Operation *first = find_operation(&subject->operations, type_opcode);
+    if (!first) return;
+    bool is_nv = type_opcode == SpvOpTypeCooperativeMatrixNV;
+    Trait stages = PROPERTY(subject, cooperativeMatrixSupportedStages);
+    if (is_nv) stages.value = subject->properties->cooperativeMatrixSupportedStagesNV;
+    if (require_stage(subject,
+                      FAULT(cooperative_matrix_stage_not_supported, is_nv ? 6322 : 8985, first->origin),
+                      "cooperative matrices", stages))
+        return;
+    if (!is_nv) {
+        check_full_subgroups(subject, first);
+        check_workgroup_shape(subject);
+    }
+    Configurations configurations = configurations_for(subject, is_nv);
+    bool has_all_types = true;
+    Matrix matrix;
+    EACH_OPERATION(type, subject, OPERATION_MATRIX_TYPE)
+    if (type->opcode == type_opcode && read_matrix(subject, type, 0, &matrix))
+        has_all_types &= check_type(subject, type, &configurations, matrix);
+    if (!has_all_types || !configurations.is_known) return;
+    EACH_OPERATION(product, subject, OPERATION_MATRIX_PRODUCT)
+    if (product->opcode == product_opcode) check_product(subject, product, &configurations);
+}
+
+void check_matrix_configurations(Subject *subject) {
+    check_family(subject, SpvOpTypeCooperativeMatrixKHR, SpvOpCooperativeMatrixMulAddKHR);
+    check_family(subject, SpvOpTypeCooperativeMatrixNV, SpvOpCooperativeMatrixMulAddNV);
+}

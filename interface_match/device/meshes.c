@@ -1,0 +1,100 @@
+// What task and mesh shaders launch and output, against the device's limits.
+#include "interface_match/device/subject.h"
+
+#include "meshes_rules.h"
+#include "shader_val/specialize/slots.h"
+
+static void check_launch(Subject *subject, const Operation *launch) {
+    static const char *const names[] = {"the number of mesh workgroups in x",
+                                        "the number of mesh workgroups in y",
+                                        "the number of mesh workgroups in z"};
+    const Trait limits[] = AXES(PROPERTY, subject, maxMeshWorkGroupCount);
+    uint64_t total = 1;
+    for (uint32_t axis = 0, count; axis < 3; axis++) {
+        bool is_known = read_argument(subject, launch, axis, &count);
+        if (is_known && require_at_most(subject, FAULT(mesh_group_count_limit, 7299 + axis, launch->origin),
+                                        names[axis], count, limits[axis]))
+            is_known = false;
+        total = is_known ? (uint64_t)saturate(total) * count : 0;
+    }
+    require_at_most(subject, FAULT(mesh_group_count_limit, 7302, launch->origin),
+                    "the number of mesh workgroups", total, PROPERTY(subject, maxMeshWorkGroupTotalCount));
+}
+
+// `counts` are of vertices and of primitives, here and below.
+static void check_output_counts(Subject *subject, const Operation *setting, const uint32_t *counts) {
+    for (uint32_t i = 0, count; i < 2; i++)
+        if (read_argument(subject, setting, i, &count) && count > counts[i])
+            report_fault(subject, FAULT(mesh_output_count_too_high, 7332 + i, setting->origin),
+                         "the mesh shader outputs %u %s, but declares at most %u", count,
+                         i ? "primitives" : "vertices", counts[i]);
+}
+
+// By the specification's formula, for one view and with only the built-ins that are written.
+static uint64_t output_size(Subject *subject, const uint32_t *counts) {
+    static const SpvBuiltIn builtins[2][4] = {
+        {SpvBuiltInPosition, SpvBuiltInPointSize, SpvBuiltInClipDistance, SpvBuiltInCullDistance},
+        {SpvBuiltInPrimitiveId, SpvBuiltInLayer, SpvBuiltInViewportIndex, SpvBuiltInPrimitiveShadingRateKHR},
+    };
+    const uint32_t granularities[] = {subject->properties->meshOutputPerVertexGranularity,
+                                      subject->properties->meshOutputPerPrimitiveGranularity};
+    uint64_t scalars[2] = {0, 0}, size = 0;
+    uint32_t last_location = ABSENT;
+    SlotArray slots = interface_slots(subject->match->arena, subject->specialization, subject->entry,
+                                      SpvStorageClassOutput);
+    ARRAY_EACH (const InterfaceSlot, slot, slots) {
+        if (slot->location != last_location) scalars[(slot->flags & QUALIFIER_PER_PRIMITIVE) != 0] += 4;
+        last_location = slot->location;
+    }
+    for (uint32_t i = 0; i < 2; i++) {
+        EACH (const SpvBuiltIn, builtin, builtins[i], COUNT_OF(builtins[i])) {
+            BuiltinUse found = find_builtin(subject->entry, SpvStorageClassOutput, *builtin);
+            if (found.is_written) scalars[i] += builtin_components(subject, found);
+        }
+        size +=
+            saturate((uint64_t)saturate(scalars[i] * 4) * saturate(round_up(counts[i], granularities[i])));
+    }
+    return size;
+}
+
+static void check_output_memory(Subject *subject, const uint32_t *counts) {
+    Origin origin = subject->entry->origin;
+    uint64_t size = output_size(subject, counts);
+    if (!require_at_most(subject, FAULT(mesh_output_memory_limit, 8756, origin),
+                         "the size of the mesh outputs in bytes", size,
+                         PROPERTY(subject, maxMeshOutputMemorySize)))
+        require_at_most(subject, FAULT(mesh_output_memory_limit, 8757, origin),
+                        "the size of the task payload and the mesh outputs in bytes",
+                        size + storage_size(subject, SpvStorageClassTaskPayloadWorkgroupEXT),
+                        PROPERTY(subject, maxMeshPayloadAndOutputMemorySize));
+}
+
+static void check_mesh_outputs(Subject *subject) {
+    uint32_t counts[2];
+    if (!read_mode(subject, SpvExecutionModeOutputVertices, &counts[0]) ||
+        !read_mode(subject, SpvExecutionModeOutputPrimitivesEXT, &counts[1]))
+        return;
+    const DeviceProperties *properties = subject->properties;
+    bool is_nv = subject->entry->model == SpvExecutionModelMeshNV;
+    const Trait limits[] = {
+        {"maxMeshOutputVertices",
+         is_nv ? properties->maxMeshOutputVerticesNV : properties->maxMeshOutputVertices},
+        {"maxMeshOutputPrimitives",
+         is_nv ? properties->maxMeshOutputPrimitivesNV : properties->maxMeshOutputPrimitives},
+    };
+    bool fits = true;
+    for (uint32_t i = 0; i < 2; i++)
+        fits &= !require_at_most(
+            subject, FAULT(mesh_output_limit, (is_nv ? 7113 : 7115) + i, subject->entry->origin),
+            i ? "the mesh shader's largest primitive count" : "the mesh shader's largest vertex count",
+            counts[i], limits[i]);
+    if (is_nv) return;
+    if (fits) check_output_memory(subject, counts);
+    EACH_OPERATION(setting, subject, OPERATION_MESH_COUNTS) check_output_counts(subject, setting, counts);
+}
+
+void check_mesh_limits(Subject *subject) {
+    if (subject->stage->kind == VK_SHADER_STAGE_MESH_BIT_EXT) check_mesh_outputs(subject);
+    if (subject->entry->model != SpvExecutionModelTaskEXT) return;
+    EACH_OPERATION(launch, subject, OPERATION_MESH_COUNTS) check_launch(subject, launch);
+}

@@ -1,0 +1,250 @@
+// Variables and memory accesses against the features that their storage needs.
+#include "interface_match/device/subject.h"
+
+#include "base/word_map.h"
+#include "storage_rules.h"
+
+#include <inttypes.h>
+
+// The features for 8 and for 16 bits; no names where any width is allowed.
+typedef struct NarrowAccess {
+    const char *place;
+    Trait features[2];
+    uint32_t vuids[2];
+} NarrowAccess;
+
+static NarrowAccess narrow_access(const Subject *subject, uint32_t storage_class) {
+#define NARROW(place, byte, half, ...)                                                                       \
+    (NarrowAccess) {                                                                                         \
+        place, {FEATURE(subject, byte), FEATURE(subject, half)}, {                                           \
+            __VA_ARGS__                                                                                      \
+        }                                                                                                    \
+    }
+    switch (storage_class) {
+    case SpvStorageClassStorageBuffer:
+    case SpvStorageClassShaderRecordBufferKHR:
+    case SpvStorageClassPhysicalStorageBuffer:
+        return NARROW("a storage buffer", storageBuffer8BitAccess, storageBuffer16BitAccess, 6328, 11161);
+    case SpvStorageClassUniform:
+        return NARROW("a uniform buffer", uniformAndStorageBuffer8BitAccess,
+                      uniformAndStorageBuffer16BitAccess, 6329, 6332);
+    case SpvStorageClassPushConstant:
+        return NARROW("push constants", storagePushConstant8, storagePushConstant16, 6330, 6333);
+    case SpvStorageClassWorkgroup:
+        return NARROW("a shared block", workgroupMemoryExplicitLayout8BitAccess,
+                      workgroupMemoryExplicitLayout16BitAccess, 10756, 10757);
+    default: return (NarrowAccess){0};
+    }
+#undef NARROW
+}
+
+static const char *narrow_values(Subject *subject, const Operation *storage, const char *place) {
+    const char *holder =
+        storage->variable ? subject_variable(subject, storage->variable) : "a buffer reference";
+    return arena_printf(subject->match->arena, "%s keeps %u-bit values in %s, and that", holder,
+                        fixed_argument(storage, 1), place);
+}
+
+void check_narrow_storage(Subject *subject, const Operation *storage) {
+    uint32_t storage_class = fixed_argument(storage, 0);
+    bool is_half = fixed_argument(storage, 1) == 16;
+    if (storage_class == SpvStorageClassInput || storage_class == SpvStorageClassOutput) {
+        if (is_half && subject->features->storageInputOutput16) return;
+        const char *what = narrow_values(subject, storage, "the stage's interface");
+        if (is_half)
+            require_feature(subject, FAULT(narrow_storage_not_enabled, 11162, storage->origin), what,
+                            FEATURE(subject, storageInputOutput16));
+        else
+            report_fault(subject, FAULT(narrow_storage_not_enabled, 10980, storage->origin),
+                         "%s is not possible in Vulkan", what);
+        return;
+    }
+    // The feature for 8 bits also allows 16. With untyped pointers it depends on the size of each access.
+    NarrowAccess access = narrow_access(subject, storage_class);
+    if (!access.place || access.features[0].value || access.features[is_half].value ||
+        subject->features->shaderUntypedPointers)
+        return;
+    require_feature(subject, FAULT(narrow_storage_not_enabled, access.vuids[is_half], storage->origin),
+                    narrow_values(subject, storage, access.place), access.features[is_half]);
+}
+
+void check_sized_copy(Subject *subject, const Operation *copy) {
+    uint32_t size;
+    if (!read_argument(subject, copy, 0, &size) || size % 4 == 0) return;
+    bool is_even = size % 2 == 0;
+    for (uint32_t side = 1; side <= 2; side++) {
+        NarrowAccess access = narrow_access(subject, fixed_argument(copy, side));
+        if (!access.place || access.features[0].value || access.features[is_even].value) continue;
+        const char *what = arena_printf(subject->match->arena, "copying %u byte%s %s %s", size, plural(size),
+                                        side == 1 ? "to" : "from", access.place);
+        require_feature(subject, FAULT(copy_size_not_supported, 0, copy->origin), what,
+                        access.features[is_even]);
+        return;
+    }
+}
+
+void check_descriptor_member(Subject *subject, const Operation *member) {
+    const struct DescriptorKind {
+        SpvOp opcode;
+        uint32_t vuid;
+        const char *name;
+        Trait alignment;
+    } kinds[] = {
+        {SpvOpTypeSampler, 11476, "a sampler", PROPERTY(subject, samplerDescriptorAlignment)},
+        {SpvOpTypeImage, 11477, "an image", PROPERTY(subject, imageDescriptorAlignment)},
+        {SpvOpTypeBufferEXT, 11478, "a buffer", PROPERTY(subject, bufferDescriptorAlignment)},
+        {SpvOpTypeAccelerationStructureKHR, 11479, "an acceleration structure",
+         PROPERTY(subject, bufferDescriptorAlignment)},
+        {SpvOpTypeTensorARM, 11480, "a tensor", PROPERTY(subject, tensorDescriptorAlignment)},
+    };
+    uint32_t offset;
+    if (!read_argument(subject, member, 0, &offset)) return;
+    EACH (const struct DescriptorKind, kind, kinds, COUNT_OF(kinds))
+        if (kind->opcode == member->opcode && round_up(offset, kind->alignment.value) != offset)
+            report_fault(subject, FAULT(descriptor_member_misaligned, kind->vuid, member->origin),
+                         "a struct has %s at offset %u, but `%s` is %" PRIu64, kind->name, offset,
+                         kind->alignment.name, kind->alignment.value);
+}
+
+// `format` takes the variable.
+#define REQUIRE_FOR_VARIABLE(subject, variable, rule, vuid, format, feature)                                 \
+    if (!(subject)->features->feature)                                                                       \
+    require_feature(subject, FAULT(rule, vuid, (variable)->origin),                                          \
+                    arena_printf((subject)->match->arena, format, subject_variable(subject, variable)),      \
+                    FEATURE(subject, feature))
+
+static void check_input_attachment(Subject *subject, const ShaderVariable *variable) {
+    if (variable->index != ABSENT) return;
+    if (variable->type->opcode == SpvOpTypeArray)
+        report_fault(subject, FAULT(input_attachment_index_required, 9644, variable->origin),
+                     "%s is an array of input attachments, but has no input attachment index",
+                     subject_variable(subject, variable));
+    else
+        REQUIRE_FOR_VARIABLE(subject, variable, input_attachment_index_required, 9558,
+                             "%s has no input attachment index, and that", dynamicRenderingLocalRead);
+}
+
+static void check_formatless_image(Subject *subject, const ShaderVariable *variable) {
+    if (subject->match->device->has_wide_format_features) return;
+    if (!(variable->qualifiers.flags & QUALIFIER_NON_WRITABLE))
+        REQUIRE_FOR_VARIABLE(subject, variable, formatless_image_not_enabled, 7954,
+                             "%s has no format and is not read-only, and that",
+                             shaderStorageImageWriteWithoutFormat);
+    if (!(variable->qualifiers.flags & QUALIFIER_NON_READABLE))
+        REQUIRE_FOR_VARIABLE(subject, variable, formatless_image_not_enabled, 7955,
+                             "%s has no format and is not write-only, and that",
+                             shaderStorageImageReadWithoutFormat);
+}
+
+static bool is_storage_image(const ShaderType *type) {
+    return type->opcode == SpvOpTypeImage && type->image.sampled == 2 &&
+           type->image.dim != SpvDimSubpassData && type->image.dim != SpvDimTileImageDataEXT;
+}
+
+static bool is_open_ended_block(const ShaderType *type) {
+    return type->opcode == SpvOpTypeStruct && type->flags & QUALIFIER_BLOCK && type->count.fixed &&
+           type->members[type->count.fixed - 1].type->opcode == SpvOpTypeRuntimeArray;
+}
+
+void check_variable_features(Subject *subject, const ShaderVariable *variable) {
+    const ShaderType *type = without_arrays(variable->type);
+    if (variable->storage_class == SpvStorageClassWorkgroup && variable->has_initializer) {
+        REQUIRE_FOR_VARIABLE(subject, variable, workgroup_initializer_not_enabled, 0, "the initializer of %s",
+                             shaderZeroInitializeWorkgroupMemory);
+    } else if (variable->storage_class == SpvStorageClassUniform && is_open_ended_block(type)) {
+        REQUIRE_FOR_VARIABLE(subject, variable, unsized_uniform_array_not_enabled, 0,
+                             "the array without a size at the end of %s", shaderUniformBufferUnsizedArray);
+    } else if (type->opcode == SpvOpTypeImage && type->image.dim == SpvDimSubpassData) {
+        check_input_attachment(subject, variable);
+    } else if (is_storage_image(type) && type->image.format == SpvImageFormatUnknown) {
+        check_formatless_image(subject, variable);
+    }
+}
+
+static bool is_storage_resource(const ShaderVariable *variable) {
+    if (!variable->type) return false;
+    const ShaderType *type = without_arrays(variable->type);
+    if (type->opcode != SpvOpTypeStruct) return is_storage_image(type);
+    return variable->storage_class == SpvStorageClassStorageBuffer ||
+           (variable->storage_class == SpvStorageClassUniform && type->flags & QUALIFIER_BUFFER_BLOCK);
+}
+
+static bool is_read_only(const ShaderVariable *variable) {
+    if (variable->qualifiers.flags & QUALIFIER_NON_WRITABLE) return true;
+    const ShaderType *type = without_arrays(variable->type);
+    if (type->opcode != SpvOpTypeStruct) return false;
+    EACH (const ShaderMember, member, type->members, type->count.fixed)
+        if (!(member->qualifiers.flags & QUALIFIER_NON_WRITABLE)) return false;
+    return true;
+}
+
+static void check_stage_stores(Subject *subject, uint32_t vuid, Trait feature) {
+    if (feature.value) return;
+    EACH (const VariableUse, use, subject->entry->uses, subject->entry->use_count) {
+        if (!(use->access & ACCESS_USED) || !is_storage_resource(use->variable) ||
+            is_read_only(use->variable))
+            continue;
+        const char *what =
+            arena_printf(subject->match->arena, "%s is writable in the %s shader, and that",
+                         subject_variable(subject, use->variable), stage_name(subject->stage->kind));
+        Finding *finding = require_feature(
+            subject, FAULT(stage_stores_not_enabled, vuid, use->variable->origin), what, feature);
+        if (!(use->access & (ACCESS_WRITTEN | ACCESS_ATOMIC)))
+            finding->help = "the shader only reads it, so declare it read-only";
+    }
+}
+
+// Of an array, only one element is sure to be written.
+static void check_output_resources(Subject *subject) {
+    WordMap bindings = {0};
+    uint64_t count = 0;
+    EACH (const VariableUse, use, subject->entry->uses, subject->entry->use_count) {
+        const ShaderVariable *variable = use->variable;
+        if (!(use->access & ACCESS_WRITTEN) || !variable->type) continue;
+        if (is_storage_resource(variable))
+            count += !(*word_map_at(subject->match->arena, &bindings,
+                                    pair_key(variable->set, variable->binding) | (uint64_t)1 << 63))++;
+        else if (variable->storage_class == SpvStorageClassOutput &&
+                 variable->qualifiers.location != ABSENT && variable->index != 1)
+            count += !(
+                *word_map_at(subject->match->arena, &bindings, pair_key(1, variable->qualifiers.location)))++;
+    }
+    require_at_most(
+        subject, FAULT(fragment_output_resource_limit, 0, subject->entry->origin),
+        "the number of storage buffers, storage images and colour outputs that the fragment shader writes",
+        count, LIMIT(subject, maxFragmentCombinedOutputResources));
+}
+
+void check_storage_writes(Subject *subject) {
+    if (subject->stage->kind == VK_SHADER_STAGE_FRAGMENT_BIT) {
+        check_stage_stores(subject, 6340, FEATURE(subject, fragmentStoresAndAtomics));
+        if (subject->entry->use_count > subject->limits->maxFragmentCombinedOutputResources)
+            check_output_resources(subject);
+    } else if (subject->stage->kind & VK_SHADER_STAGE_ALL_GRAPHICS) {
+        check_stage_stores(subject, 6341, FEATURE(subject, vertexPipelineStoresAndAtomics));
+    }
+}
+
+void check_wide_indices(Subject *subject) {
+    if (subject->stage->pipeline_flags & VK_PIPELINE_CREATE_2_64_BIT_INDEXING_BIT_EXT ||
+        find_execution_mode(subject->entry, SpvExecutionModeShader64BitIndexingEXT))
+        return;
+    EACH_OPERATION(operation, subject, OPERATION_WIDE_INDEX) {
+        uint32_t vuid = 11809;
+        const char *what = "the offset of a cooperative vector";
+        switch (operation->opcode) {
+        case SpvOpArrayLength:
+        case SpvOpUntypedArrayLengthKHR: vuid = 11807, what = "the length of an array"; break;
+        case SpvOpConstantSizeOfEXT: vuid = 11475, what = "the size of a descriptor"; break;
+        case SpvOpCooperativeVectorMatrixMulNV:
+        case SpvOpCooperativeVectorMatrixMulAddNV:
+            vuid = 11808, what = "the offset of a matrix or bias";
+            break;
+        default: break;
+        }
+        report_fault(subject, FAULT(wide_index_not_enabled, vuid, operation->origin),
+                     "%s has 64 bits, but the shader is created without 64-bit indexing", what)
+            ->help =
+            "use a 32-bit type, the 64_BIT_INDEXING creation flag, or the mode Shader64BitIndexingEXT";
+    }
+}

@@ -1,0 +1,113 @@
+// What the checks against a device share: the module or stage under test, and the common messages.
+#pragma once
+
+#include "interface_match/device/checks.h"
+#include "shader_val/reflect/operations.h"
+
+typedef struct Subject {
+    const Match *match;
+    const DeviceFeatures *features;
+    const DeviceProperties *properties;
+    const VkPhysicalDeviceLimits *limits;
+    const Reflection *reflection;
+    // The rest is zero while a whole module is checked, but for the defaults of subject_specialization.
+    const Stage *stage;
+    const EntryPoint *entry;
+    const Specialization *specialization;
+    OperationList operations;
+} Subject;
+
+#define EACH_OPERATION(operation, subject, wanted_kind)                                                      \
+    for (const Operation *const *next_ = (subject)->operations.items, *operation;                            \
+         (operation = next_operation(subject, &next_, wanted_kind));)
+
+static inline const Operation *next_operation(const Subject *subject, const Operation *const **next,
+                                              OperationKind kind) {
+    while (*next && *next != subject->operations.items + subject->operations.count) {
+        const Operation *operation = *(*next)++;
+        if (operation->kind == kind) return operation;
+    }
+    return NULL;
+}
+
+// False if only execution decides it, or if the operation has no such argument.
+bool read_argument(const Subject *subject, const Operation *operation, uint32_t index, uint32_t *value);
+bool read_float_argument(const Subject *subject, const Operation *operation, uint32_t index, float *value);
+// False if the entry point lacks the mode.
+bool read_mode(const Subject *subject, SpvExecutionMode mode, uint32_t *first_operand);
+
+// For the arguments that describe the instruction, which no constant decides.
+static inline uint32_t fixed_argument(const Operation *operation, uint32_t index) {
+    return operation->arguments[index].fixed;
+}
+
+// A rule, the number of the VUID to cite if the rule has several, and the place.
+typedef struct Fault {
+    const Rule *rule;
+    uint32_t vuid;
+    Origin origin;
+} Fault;
+
+#define FAULT(rule, vuid, origin) ((Fault){&rule_##rule, vuid, origin})
+
+Finding *report_fault(const Subject *subject, Fault fault, const char *format, ...) PRINTF_LIKE(3) COLD;
+
+// A feature, property or limit, with the name that the specification gives it.
+typedef struct Trait {
+    const char *name;
+    uint64_t value;
+} Trait;
+
+#define FEATURE(subject, member) ((Trait){#member, (subject)->features->member})
+#define PROPERTY(subject, member) ((Trait){#member, (subject)->properties->member})
+#define LIMIT(subject, member) ((Trait){#member, (subject)->limits->member})
+#define AXES(KIND, subject, member)                                                                          \
+    { KIND(subject, member[0]), KIND(subject, member[1]), KIND(subject, member[2]) }
+
+// Each reports if need be, and then returns the finding; otherwise NULL. `what` starts the message.
+Finding *require_feature(const Subject *subject, Fault fault, const char *what, Trait feature);
+Finding *require_property(const Subject *subject, Fault fault, const char *what, Trait property);
+Finding *require_stage(const Subject *subject, Fault fault, const char *what, Trait stages);
+Finding *require_at_most(const Subject *subject, Fault fault, const char *what, uint64_t value, Trait limit);
+
+// Cites the VUID of a pipeline stage or of a shader object, as the route has it. `finding` may be NULL.
+void cite_stage(const Subject *subject, Finding *finding);
+
+// These format text, so call them only to report.
+const char *subject_variable(Subject *subject, const ShaderVariable *variable);
+const char *subject_type(Subject *subject, const ShaderType *type);
+// " on `name`", or nothing if the operation's variable is unknown.
+const char *on_variable(Subject *subject, const Operation *operation);
+
+// Saturates; 0 if the size is unknown.
+uint32_t workgroup_invocations(const Subject *subject);
+
+// Checks of a whole module.
+void check_capabilities(const Match *match, const Reflection *reflection);
+void check_variable_features(Subject *subject, const ShaderVariable *variable);
+void check_module_modes(Subject *subject);
+
+// Checks of one operation that is the same in any stage.
+typedef void OperationCheck(Subject *subject, const Operation *operation);
+OperationCheck check_atomic_support, check_tile_atomic, check_memory_scope_support, check_clock_scope;
+OperationCheck check_group_support, check_fma_support, check_fast_math_support;
+OperationCheck check_narrow_storage, check_sized_copy, check_descriptor_member;
+OperationCheck check_texel_offset, check_written_texel, check_image_filter, check_interpolation_offset;
+OperationCheck check_output_capture, check_emitted_stream, check_vector_length, check_forward_reference;
+
+// Checks of one stage.
+typedef void StageCheck(Subject *subject);
+StageCheck check_mode_support, check_float_controls, check_subgroup_stage;
+StageCheck check_storage_writes, check_wide_indices, check_interface_limits, check_transform_feedback;
+StageCheck check_workgroup_limits, check_mesh_limits, check_ray_operands, check_tile_shading;
+StageCheck check_matrix_configurations, check_vector_configurations, check_tensor_support;
+
+// In bytes, of the variables that the entry point uses.
+uint64_t storage_size(const Subject *subject, SpvStorageClass storage_class);
+// 32-bit components of a built-in, or 0 if the interface lacks it.
+uint32_t builtin_components(const Subject *subject, BuiltinUse builtin);
+bool has_workgroup_matrix(const Subject *subject);
+// Whether the two VkComponentTypeKHR differ at most in their sign.
+bool same_component_bits(uint32_t first, uint32_t second);
+// Such as "FLOAT16".
+const char *component_name(Arena *arena, uint32_t type);

@@ -1,0 +1,128 @@
+// Long and cooperative vectors against the device.
+#include "interface_match/device/subject.h"
+
+#include "vectors_rules.h"
+
+// The two extensions share an opcode, so a module with both is held only to the rules of long vectors.
+static bool has_only_cooperative_vectors(const Subject *subject) {
+    return declares_capability(subject->reflection, SpvCapabilityCooperativeVectorNV) &&
+           !declares_capability(subject->reflection, SpvCapabilityLongVectorEXT);
+}
+
+void check_vector_length(Subject *subject, const Operation *type) {
+    uint32_t count;
+    if (!read_argument(subject, type, 1, &count)) return;
+    if (has_only_cooperative_vectors(subject))
+        require_at_most(subject, FAULT(vector_length_limit, 10094, type->origin),
+                        "the length of a cooperative vector", count,
+                        PROPERTY(subject, maxCooperativeVectorComponents));
+    else if (subject->features->longVector)
+        require_at_most(subject, FAULT(vector_length_limit, 12296, type->origin), "the length of a vector",
+                        count, PROPERTY(subject, maxVectorComponents));
+}
+
+// True if the device has it.
+static bool check_component(Subject *subject, const Operation *type) {
+    const Device *device = subject->match->device;
+    uint32_t component = fixed_argument(type, 0);
+    if (!device->cooperative_vectors.items) return true;
+    ARRAY_EACH (const VkCooperativeVectorPropertiesNV, row, device->cooperative_vectors) {
+        const VkComponentTypeKHR listed[] = {row->inputType, row->inputInterpretation,
+                                             row->matrixInterpretation, row->biasInterpretation,
+                                             row->resultType};
+        EACH (const VkComponentTypeKHR, candidate, listed, COUNT_OF(listed))
+            if (same_component_bits(component, *candidate)) return true;
+    }
+    report_fault(subject, FAULT(cooperative_vector_not_supported, 10095, type->origin),
+                 "the device lists no cooperative vector of %s",
+                 component_name(subject->match->arena, component));
+    return false;
+}
+
+static bool is_listed_product(const Device *device, const uint32_t *values, bool has_bias) {
+    ARRAY_EACH (const VkCooperativeVectorPropertiesNV, row, device->cooperative_vectors)
+        if (same_component_bits(values[PRODUCT_INPUT_TYPE], row->inputType) &&
+            values[PRODUCT_INPUT] == row->inputInterpretation &&
+            values[PRODUCT_MATRIX] == row->matrixInterpretation &&
+            (!has_bias || values[PRODUCT_BIAS] == row->biasInterpretation) &&
+            same_component_bits(values[PRODUCT_RESULT_TYPE], row->resultType) &&
+            (!values[PRODUCT_TRANSPOSE] || row->transpose))
+            return true;
+    return !device->cooperative_vectors.items;
+}
+
+static void check_product(Subject *subject, const Operation *product) {
+    Arena *arena = subject->match->arena;
+    uint32_t values[PRODUCT_BIAS + 1] = {0};
+    for (uint32_t i = 0; i < product->argument_count; i++)
+        if (!read_argument(subject, product, i, &values[i])) return;
+    bool has_bias = product->argument_count > PRODUCT_BIAS;
+    uint32_t matrix = values[PRODUCT_MATRIX], layout = values[PRODUCT_LAYOUT];
+    if (!is_listed_product(subject->match->device, values, has_bias))
+        report_fault(subject, FAULT(vector_product_not_supported, 10089, product->origin),
+                     "the device lists no product of a %s%s matrix and a %s vector read as %s, with %s bias "
+                     "and a %s result",
+                     values[PRODUCT_TRANSPOSE] ? "transposed " : "", component_name(arena, matrix),
+                     component_name(arena, values[PRODUCT_INPUT_TYPE]),
+                     component_name(arena, values[PRODUCT_INPUT]),
+                     has_bias ? component_name(arena, values[PRODUCT_BIAS]) : "no",
+                     component_name(arena, values[PRODUCT_RESULT_TYPE]));
+    if ((matrix == VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT || matrix == VK_COMPONENT_TYPE_FLOAT8_E5M2_EXT) &&
+        layout != VK_COOPERATIVE_VECTOR_MATRIX_LAYOUT_INFERENCING_OPTIMAL_NV &&
+        layout != VK_COOPERATIVE_VECTOR_MATRIX_LAYOUT_TRAINING_OPTIMAL_NV)
+        report_fault(subject, FAULT(vector_product_not_supported, 10090, product->origin),
+                     "a %s matrix needs an optimal layout, but has %s", component_name(arena, matrix),
+                     name_of_VkCooperativeVectorMatrixLayoutNV(layout));
+}
+
+static void check_training(Subject *subject, const Operation *training) {
+    Arena *arena = subject->match->arena;
+    bool is_outer = training->opcode == SpvOpCooperativeVectorOuterProductAccumulateNV;
+    Fault fault = FAULT(vector_training_not_supported, 10092 + is_outer, training->origin);
+    uint32_t storage_class = fixed_argument(training, TRAINING_STORAGE_CLASS);
+    uint32_t component = fixed_argument(training, TRAINING_COMPONENT), sum = component, layout;
+    if (storage_class != SpvStorageClassStorageBuffer &&
+        storage_class != SpvStorageClassPhysicalStorageBuffer)
+        report_fault(subject, fault,
+                     "a cooperative vector is accumulated into memory that is no storage buffer");
+    else if (is_outer && component != VK_COMPONENT_TYPE_FLOAT16_KHR)
+        report_fault(subject, fault, "an outer product needs FLOAT16 vectors, but has %s",
+                     component_name(arena, component));
+    else if (read_argument(subject, training, TRAINING_LAYOUT, &layout) &&
+             layout != VK_COOPERATIVE_VECTOR_MATRIX_LAYOUT_TRAINING_OPTIMAL_NV)
+        report_fault(subject, fault, "an outer product needs the training layout, but has %s",
+                     name_of_VkCooperativeVectorMatrixLayoutNV(layout));
+    else if (is_outer && !read_argument(subject, training, TRAINING_MATRIX, &sum))
+        return;
+    else if (sum == VK_COMPONENT_TYPE_FLOAT16_KHR)
+        require_property(subject, fault, "accumulating FLOAT16",
+                         PROPERTY(subject, cooperativeVectorTrainingFloat16Accumulation));
+    else if (sum == VK_COMPONENT_TYPE_FLOAT32_KHR)
+        require_property(subject, fault, "accumulating FLOAT32",
+                         PROPERTY(subject, cooperativeVectorTrainingFloat32Accumulation));
+    else
+        report_fault(subject, fault,
+                     "a cooperative vector is accumulated as %s, but only FLOAT16 and FLOAT32 can be",
+                     component_name(arena, sum));
+}
+
+void check_vector_configurations(Subject *subject) {
+    if (!declares_capability(subject->reflection, SpvCapabilityCooperativeVectorNV)) return;
+    bool types_are_cooperative = has_only_cooperative_vectors(subject), has_all_types = true;
+    ARRAY_EACH (const Operation *, item, subject->operations) {
+        const Operation *operation = *item;
+        bool is_type = operation->kind == OPERATION_VECTOR_TYPE && types_are_cooperative;
+        if (!is_type && operation->kind != OPERATION_VECTOR_PRODUCT &&
+            operation->kind != OPERATION_VECTOR_TRAINING)
+            continue;
+        if (require_stage(subject, FAULT(cooperative_vector_not_supported, 10091, operation->origin),
+                          "cooperative vectors", PROPERTY(subject, cooperativeVectorSupportedStages)))
+            return;
+        if (is_type)
+            has_all_types &= check_component(subject, operation);
+        else if (operation->kind == OPERATION_VECTOR_TRAINING)
+            check_training(subject, operation);
+        else if (has_all_types)
+            check_product(subject, operation);
+    }
+}
