@@ -23,6 +23,8 @@ double os_seconds(void);
 uint32_t os_process_id(void);
 // NULL if the variable is unset or empty.
 const char *os_environment(const char *name);
+// NAME=VALUE for each, then NULL.
+const char *const *os_environment_variables(void);
 void os_set_environment(const char *name, const char *value);
 void os_break_into_debugger(void);
 

@@ -80,6 +80,11 @@ const char *os_environment(const char *name) {
     return value && *value ? value : NULL;
 }
 
+const char *const *os_environment_variables(void) {
+    static const char *const none[] = {NULL};
+    return environ ? (const char *const *)environ : none;
+}
+
 void os_set_environment(const char *name, const char *value) {
     if (value)
         setenv(name, value, 1);

@@ -11,7 +11,7 @@ typedef struct Stage {
     const Reflection *reflection; // NULL if the code is unknown or damaged
     const char *entry_name;
     const VkSpecializationInfo *specialization_info; // may be NULL
-    bool allows_varying_subgroup_size, requires_full_subgroups;
+    bool allows_varying_subgroup_size, requires_full_subgroups, requires_subgroup_size;
     uint32_t required_subgroup_size; // 0 if none
     // The pipeline's; for a shader object, the one for 64-bit indexing if it has the same flag.
     VkPipelineCreateFlags2 pipeline_flags;
@@ -22,7 +22,8 @@ typedef struct Stage {
     Specialization specialization;
 } Stage;
 
-// Finds the entry point and folds the specialization values, reporting what is wrong with either.
+// Finds the entry point and folds the specialization values, reporting what is wrong with either. Only the
+// specialization is put in match->arena; temporary memory comes from the findings' arena.
 void resolve_stage(const Match *match, Stage *stage);
 
 // Such as "vertex" or "tessellation control".

@@ -89,7 +89,8 @@ static bool is_any_withheld(const Outcome *outcomes, uint32_t count) {
 
 static VkResult check_and_create(const Batch *batch, Outcome *outcomes) {
     for (uint32_t i = 0; i < batch->count; i++)
-        run_check(batch->device, batch->command, i, batch->check, info_at(batch, i), outcomes);
+        run_check(batch->device, batch->command, i, batch->check, info_at(batch, i), &outcomes[i]);
+    if (batch->check_together) batch->check_together(batch, outcomes);
     if (!is_any_withheld(outcomes, batch->count)) return batch->create(batch);
     spread_failures(batch, outcomes);
     create_the_rest(batch, outcomes);

@@ -17,6 +17,8 @@ typedef struct Batch {
     VkDeferredOperationKHR operation;
     const VkAllocationCallbacks *allocator;
     void *created;
+    // Runs after the elements have been checked. May be NULL.
+    void (*check_together)(const struct Batch *batch, Outcome *outcomes);
 } Batch;
 
 // Unless something is withheld, the call goes down unchanged. Otherwise those handles are null, and the

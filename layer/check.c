@@ -5,7 +5,7 @@
 // More than this is given back after each check, so that one huge module leaves nothing behind.
 enum { LARGEST_SPARE_SCRATCH = 1 << 20 };
 
-static Arena take_scratch(LayerDevice *device) {
+Arena take_scratch(LayerDevice *device) {
     os_lock(&device->lock);
     Arena scratch =
         device->spare_scratch_count ? device->spare_scratch[--device->spare_scratch_count] : (Arena){0};
@@ -13,7 +13,7 @@ static Arena take_scratch(LayerDevice *device) {
     return scratch;
 }
 
-static void return_scratch(LayerDevice *device, Arena *scratch) {
+void return_scratch(LayerDevice *device, Arena *scratch) {
     bool is_kept = scratch->reserved <= LARGEST_SPARE_SCRATCH;
     if (is_kept) {
         arena_reset(scratch);
@@ -40,7 +40,9 @@ const void *find_tracked_for(Check *check, VkObjectType type, uint64_t handle, V
     ARRAY_PUSH(check->arena, check->objects, (CheckedObject){type, handle, stages});
     Record **slot = borrow_slot(check);
     *slot = tracker_find(&check->device->tracker, type, handle);
-    return *slot ? (*slot)->value : NULL;
+    // What is kept of a library depends on its kind, and an application may link one of the wrong kind.
+    if (!*slot || (type == VK_OBJECT_TYPE_PIPELINE && (*slot)->route != (int)check->match.route)) return NULL;
+    return (*slot)->value;
 }
 
 const void *find_tracked(Check *check, VkObjectType type, uint64_t handle) {
@@ -51,7 +53,6 @@ Report *add_report(Check *check) {
     Report *report = ARENA_NEW(check->arena, Report, 1);
     report->findings.arena = check->arena;
     report->findings.policy = check->device->instance->settings.policy;
-    report->element = check->element;
     ARRAY_PUSH(check->arena, check->reports, report);
     return report;
 }
@@ -65,6 +66,7 @@ static void seal_record(Check *check) {
     Record **copy = ARENA_COPY(keep_arena(check), held, count);
     Record *record = check->record;
     record->value = check->kept;
+    record->route = check->match.route;
     record->held = copy;
     record->held_count = count;
     EACH (Record *, other, copy, count)
@@ -75,7 +77,7 @@ typedef struct Run {
     Check check;
     CheckFunction *function;
     const void *info;
-    Outcome *outcomes;
+    Outcome *outcome;
 } Run;
 
 static void check_and_deliver(void *context) {
@@ -93,19 +95,19 @@ static void check_and_deliver(void *context) {
     }
     ARRAY_EACH (Report *, report, check->reports)
         if ((*report)->findings.list.count && deliver_report(check, *report))
-            run->outcomes[(*report)->element == ABSENT ? 0 : (*report)->element].is_withheld = true;
+            run->outcome->is_withheld = true;
 }
 
 void run_check(LayerDevice *device, const char *command, uint32_t element, CheckFunction *function,
-               const void *info, Outcome *outcomes) {
+               const void *info, Outcome *outcome) {
     if (!device->description) return;
     Arena scratch = take_scratch(device);
     Run run = {{.device = device, .arena = &scratch, .command = command, .element = element},
                function,
                info,
-               outcomes};
+               outcome};
     if (arena_try(&scratch, check_and_deliver, &run)) {
-        outcomes[element == ABSENT ? 0 : element].record = run.check.record;
+        outcome->record = run.check.record;
     } else {
         record_release(&device->tracker, run.check.record);
         report_lack_of_memory(&device->instance->messenger, command);

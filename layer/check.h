@@ -7,7 +7,6 @@
 // Findings that are delivered with one place and one umbrella VUID.
 typedef struct Report {
     Findings findings;
-    uint32_t element;     // in the call's create infos; ABSENT if it takes only one
     uint32_t stages;      // for findings that name none
     const char *umbrella; // set for a module's findings, which then share a message for each id
 } Report;
@@ -28,7 +27,7 @@ typedef struct Check {
     const void *kept;
 
     const char *command;
-    uint32_t element;
+    uint32_t element; // in the call's create infos; ABSENT if it takes only one
     Record *record;
     ARRAY(Record *) borrowed;
     ARRAY(Record *) inline_modules;
@@ -50,16 +49,20 @@ const void *find_tracked_for(Check *check, VkObjectType type, uint64_t handle, V
 
 // A place for a reference, which is released with the check. Fill it at once.
 Record **borrow_slot(Check *check);
-// A further list of findings, for the element being checked.
+// A further list of findings.
 Report *add_report(Check *check);
+
+// Scratch arenas are reused, so that most checks allocate nothing.
+Arena take_scratch(LayerDevice *device);
+void return_scratch(LayerDevice *device, Arena *scratch);
 
 typedef struct Outcome {
     Record *record; // a reference, or NULL
     bool is_withheld;
 } Outcome;
 
-// Checks and delivers. `outcomes` has one for each element; with an `element` of ABSENT, only one.
+// Checks and delivers.
 void run_check(LayerDevice *device, const char *command, uint32_t element, CheckFunction *function,
-               const void *info, Outcome *outcomes);
+               const void *info, Outcome *outcome);
 // Tracks the non-dispatchable handle at `created`, or releases the record if that is null.
 void track_outcome(LayerDevice *device, Outcome outcome, VkObjectType type, const void *created);

@@ -2,6 +2,7 @@
 #include "layer/device.h"
 
 #include "layer/deferred.h"
+#include "notices_rules.h"
 
 #include <vulkan/vk_layer.h>
 
@@ -19,7 +20,20 @@ typedef struct DeviceCreation {
 
 static void describe(void *context) {
     const DeviceCreation *creation = context;
-    creation->device->description = NULL;
+    LayerDevice *device = creation->device;
+    Device *description = ARENA_NEW(&device->arena, Device, 1);
+    read_device(description, &device->arena, &device->instance->queries, device->physical_device,
+                creation->info);
+    if (description->unknown_extensions) {
+        Findings notes = {.arena = &device->arena};
+        send_notice(
+            &device->instance->messenger,
+            findings_add(&notes, &rule_device_extension_unknown,
+                         "these extensions are newer than Tenon, so their own rules are not checked: %s",
+                         description->unknown_extensions));
+    }
+    device->validator_options = device_validator_options(description);
+    device->description = description;
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical_device,

@@ -9,19 +9,8 @@
     X(DestroyDebugUtilsMessengerEXT)                                                                         \
     X(CreateDebugReportCallbackEXT)                                                                          \
     X(DestroyDebugReportCallbackEXT)                                                                         \
-    X(EnumerateDeviceExtensionProperties)                                                                    \
     X(GetPhysicalDeviceToolProperties)                                                                       \
-    X(GetPhysicalDeviceToolPropertiesEXT)                                                                    \
-    X(GetPhysicalDeviceProperties)                                                                           \
-    X(GetPhysicalDeviceProperties2)                                                                          \
-    X(GetPhysicalDeviceProperties2KHR)                                                                       \
-    X(GetPhysicalDeviceFormatProperties)                                                                     \
-    X(GetPhysicalDeviceFormatProperties2)                                                                    \
-    X(GetPhysicalDeviceFormatProperties2KHR)                                                                 \
-    X(GetPhysicalDeviceCooperativeMatrixPropertiesKHR)                                                       \
-    X(GetPhysicalDeviceCooperativeMatrixPropertiesNV)                                                        \
-    X(GetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV)                                      \
-    X(GetPhysicalDeviceCooperativeVectorPropertiesNV)
+    X(GetPhysicalDeviceToolPropertiesEXT)
 
 #define DEVICE_FUNCTIONS(X)                                                                                  \
     X(DestroyDevice)                                                                                         \
@@ -45,10 +34,10 @@
     X(CreateComputePipelines)                                                                                \
     X(CreateRayTracingPipelinesKHR)                                                                          \
     X(CreateRayTracingPipelinesNV)                                                                           \
-    X(CreateDataGraphPipelinesARM)                                                                           \
     X(CreatePipelineBinariesKHR)                                                                             \
     X(DestroyPipeline)                                                                                       \
     X(CreateShadersEXT)                                                                                      \
+    X(DestroyShaderEXT)                                                                                      \
     X(DeferredOperationJoinKHR)                                                                              \
     X(GetDeferredOperationResultKHR)                                                                         \
     X(DestroyDeferredOperationKHR)

@@ -9,14 +9,21 @@ extern const Hook render_pass_hooks[];
 extern const Hook graphics_pipeline_hooks[];
 extern const Hook pipeline_hooks[];
 extern const Hook deferred_hooks[];
+extern const Hook debug_hooks[];
+extern const Hook module_hooks[];
+extern const Hook compute_hooks[];
+extern const Hook ray_tracing_hooks[];
+extern const Hook shader_object_hooks[];
 
 static const Hook *const instance_lists[] = {
     instance_hooks,
+    debug_hooks,
 };
 
 static const Hook *const device_lists[] = {
-    device_hooks,      sampler_hooks,           set_layout_hooks, pipeline_layout_hooks,
-    render_pass_hooks, graphics_pipeline_hooks, pipeline_hooks,   deferred_hooks,
+    device_hooks,      sampler_hooks,           set_layout_hooks,  pipeline_layout_hooks,
+    render_pass_hooks, graphics_pipeline_hooks, pipeline_hooks,    deferred_hooks,
+    module_hooks,      compute_hooks,           ray_tracing_hooks, shader_object_hooks,
 };
 
 static PFN_vkVoidFunction find_hook(const Hook *const *lists, size_t count, const char *name) {

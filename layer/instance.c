@@ -1,6 +1,8 @@
 // Joining the loader's chain, and the life of an instance.
+#include "layer/cross_check.h"
 #include "layer/device.h"
 #include "layer/hooks.h"
+#include "layer/settings_sources.h"
 
 #include <vulkan/vk_layer.h>
 
@@ -11,12 +13,36 @@ static VkLayerInstanceCreateInfo *find_link(const VkInstanceCreateInfo *info) {
     return (VkLayerInstanceCreateInfo *)link;
 }
 
-static void read_instance_info(LayerInstance *instance, const VkInstanceCreateInfo *info) {
-    instance->api_version =
-        MAX(VK_API_VERSION_1_0, info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0);
-    EACH (const char *const, name, info->ppEnabledExtensionNames, info->enabledExtensionCount)
-        if (strcmp(*name, VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME) == 0)
-            instance->enables_properties2 = true;
+typedef struct Configuration {
+    LayerInstance *instance;
+    const VkInstanceCreateInfo *info;
+    Findings problems;
+} Configuration;
+
+static void read_configuration(void *context) {
+    Configuration *configuration = context;
+    LayerInstance *instance = configuration->instance;
+    load_settings(&instance->settings, &configuration->problems, configuration->info);
+    if (instance->settings.cross_check)
+        instance->spirv_tools =
+            load_spirv_tools(instance->settings.cross_check_library, &configuration->problems);
+}
+
+// Callbacks in the create info hear what is said now, and nothing later.
+static void configure(LayerInstance *instance, const VkInstanceCreateInfo *info) {
+    Messenger *messenger = &instance->messenger;
+    bool has_memory = true;
+    for (const VkBaseInStructure *link = info->pNext; link; link = link->pNext)
+        if (link->sType == VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT ||
+            link->sType == VK_STRUCTURE_TYPE_DEBUG_REPORT_CALLBACK_CREATE_INFO_EXT)
+            has_memory &= callbacks_add(&messenger->callbacks, 0, link);
+    instance->settings = default_settings();
+    Configuration configuration = {instance, info, {.arena = &instance->arena}};
+    has_memory &= arena_try(&instance->arena, read_configuration, &configuration);
+    messenger_open(messenger, &instance->settings);
+    if (!has_memory) report_lack_of_memory(messenger, "the settings of a new instance");
+    ARRAY_EACH (Finding *, problem, configuration.problems.list) send_notice(messenger, *problem);
+    callbacks_clear(&messenger->callbacks);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *info,
@@ -39,7 +65,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreate
 #define LOAD(Name) instance->next.Name = (PFN_vk##Name)get_next(*created, "vk" #Name);
     INSTANCE_FUNCTIONS(LOAD)
 #undef LOAD
-    read_instance_info(instance, info);
+    instance->queries = load_device_queries(*created, get_next, info);
+    configure(instance, info);
     publish_instance(instance);
     return VK_SUCCESS;
 }

@@ -1,6 +1,7 @@
 // What the create infos of all kinds of pipeline have in common.
 #pragma once
 
+#include "interface_match/layout/layout.h"
 #include "interface_match/stage.h"
 #include "layer/batch.h"
 
@@ -16,3 +17,10 @@ PipelineTraits read_pipeline_traits(Check *check, Route route, const void *next,
 // Reads, resolves and checks one stage by itself: its create info, inline code, entry point,
 // specialization, heap mappings and check_stage_against_device. The stage points to no application memory.
 Stage read_stage(Check *check, const PipelineTraits *pipeline, const VkPipelineShaderStageCreateInfo *info);
+
+// The part of read_stage that shader objects share: from a stage with its reflection on. What the stage
+// points to is put in `arena`; `next` is its create info's chain.
+void finish_stage(Check *check, Arena *arena, Stage *stage, const void *next);
+
+// The layout of a compute or ray tracing pipeline. NULL if it is unknown, or the pipeline uses heaps.
+const PipelineLayout *read_sole_layout(Check *check, const PipelineTraits *pipeline, VkPipelineLayout handle);

@@ -77,6 +77,7 @@ void publish_device(LayerDevice *device) {
 
 void delete_instance(LayerInstance *instance) {
     messenger_close(&instance->messenger);
+    if (instance->spirv_tools) os_unload_library(instance->spirv_tools);
     arena_free(&instance->arena);
     discard(&instances, &instance->link);
 }

@@ -1,7 +1,7 @@
 // What the layer keeps for each instance and each device.
 #pragma once
 
-#include "interface_match/match.h"
+#include "layer/device_reader.h"
 #include "layer/dispatch.h"
 #include "layer/messages.h"
 #include "layer/tracker.h"
@@ -16,11 +16,12 @@ typedef struct LayerInstance {
     Dispatchable link;
     VkInstance handle;
     InstanceFunctions next;
-    uint32_t api_version;     // the application's; at least 1.0
-    bool enables_properties2; // VK_KHR_get_physical_device_properties2
+    DeviceQueries queries;
     Arena arena;
     Settings settings;
     Messenger messenger;
+    void *spirv_tools; // NULL unless modules are cross-checked
+    atomic_bool has_dump_failed;
 } LayerInstance;
 
 enum { SPARE_SCRATCH_COUNT = 16 };
@@ -33,6 +34,7 @@ typedef struct LayerDevice {
     DeviceFunctions next;
     Arena arena;
     const Device *description; // NULL if memory ran out, and then nothing is checked
+    ValidatorOptions validator_options;
     Tracker tracker;
     atomic_bool has_lost_samplers; // for lack of memory, so an unknown one may be valid
 

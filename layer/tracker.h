@@ -14,6 +14,7 @@ typedef struct Record {
     uint32_t held_count;
     struct Record **held; // released with this one
     const void *value;
+    int route;                // of a pipeline
     uint64_t share_key;       // non-zero while tracker_find_shared can find it
     struct Record *next_dead; // only while it is being freed
     Arena arena;              // holds the value, and the record itself

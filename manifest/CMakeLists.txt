@@ -1,0 +1,13 @@
+# Older loaders ignore an implicit layer in VK_INSTANCE_LAYERS, so there is an explicit manifest too.
+set(manifests ${PROJECT_BINARY_DIR}/share/vulkan)
+
+set(activation "")
+configure_file(layer.json.in ${manifests}/explicit_layer.d/VkLayer_tenon_validation.json @ONLY)
+
+set(activation [[
+
+        "enable_environment": {"VK_TENON_VALIDATION_ENABLE": "1"},
+        "disable_environment": {"VK_TENON_VALIDATION_DISABLE": "1"},]])
+configure_file(layer.json.in ${manifests}/implicit_layer.d/VkLayer_tenon_validation.json @ONLY)
+
+install(DIRECTORY ${manifests} DESTINATION share)

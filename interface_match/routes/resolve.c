@@ -1,0 +1,171 @@
+// From a module, a name and specialization data to the shader that will run.
+#include "base/word_map.h"
+#include "interface_match/routes/stage_info.h"
+#include "stage_info_rules.h"
+
+enum { LISTED_ENTRY_LIMIT = 8, COMPARED_NAME_LIMIT = 64 };
+
+// Edits from one name to the other, judged by their first characters.
+static uint32_t edit_distance(const char *from, const char *to) {
+    uint32_t length = (uint32_t)strnlen(to, COMPARED_NAME_LIMIT), row[COMPARED_NAME_LIMIT + 1];
+    for (uint32_t j = 0; j <= length; j++) row[j] = j;
+    for (uint32_t i = 0; i < COMPARED_NAME_LIMIT && from[i]; i++) {
+        uint32_t diagonal = row[0]++;
+        for (uint32_t j = 1; j <= length; j++) {
+            uint32_t replaced = diagonal + (from[i] != to[j - 1]);
+            diagonal = row[j];
+            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+static void report_missing_entry(const Match *match, const Stage *stage) {
+    Arena *arena = match->findings->arena;
+    const Reflection *reflection = stage->reflection;
+    const EntryPoint *nearest = NULL, *namesake = NULL;
+    Text listed = {.arena = arena};
+    EACH (const EntryPoint, entry, reflection->entry_points, reflection->entry_point_count) {
+        VkShaderStageFlagBits kind = stage_of_model(entry->model);
+        if (strcmp(entry->name, stage->entry_name) == 0) namesake = entry;
+        if (kind == stage->kind && (!nearest || edit_distance(stage->entry_name, entry->name) <
+                                                    edit_distance(stage->entry_name, nearest->name)))
+            nearest = entry;
+        ptrdiff_t index = entry - reflection->entry_points;
+        if (index <= LISTED_ENTRY_LIMIT) text_separate(&listed, ", ");
+        if (index < LISTED_ENTRY_LIMIT)
+            text_printf(&listed, "%s `%s`", stage_name(kind), printable(arena, entry->name));
+        if (index == LISTED_ENTRY_LIMIT) text_append(&listed, "and more");
+    }
+    const char *name = printable(arena, stage->entry_name);
+    Finding *finding = report_stage(match, stage, &rule_entry_point_not_found,
+                                    "the module has no %s entry point `%s`; it has %s",
+                                    stage_name(stage->kind), name, listed.length ? listed.bytes : "none");
+    if (nearest)
+        finding->help = arena_printf(arena, "set `pName` to \"%s\"", printable(arena, nearest->name));
+    else if (namesake)
+        finding->help =
+            arena_printf(arena, "`%s` is a %s shader, so either `stage` or the module is the wrong one", name,
+                         stage_name(stage_of_model(namesake->model)));
+}
+
+static const EntryPoint *find_entry(const Match *match, const Stage *stage) {
+    EACH (const EntryPoint, entry, stage->reflection->entry_points, stage->reflection->entry_point_count)
+        if (stage_of_model(entry->model) == stage->kind && strcmp(entry->name, stage->entry_name) == 0)
+            return entry;
+    // The Huawei stages have no execution model of their own to look for.
+    bool has_model = is_power_of_two(stage->kind) && stage->kind <= VK_SHADER_STAGE_CALLABLE_BIT_KHR;
+    if (has_model) report_missing_entry(match, stage);
+    return NULL;
+}
+
+static bool lies_in_data(const VkSpecializationInfo *info, const VkSpecializationMapEntry *entry) {
+    return entry->offset < info->dataSize && entry->size <= info->dataSize - entry->offset;
+}
+
+// Gives the position of each id's first entry, counted from 1.
+static WordMap index_entries(const Match *match, const Stage *stage) {
+    const VkSpecializationInfo *info = stage->specialization_info;
+    WordMap positions = {0};
+    for (uint32_t i = 0; i < info->mapEntryCount; i++) {
+        const VkSpecializationMapEntry *entry = &info->pMapEntries[i];
+        uint32_t *position = word_map_at(match->findings->arena, &positions, pair_key(1, entry->constantID));
+        if (*position)
+            report_stage(match, stage, &rule_specialization_id_repeated,
+                         "specialization entries %u and %u of the %s stage both set constant id %u",
+                         *position - 1, i, stage_name(stage->kind), entry->constantID);
+        else
+            *position = i + 1;
+        if (!lies_in_data(info, entry))
+            finding_cite(
+                report_stage(match, stage, &rule_specialization_entry_outside_data,
+                             "specialization entry %u (constant id %u) of the %s stage takes %zu byte%s at "
+                             "offset %u, but `dataSize` is %zu",
+                             i, entry->constantID, stage_name(stage->kind), entry->size, plural(entry->size),
+                             entry->offset, info->dataSize),
+                entry->offset < info->dataSize ? 774 : 773);
+    }
+    return positions;
+}
+
+static void report_wrong_size(const Match *match, const Stage *stage, const SpecConstant *constant,
+                              size_t given, size_t needed) {
+    Arena *arena = match->findings->arena;
+    const char *type = constant->width == 1 ? "Boolean"
+                                            : arena_printf(arena, "%u-bit %s", constant->width,
+                                                           constant->is_float ? "float" : "integer");
+    Finding *finding =
+        report_stage(match, stage, &rule_specialization_size_differs,
+                     "specialization constant %s(id %u) of the %s stage is a %s and takes %zu byte%s, but "
+                     "its entry has size %zu",
+                     constant->name ? arena_printf(arena, "`%s` ", constant->name) : "", constant->spec_id,
+                     stage_name(stage->kind), type, needed, plural(needed), given);
+    if (constant->width == 1) finding->help = "pass a VkBool32, not a bool";
+}
+
+static uint64_t read_bits(const char *bytes, size_t size) {
+    union {
+        uint8_t u8;
+        uint16_t u16;
+        uint32_t u32;
+        uint64_t u64;
+    } value = {.u64 = 0};
+    memcpy(&value, bytes, MIN(size, sizeof value));
+    return size == 1 ? value.u8 : size == 2 ? value.u16 : size == 4 ? value.u32 : value.u64;
+}
+
+typedef ARRAY(SpecValue) SpecValues;
+
+// False if the value of some constant is in doubt.
+static bool read_values(const Match *match, const Stage *stage, const WordMap *positions,
+                        SpecValues *values) {
+    const VkSpecializationInfo *info = stage->specialization_info;
+    bool is_certain = true;
+    for (uint32_t i = 1; i < stage->reflection->constant_count; i++) {
+        const SpecConstant *constant = &stage->reflection->constants[i];
+        uint32_t position =
+            constant->spec_id == ABSENT ? 0 : word_map_get(positions, pair_key(1, constant->spec_id));
+        if (!position) continue;
+        const VkSpecializationMapEntry *entry = &info->pMapEntries[position - 1];
+        size_t size = constant->width == 1 ? sizeof(VkBool32) : (constant->width + 7U) / 8;
+        if (entry->size != size) report_wrong_size(match, stage, constant, entry->size, size);
+        if (entry->size == size && lies_in_data(info, entry) && info->pData)
+            ARRAY_PUSH(
+                match->findings->arena, *values,
+                (SpecValue){constant->spec_id, read_bits((const char *)info->pData + entry->offset, size)});
+        else
+            is_certain = false;
+    }
+    return is_certain;
+}
+
+static bool check_specialized(const Match *match, const Stage *stage) {
+    Findings replayed = {.arena = match->findings->arena, .policy = match->findings->policy};
+    check_specialized_module(&stage->specialization, &replayed);
+    ARRAY_EACH (Finding *, item, replayed.list) {
+        const Finding *cause = *item;
+        if (cause->severity != SEVERITY_ERROR) continue;
+        Finding *finding = report_stage(match, stage, &rule_specialized_module_invalid,
+                                        "the %s stage is invalid once it is specialized: %s [%s]",
+                                        stage_name(stage->kind), cause->message, cause->rule->name);
+        finding->word_offset = cause->word_offset;
+        finding->source = cause->source;
+        finding->instruction = cause->instruction;
+        finding->detail = cause->detail;
+        finding->help = cause->help;
+    }
+    return !replayed.error_count;
+}
+
+void resolve_stage(const Match *match, Stage *stage) {
+    const VkSpecializationInfo *info = stage->specialization_info;
+    WordMap positions = info && info->pMapEntries ? index_entries(match, stage) : (WordMap){0};
+    stage->entry = NULL;
+    if (!stage->reflection) return;
+    const EntryPoint *entry = find_entry(match, stage);
+    SpecValues values = {0};
+    if (positions.count && !read_values(match, stage, &positions, &values)) return;
+    if (!entry) return;
+    stage->specialization = specialize(match->arena, stage->reflection, values.items, values.count);
+    if (check_specialized(match, stage)) stage->entry = entry;
+}
