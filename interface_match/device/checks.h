@@ -9,5 +9,3 @@
 void check_module_against_device(const Match *match, const Reflection *reflection);
 // The rest, for one resolved stage.
 void check_stage_against_device(const Match *match, const Stage *stage);
-// The limits that a pipeline's stages share. It does not call check_stage_against_device.
-void check_stages_against_device(const Match *match, const Stage *stages, uint32_t count);

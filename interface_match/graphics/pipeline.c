@@ -39,7 +39,6 @@ static bool meet_here(const GraphicsPipeline *pipeline, uint32_t subsets) {
 }
 
 static void check_across_stages(const Match *match, const Stage *stages, uint32_t count) {
-    check_stages_against_device(match, stages, count);
     check_resource_conflicts(match, stages, count);
     check_stage_chain(match, stages, count);
 }
