@@ -1,0 +1,1 @@
+tenon_test_program(shader_val tenon_test_shaders)
