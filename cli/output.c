@@ -24,10 +24,6 @@ void set_format(Arena *arena, const Option *option, const char *value) {
     give_up("--%s takes `text`, `json` or `sarif`, not `%s`", option->name, value);
 }
 
-const char *module_umbrella(const ValidatorOptions *options) {
-    return options->vulkan == NOT_VULKAN ? NULL : "VUID-VkShaderModuleCreateInfo-pCode-08737";
-}
-
 void add_output_options(CommandLine *line, Output *output) {
     const Option options[] = {
         {"format", "FORMAT", set_format, &output->format, "text (the default), json or sarif"},

@@ -26,9 +26,6 @@ typedef struct Output {
     Arena scratch;
 } Output;
 
-// The id of an error that has no VUID of its own: NULL unless the environment is Vulkan's.
-const char *module_umbrella(const ValidatorOptions *options);
-
 // --format and --ignore.
 void add_output_options(CommandLine *line, Output *output);
 

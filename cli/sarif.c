@@ -10,7 +10,14 @@ const char sarif_opening[] =
 
 static void append_message(Text *out, const char *key, const char *message) {
     text_printf(out, "\"%s\": {\"text\": ", key);
-    text_append_json_string(out, message);
+    // SARIF reads {0} as a placeholder and [text](target) as a link, which a name must not become.
+    Text escaped = {.arena = out->arena};
+    for (const char *at = message; *at; at++) {
+        if (at[0] == ']' && at[1] == '(') text_append(&escaped, "\\");
+        if (*at == '{' || *at == '}') text_append_bytes(&escaped, at, 1);
+        text_append_bytes(&escaped, at, 1);
+    }
+    text_append_json_string(out, text_string(&escaped));
     text_append(out, "}");
 }
 
@@ -63,17 +70,12 @@ static uint32_t rule_index(SarifLog *log, const Finding *finding, const char *id
 }
 
 static const char *full_message(Arena *arena, const Finding *finding) {
-    Text plain = {.arena = arena}, escaped = {.arena = arena};
-    text_append(&plain, finding->message);
-    if (finding->instruction) text_printf(&plain, "\n%s", finding->instruction);
-    if (finding->detail) text_printf(&plain, "\n%s", finding->detail);
-    if (finding->help) text_printf(&plain, "\nhelp: %s", finding->help);
-    // SARIF reads [text](target) as a link, which a name must not become.
-    for (const char *at = text_string(&plain); *at; at++) {
-        if (at[0] == ']' && at[1] == '(') text_append(&escaped, "\\");
-        text_append_bytes(&escaped, at, 1);
-    }
-    return text_string(&escaped);
+    Text text = {.arena = arena};
+    text_append(&text, finding->message);
+    if (finding->instruction) text_printf(&text, "\n%s", finding->instruction);
+    if (finding->detail) text_printf(&text, "\n%s", finding->detail);
+    if (finding->help) text_printf(&text, "\nhelp: %s", finding->help);
+    return text_string(&text);
 }
 
 void sarif_result(Text *out, SarifLog *log, const char *path, const Finding *finding, const char *umbrella) {

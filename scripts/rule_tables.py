@@ -29,10 +29,14 @@ def read_row(row: str, table: Path) -> Rule:
     return Rule(name, kind, tuple(f"VUID-{vuid}" for vuid in vuids.split()), explanation, fix, table)
 
 
-def read_table(table: Path) -> list[Rule]:
+def table_rows(table: Path) -> list[str]:
+    """Without comments, and with indented lines joined to the row above."""
     lines = [line for line in table.read_text().splitlines() if line.strip() and not line.startswith("#")]
-    rows = re.sub(r"\n\s+", " ", "\n".join(lines)).splitlines()
-    return [read_row(row, table) for row in rows]
+    return re.sub(r"\n\s+", " ", "\n".join(lines)).splitlines()
+
+
+def read_table(table: Path) -> list[Rule]:
+    return [read_row(row, table) for row in table_rows(table)]
 
 
 def read_tables(tables: Iterable[Path]) -> list[Rule]:

@@ -42,3 +42,7 @@ bool validator_options_named(const char *environment, ValidatorOptions *options)
     }
     return false;
 }
+
+const char *module_umbrella(const ValidatorOptions *options) {
+    return options->vulkan == NOT_VULKAN ? NULL : "VUID-VkShaderModuleCreateInfo-pCode-08737";
+}

@@ -40,6 +40,8 @@ typedef struct ValidatorOptions {
 ValidatorOptions validator_options(VulkanVersion vulkan);
 // For a name such as vulkan1.3 or spv1.5. False if it names no environment that Tenon supports.
 bool validator_options_named(const char *environment, ValidatorOptions *options);
+// The id of an error that has no VUID of its own: NULL unless the environment is Vulkan's.
+const char *module_umbrella(const ValidatorOptions *options);
 
 // Call under arena_try on findings->arena, which is also the scratch memory. `code` is only borrowed and
 // may be misaligned. Findings come in word order.

@@ -1,0 +1,8 @@
+# One CTest test for each test_<command>.py.
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script ${scripts})
+  get_filename_component(stem ${script} NAME_WE)
+  string(REPLACE test_ cli_ name ${stem})
+  tenon_add_test(${name} ${CMAKE_COMMAND} -E env TENON=$<TARGET_FILE:tenon> GLSLANG=${TENON_GLSLANG}
+                 SPIRV_AS=${TENON_SPIRV_AS} ${Python3_EXECUTABLE} -B ${script})
+endforeach()

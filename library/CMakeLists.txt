@@ -1,0 +1,9 @@
+add_library(tenon_library_c SHARED EXCLUDE_FROM_ALL)
+add_library(tenon::tenon ALIAS tenon_library_c)
+tenon_sources(tenon_library_c)
+# Users see the public header alone.
+set_target_properties(tenon_library_c PROPERTIES OUTPUT_NAME tenon EXPORT_NAME tenon
+                      VERSION ${PROJECT_VERSION} SOVERSION 0 INTERFACE_INCLUDE_DIRECTORIES "")
+target_include_directories(tenon_library_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_definitions(tenon_library_c PRIVATE TENON_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tenon_library_c PRIVATE tenon_shader_val)

@@ -1,0 +1,24 @@
+// What lies behind the public header's opaque types.
+#pragma once
+
+#include "shader_val/validate.h"
+
+#include <tenon/tenon.h>
+
+struct TenonOptions {
+    ValidatorOptions validator;
+    bool strict;
+    char *enabled_rules;
+};
+
+struct TenonResult {
+    Arena arena; // holds the result itself, too
+    bool is_valid;
+    size_t finding_count, entry_point_count, spec_constant_count;
+    const TenonFinding *findings;
+    const TenonEntryPoint *entry_points;
+    const TenonSpecConstant *spec_constants;
+};
+
+// The reflection must live in `keep`.
+void describe_module(TenonResult *result, Arena *keep, Arena *scratch, const Reflection *reflection);
