@@ -11,6 +11,8 @@ typedef int Command(Arena *arena, int argument_count, char **arguments);
 
 Command validate_command, explain_command;
 
+Command link_command, reflect_command;
+
 // One line on standard error. The whole text is made printable, so pass users' strings as they are.
 void complain(const char *format, ...) PRINTF_LIKE(1);
 // Complains, and exits with EXIT_TROUBLE.

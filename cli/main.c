@@ -10,6 +10,8 @@ static const struct {
 } commands[] = {
     {"validate", validate_command, "check SPIR-V modules against the specifications"},
     {"explain", explain_command, "say what a VUID or a rule means"},
+    {"link", link_command, "check a pipeline's stages against each other and a layout"},
+    {"reflect", reflect_command, "print a module's bindings, inputs and outputs, or write its layout"},
 };
 
 typedef struct Invocation {

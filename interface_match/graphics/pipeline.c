@@ -81,6 +81,8 @@ static void check_stages_together(const Match *match, const GraphicsPipeline *pi
     if (!count) return;
     uint32_t first = match->findings->list.count;
     check_across_stages(match, stages, count);
+    if (pipeline->parts.pre_rasterization != pipeline->parts.fragment_shader)
+        check_library_interpolation(match, stages, count);
     if (kinds != own_stages) drop_repeats(match->findings, first, own_stages);
 }
 

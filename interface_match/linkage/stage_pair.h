@@ -1,6 +1,7 @@
 // Two neighbouring stages with the slots between them, and how messages speak of those.
 #pragma once
 
+#include "base/word_map.h"
 #include "interface_match/linkage/mention.h"
 #include "shader_val/specialize/slots.h"
 
@@ -28,6 +29,11 @@ const InterfaceSlot *slot_facing(const PairSide *side, const InterfaceSlot *oppo
 // A varying is a variable, or one member of a variable's struct.
 static inline bool same_varying(const InterfaceSlot *a, const InterfaceSlot *b) {
     return a->use == b->use && a->member == b->member;
+}
+
+// For a WordMap.
+static inline uint64_t varying_key(const PairSide *side, const InterfaceSlot *slot) {
+    return pair_key(slot->use - side->stage->entry->uses + 1, slot->member);
 }
 
 static inline bool *reported_flag(const StagePair *pair, const InterfaceSlot *input) {

@@ -8,8 +8,7 @@
 
 enum {
     RATE_QUALIFIERS = QUALIFIER_PATCH | QUALIFIER_PER_PRIMITIVE,
-    INTERPOLATION_QUALIFIERS =
-        QUALIFIER_FLAT | QUALIFIER_NO_PERSPECTIVE | QUALIFIER_CENTROID | QUALIFIER_SAMPLE,
+    INTERPOLATION_QUALIFIERS = QUALIFIER_FLAT | QUALIFIER_NO_PERSPECTIVE,
 };
 
 // One component of an input, with the output that lies in it.
@@ -188,13 +187,12 @@ static bool has_reader(const StagePair *pair, const InterfaceSlot *output) {
 
 static void check_unread_outputs(const StagePair *pair) {
     Arena *arena = pair->match->arena;
-    const VariableUse *uses = pair->outputs.stage->entry->uses;
     WordMap settled = {0}; // varyings that are read in some location, or reported
     ARRAY_EACH (const InterfaceSlot, output, pair->outputs.slots)
-        *word_map_at(arena, &settled, pair_key(output->use - uses + 1, output->member)) |=
+        *word_map_at(arena, &settled, varying_key(&pair->outputs, output)) |=
             !output->is_written || has_reader(pair, output);
     ARRAY_EACH (const InterfaceSlot, output, pair->outputs.slots) {
-        if ((*word_map_at(arena, &settled, pair_key(output->use - uses + 1, output->member)))++) continue;
+        if ((*word_map_at(arena, &settled, varying_key(&pair->outputs, output)))++) continue;
         Finding *finding = findings_add(pair->match->findings, &rule_output_never_read,
                                         "%s is written, but the %s stage does not read it",
                                         describe_varying(arena, &pair->outputs, output),
@@ -216,20 +214,16 @@ void check_varyings(const StagePair *pair) {
     if (findings_wants(findings, &rule_output_never_read)) check_unread_outputs(pair);
 }
 
-static const char *interpolation_name(Arena *arena, uint32_t flags) {
-    const char *mode = flags & QUALIFIER_FLAT             ? "flat"
-                       : flags & QUALIFIER_NO_PERSPECTIVE ? "noperspective"
-                                                          : "smooth";
-    return arena_printf(arena, "%s%s%s", mode, flags & QUALIFIER_CENTROID ? " centroid" : "",
-                        flags & QUALIFIER_SAMPLE ? " sample" : "");
+static const char *interpolation_name(uint32_t flags) {
+    return flags & QUALIFIER_FLAT ? "flat" : flags & QUALIFIER_NO_PERSPECTIVE ? "noperspective" : "smooth";
 }
 
 static void check_same_interpolation(const Link *link) {
     if (!link->output || !((link->input->flags ^ link->output->flags) & INTERPOLATION_QUALIFIERS)) return;
     suggest(
         report(link, &rule_library_interpolation_differs, "%s is %s, but %s in the other library is %s",
-               the_input(link), interpolation_name(link->arena, link->input->flags), the_output(link),
-               interpolation_name(link->arena, link->output->flags)),
+               the_input(link), interpolation_name(link->input->flags), the_output(link),
+               interpolation_name(link->output->flags)),
         "this device lacks graphicsPipelineLibraryIndependentInterpolationDecoration; qualify both alike");
 }
 

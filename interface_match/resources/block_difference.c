@@ -100,10 +100,6 @@ static bool have_one_name(const Field *a, const Field *b) {
     return a->path_hash && a->path_hash == b->path_hash;
 }
 
-static bool same_bytes(ByteRange a, ByteRange b) {
-    return a.start == b.start && a.end == b.end;
-}
-
 static bool have_same_scalars(const Field *a, const Field *b) {
     const ShaderType *scalar_a = scalar_of(a->type), *scalar_b = scalar_of(b->type);
     return same_representation(scalar_a, scalar_b) && scalar_a->is_signed == scalar_b->is_signed;

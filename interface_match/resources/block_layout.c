@@ -26,6 +26,12 @@ ByteRange block_bytes(const Block *block) {
     return all;
 }
 
+ByteRange push_range_bytes(const Block *block) {
+    ByteRange bytes = block_bytes(block);
+    uint32_t start = bytes.start / 4 * 4;
+    return (ByteRange){start, saturate(round_up(MAX(bytes.end, (uint64_t)start + 1), 4))};
+}
+
 bool member_is_used(const Block *block, uint32_t index) {
     return use_reads(block->use, index) || use_writes(block->use, index);
 }

@@ -8,6 +8,10 @@ typedef struct ByteRange {
     uint32_t start, end;
 } ByteRange;
 
+static inline bool same_bytes(ByteRange a, ByteRange b) {
+    return a.start == b.start && a.end == b.end;
+}
+
 // A block as one stage uses it.
 typedef struct Block {
     const Stage *stage;
@@ -22,6 +26,8 @@ Block block_of(const Stage *stage, const VariableUse *use);
 ByteRange member_bytes(const Block *block, uint32_t index);
 // From the first byte of any member to the last.
 ByteRange block_bytes(const Block *block);
+// The smallest push constant range that holds the block.
+ByteRange push_range_bytes(const Block *block);
 bool member_is_used(const Block *block, uint32_t index);
 
 // Such as "`tint`", or "member 2" in a stripped module.

@@ -76,11 +76,11 @@ static const char *binding_table(const Demand *demand) {
     for (uint32_t i = marked - MIN(marked, REACH); i < MIN(entries.count, marked + REACH); i++) {
         const Entry *entry = &entries.items[i];
         if (entry->binding && i + 1 < entries.count && entry[1].number == entry->number) continue;
-        table_add_row(
-            &table, arena_printf(arena, "%u", entry->number),
-            entry->variable ? spell_resource(arena, demand->stage, entry->variable) : "-",
-            spell_binding(arena, find_binding(demand->layout, demand->variable->set, entry->number)),
-            i == marked ? HERE : "");
+        table_add_row(&table, arena_printf(arena, "%u", entry->number),
+                      entry->variable ? spell_resource(arena, demand->stage, entry->variable) : "-",
+                      spell_binding(arena, find_binding_for(demand->layout, demand->variable->set,
+                                                            entry->number, demand->stage->kind)),
+                      i == marked ? HERE : "");
     }
     return table_render_near_mark(&table);
 }
@@ -256,7 +256,8 @@ void check_descriptors(const Match *match, const Stage *stage, const PipelineLay
         if (match->findings->list.count >= limit ||
             findings_would_drop(match->findings, &rule_descriptor_missing))
             break;
-        const LayoutBinding *binding = find_binding(layout, use->variable->set, use->variable->binding);
+        const LayoutBinding *binding =
+            find_binding_for(layout, use->variable->set, use->variable->binding, stage->kind);
         check_demand(&(Demand){match, match->arena, stage, layout, use, use->variable, binding});
         has_ycbcr |= binding && binding->has_ycbcr_sampler;
     }

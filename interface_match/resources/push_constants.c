@@ -15,10 +15,8 @@ static bool is_inside(ByteRange inner, ByteRange outer) {
 }
 
 static const char *range_that_fits(Arena *arena, const Block *block) {
-    ByteRange bytes = block_bytes(block);
-    uint32_t offset = bytes.start / 4 * 4;
-    return arena_printf(arena, "a range with offset %u and size %u", offset,
-                        saturate(round_up(MAX(bytes.end - offset, 1), 4)));
+    ByteRange bytes = push_range_bytes(block);
+    return arena_printf(arena, "a range with offset %u and size %u", bytes.start, bytes.end - bytes.start);
 }
 
 static const char *describe_block(Arena *arena, const Block *block) {

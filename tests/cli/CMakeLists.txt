@@ -6,3 +6,8 @@ foreach(script ${scripts})
   tenon_add_test(${name} ${CMAKE_COMMAND} -E env TENON=$<TARGET_FILE:tenon> GLSLANG=${TENON_GLSLANG}
                  SPIRV_AS=${TENON_SPIRV_AS} ${Python3_EXECUTABLE} -B ${script})
 endforeach()
+
+tenon_case_program(test_link_and_layer link_and_layer_test.c)
+target_compile_definitions(test_link_and_layer_cases PRIVATE TENON_PROGRAM="$<TARGET_FILE:tenon>")
+target_link_libraries(test_link_and_layer_cases PRIVATE tenon_jansson)
+tenon_add_test(link_and_layer test_link_and_layer --gtest_brief=1)

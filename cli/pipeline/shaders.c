@@ -1,0 +1,64 @@
+#include "cli/pipeline/shaders.h"
+
+#include "cli/command.h"
+#include "cli/pipeline/json.h"
+#include "interface_match/graphics/pipeline.h"
+
+Shaders *new_shaders(CommandLine *line) {
+    Shaders *shaders = ARENA_NEW(line->arena, Shaders, 1);
+    shaders->arena = line->arena;
+    shaders->device = device_unlimited();
+    shaders->options.validator = device_validator_options(&shaders->device);
+    add_choice_options(line, &shaders->choices);
+    add_module_options(line, &shaders->options);
+    keep_json_in(line->arena);
+    return shaders;
+}
+
+Route route_of_stage(VkShaderStageFlagBits kind) {
+    if (kind & (PRE_RASTERIZATION_STAGES | VK_SHADER_STAGE_FRAGMENT_BIT)) return ROUTE_GRAPHICS;
+    return kind == VK_SHADER_STAGE_COMPUTE_BIT ? ROUTE_COMPUTE : ROUTE_RAY_TRACING;
+}
+
+static void resolve_stages(Shaders *shaders, ShaderFile *file) {
+    Arena *arena = shaders->arena;
+    const bool *is_chosen = choose_entry_points(arena, &shaders->choices, file->reflection);
+    for (uint32_t i = 0; i < file->reflection->entry_point_count; i++) {
+        if (!is_chosen[i]) continue;
+        const EntryPoint *entry = &file->reflection->entry_points[i];
+        Stage stage = {
+            .kind = stage_of_model(entry->model), .reflection = file->reflection, .entry_name = entry->name};
+        stage.specialization_info = choose_constants(arena, &shaders->choices, &stage);
+        resolve_stage(&(Match){arena, &file->findings, &shaders->device, route_of_stage(stage.kind)}, &stage);
+        ARRAY_PUSH(arena, file->stages, stage);
+    }
+}
+
+void load_shaders(Shaders *shaders, PathArray paths) {
+    Arena *arena = shaders->arena;
+    if (!paths.count) give_up("no module was given; --help shows the usage");
+    ARRAY_EACH (const char *, path, paths)
+        ARRAY_PUSH(arena, shaders->files,
+                   (ShaderFile){*path, .findings = {.arena = arena, .policy = shaders->options.policy}});
+    shaders->is_complete = true;
+    ARRAY_EACH (ShaderFile, file, shaders->files) {
+        LoadedModule module = load_module(file->path, &shaders->options.validator, &file->findings, arena);
+        file->trouble = module.trouble;
+        file->reflection = module.reflection;
+        if (file->reflection)
+            resolve_stages(shaders, file);
+        else
+            shaders->is_complete = false;
+    }
+    if (shaders->is_complete) require_choices_used(&shaders->choices);
+}
+
+void output_shader_files(Output *output, const Shaders *shaders) {
+    output->umbrella = module_umbrella(&shaders->options.validator);
+    ARRAY_EACH (const ShaderFile, file, shaders->files) {
+        if (file->trouble)
+            output_trouble(output, file->path, file->trouble);
+        else
+            output_findings(output, file->path, &file->findings);
+    }
+}
