@@ -1,4 +1,4 @@
-add_executable(tenon EXCLUDE_FROM_ALL)
+add_executable(tenon)
 tenon_sources(tenon)
 target_compile_definitions(tenon PRIVATE TENON_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tenon PRIVATE tenon_interface_match tenon_catalog tenon_xxhash tenon_jansson)

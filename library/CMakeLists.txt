@@ -1,4 +1,4 @@
-add_library(tenon_library_c SHARED EXCLUDE_FROM_ALL)
+add_library(tenon_library_c SHARED)
 add_library(tenon::tenon ALIAS tenon_library_c)
 tenon_sources(tenon_library_c)
 # Users see the public header alone.

@@ -13,7 +13,7 @@ target_link_directories(tenon_test_main PUBLIC ${gtest_folder})
 
 find_package(glslang CONFIG QUIET)
 tenon_require(glslang_FOUND "the glslang library for its tests" "${get_sdk}")
-add_library(tenon_test_shaders STATIC support/compile.c support/reflect_code.c)
+add_library(tenon_test_shaders STATIC support/compile.c support/oracle.c support/reflect_code.c)
 target_link_libraries(tenon_test_shaders PUBLIC tenon_test_main tenon_shader_val SPIRV-Tools
                       PRIVATE glslang::glslang glslang::glslang-default-resource-limits)
 

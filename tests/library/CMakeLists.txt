@@ -1,2 +1,1 @@
 tenon_test_program(library tenon::tenon tenon_test_shaders)
-set_target_properties(test_library PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -1,1 +1,2 @@
 tenon_test_program(shader_val tenon_test_shaders)
+target_compile_definitions(test_shader_val PRIVATE CASES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/cases")

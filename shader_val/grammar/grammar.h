@@ -1,0 +1,144 @@
+// What the SPIR-V grammars say. scripts/generate_grammar.py writes the tables and the dense enums:
+// OPERAND_<kind>, CAP_<capability>, EXT_<extension without SPV_> and SET_<extended instruction set>.
+#pragma once
+
+#include "grammar_enums.h"
+#include "shader_val/validate.h"
+
+#include <spirv/unified1/spirv.h>
+
+// Where an instruction may stand, and where the decoder is.
+typedef enum Section {
+    SECTION_CAPABILITY,
+    SECTION_EXTENSION,
+    SECTION_IMPORT,
+    SECTION_MEMORY_MODEL,
+    SECTION_ADDRESSING_MODE,
+    SECTION_ENTRY_POINT,
+    SECTION_EXECUTION_MODE,
+    SECTION_SOURCE,
+    SECTION_NAME,
+    SECTION_PROCESSED,
+    SECTION_ANNOTATION,
+    SECTION_GLOBAL,
+    SECTION_BETWEEN_FUNCTIONS,
+    SECTION_GRAPH,
+    SECTION_PARAMETERS,
+    SECTION_BETWEEN_BLOCKS,
+    SECTION_BLOCK_START, // where OpPhi, or in the first block OpVariable, may stand
+    SECTION_BLOCK,
+    SECTION_AFTER_MERGE,
+    // Of instructions only.
+    SECTION_MERGE,
+    SECTION_TERMINATOR,
+    SECTION_VARIES,
+    SECTION_UNKNOWN,
+} Section;
+
+enum {
+    OPCODE_HAS_TYPE = 1 << 0,
+    OPCODE_HAS_RESULT = 1 << 1,
+    OPCODE_DECLARES_TYPE = 1 << 2,
+    OPCODE_DECLARES_CONSTANT = 1 << 3, // specialization constants too
+    OPCODE_DECLARES_SPEC_CONSTANT = 1 << 4,
+    OPCODE_IS_ACCESS_CHAIN = 1 << 5,
+    OPCODE_IS_ATOMIC = 1 << 6,
+    OPCODE_NAMES_LABELS = 1 << 7,
+};
+
+// The facts that the decoder needs for every instruction.
+typedef struct OpcodeInfo {
+    uint16_t flags;
+    uint16_t requirement;
+    uint8_t section;
+    uint8_t first_operand; // the word after the result type and the result
+    // With `least_words` to `most_plain_words` words, the operands are ids up to word `id_end` and one-word
+    // literals after it, so the grammar need not be walked.
+    uint16_t least_words, most_plain_words, id_end;
+} OpcodeInfo;
+
+typedef enum Quantity { QUANTITY_ONE, QUANTITY_OPTIONAL, QUANTITY_REPEATED } Quantity;
+
+typedef struct OperandSpec {
+    uint8_t kind, quantity;
+    const char *name;
+} OperandSpec;
+
+// An opcode, an extended instruction or an enumerant, with the operands that follow it.
+typedef struct Token {
+    const char *name;
+    uint32_t value;
+    uint16_t requirement;
+    uint16_t operand_count;
+    const OperandSpec *operands;
+} Token;
+
+// One of the capabilities is needed; and a version in the range, or one of the extensions.
+typedef struct Requirement {
+    uint32_t first_version, last_version; // ABSENT: in no version, and never removed
+    uint16_t capability_count, extension_count;
+    const uint16_t *capabilities, *extensions;
+} Requirement;
+
+typedef enum Category { CATEGORY_ID, CATEGORY_LITERAL, CATEGORY_COMPOSITE, CATEGORY_ENUM, CATEGORY_MASK } Category;
+
+typedef struct OperandKindInfo {
+    const char *name;
+    Category category;
+    uint32_t count;
+    const Token *tokens; // by value; those of OPERAND_Capability are indexed by Capability
+} OperandKindInfo;
+
+typedef struct InstructionSetInfo {
+    const char *name;
+    uint32_t count;
+    const Token *tokens;
+} InstructionSetInfo;
+
+#pragma GCC visibility push(hidden)
+extern const uint16_t opcode_indexes[OPCODE_LIMIT];
+extern const OpcodeInfo opcode_infos[];
+extern const Token opcode_tokens[];
+extern const OperandKindInfo operand_kinds[];
+extern const InstructionSetInfo instruction_sets[SET_COUNT];
+extern const uint16_t *const implied_capabilities[]; // each list ends with CAP_COUNT
+extern const char *const extension_names[];          // sorted
+extern const Requirement requirements[];
+#pragma GCC visibility pop
+
+// 0 for an opcode that the grammar does not have.
+static inline uint32_t opcode_index(uint32_t opcode) {
+    return opcode < OPCODE_LIMIT ? opcode_indexes[opcode] : 0;
+}
+
+static inline const OpcodeInfo *opcode_info(uint32_t opcode) {
+    return &opcode_infos[opcode_index(opcode)];
+}
+
+const Token *search_tokens(const Token *tokens, uint32_t count, uint32_t value);
+
+// NULL if there is none. For a mask, `value` is one bit.
+static inline const Token *find_enumerant(OperandKind kind, uint32_t value) {
+    const OperandKindInfo *info = &operand_kinds[kind];
+    if (value < info->count && info->tokens[value].value == value) return &info->tokens[value];
+    return search_tokens(info->tokens, info->count, value);
+}
+
+const Token *find_extended_instruction(InstructionSet set, uint32_t number);
+// CAP_COUNT, EXT_COUNT and SET_NONE stand for the unknown.
+Capability find_capability(uint32_t spirv_value);
+Extension find_extension(const char *name);
+InstructionSet find_instruction_set(const char *name);
+
+static inline bool is_non_semantic_set(InstructionSet set) {
+    return set >= SET_SHADER_DEBUG_INFO;
+}
+
+static inline bool is_debug_info_set(InstructionSet set) {
+    return set >= SET_DEBUG_INFO && set <= SET_SHADER_DEBUG_INFO;
+}
+
+// Never NULL.
+const char *opcode_name(uint32_t opcode);
+const char *enumerant_name(OperandKind kind, uint32_t value);
+const char *capability_name(Capability capability);

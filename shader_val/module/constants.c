@@ -1,0 +1,66 @@
+#include "shader_val/module/constants.h"
+
+#include "shader_val/module/report.h"
+
+#include <inttypes.h>
+
+bool constant_value(const Module *m, uint32_t id, uint64_t *value) {
+    const Id *constant = &m->ids[id];
+    if (!(constant->flags & ID_CONSTANT) || constant->flags & ID_POISON) return false;
+    const Type *type = constant->type;
+    if (!(type->kind & KIND_SCALAR)) return false;
+    switch (constant->opcode) {
+    case SpvOpConstantNull:
+    case SpvOpConstantFalse: *value = 0; return true;
+    case SpvOpConstantTrue: *value = 1; return true;
+    case SpvOpConstant: break;
+    default: return false;
+    }
+    const uint32_t *words = words_of(m, id);
+    if (type->width > 32) *value = (uint64_t)words[4] << 32 | words[3];
+    else *value = type->kind == KIND_SINT ? (uint64_t)(int64_t)(int32_t)words[3] : words[3];
+    return true;
+}
+
+const char *constant_fault(Arena *arena, const ConstantRule *rule, uint64_t value) {
+    const char *wanted = NULL;
+    if (value >= rule->least && value <= rule->most) {
+        if (!rule->power_of_two || is_power_of_two(value)) return NULL;
+        wanted = "a power of two";
+    } else if (rule->least == rule->most) {
+        wanted = arena_printf(arena, "%" PRIu64, rule->least);
+    } else if (rule->most >= INT32_MAX && (int64_t)value < (int64_t)rule->least) {
+        wanted = arena_printf(arena, "at least %" PRIu64, rule->least);
+    } else {
+        wanted = arena_printf(arena, "from %" PRIu64 " to %" PRIu64, rule->least, rule->most);
+    }
+    return arena_printf(arena, "is %" PRId64 ", but must be %s", (int64_t)value, wanted);
+}
+
+static bool is_scalar_constant(const Module *m, uint32_t id) {
+    return m->ids[id].flags & ID_CONSTANT && m->ids[id].type->kind & KIND_SCALAR;
+}
+
+bool require_constant(Module *m, const Instruction *instruction, uint32_t id, ConstantRule rule) {
+    uint64_t value;
+    if (!constant_value(m, id, &value)) {
+        if (is_scalar_constant(m, id))
+            ARRAY_PUSH(m->arena, m->constant_demands, (ConstantDemand){rule, offset_of(m, instruction), id});
+        return true;
+    }
+    const char *fault = constant_fault(m->arena, &rule, value);
+    return !fault || fail_as(m, instruction, rule.rule, rule.vuid_number, "%s %s", rule.what, fault);
+}
+
+bool require_equal_constants(Module *m, const Instruction *instruction, uint32_t first, uint32_t second,
+                             const Rule *rule, const char *what) {
+    if (first == second) return true;
+    uint64_t a, b;
+    if (constant_value(m, first, &a) && constant_value(m, second, &b))
+        return a == b || fail(m, instruction, rule, "%s differ: %" PRId64 " and %" PRId64, what, (int64_t)a,
+                              (int64_t)b);
+    if (is_scalar_constant(m, first) && is_scalar_constant(m, second))
+        ARRAY_PUSH(m->arena, m->constant_demands,
+                   (ConstantDemand){{rule, what}, offset_of(m, instruction), first, second});
+    return true;
+}

@@ -1,0 +1,277 @@
+// The one pass over a module: frames each instruction, resolves its ids, places it, and has it checked.
+#include "shader_val/checks/dispatch.h"
+#include "shader_val/module/decoder.h"
+#include "shader_val/module/decorations.h"
+#include "structure_rules.h"
+
+static inline uint32_t use_id(Module *m, const Instruction *instruction, uint32_t word) {
+    uint32_t number = instruction->words[word];
+    if (LIKELY(number < m->bound && m->ids[number].seen_until > m->block)) return m->ids[number].flags;
+    return note_use(m, instruction, word);
+}
+
+// An unknown token is an error, unless an extension that the grammar lacks may have brought it.
+static bool is_excused_by_extension(Module *m, const Instruction *instruction) {
+    const char *extension = unknown_extension(m);
+    if (!extension) return false;
+    report(m, instruction, &rule_newer_extension,
+           "the module is not checked: it uses `%s`, which is newer than Tenon's tables",
+           printable(m->arena, extension));
+    m->decoder->must_stop = true;
+    return true;
+}
+
+static bool is_poison(const Module *m, uint32_t id) {
+    return id < m->bound && m->ids[id].flags & ID_POISON;
+}
+
+static COLD void report_operand_fault(Module *m, const Instruction *instruction, OperandFault fault) {
+    const Operand *culprit = &m->decoder->operands.culprit;
+    const uint32_t *words = instruction->words;
+    const char *name = opcode_name(instruction->opcode);
+    switch (fault) {
+    case OPERANDS_MISSING:
+        report(m, instruction, &rule_operand_count, "%s ends before its %s operand", name, culprit->name);
+        break;
+    case OPERANDS_EXCESS:
+        report(m, instruction, &rule_operand_count, "%s has %u words, but its operands end after %u", name,
+               instruction->count, culprit->word);
+        break;
+    case OPERANDS_OPEN_STRING:
+        report(m, instruction, &rule_operand_count, "a string of %s has no terminating zero", name);
+        break;
+    case OPERANDS_UNKNOWN_VALUE:
+        if (!is_excused_by_extension(m, instruction))
+            report(m, instruction, &rule_unknown_token, "%u is no valid %s", words[culprit->word], culprit->name);
+        break;
+    case OPERANDS_NOT_A_SET:
+        if (!is_poison(m, words[3]))
+            report(m, instruction, &rule_unknown_instruction_set, "%s is not the result of an OpExtInstImport",
+                   id_name(m, words[3]));
+        break;
+    default:
+        if (!is_poison(m, words[1]))
+            report(m, instruction, &rule_literal_number, "the literal of %s takes its type from %s, which is no %s",
+                   name, id_name(m, words[1]), instruction->opcode == SpvOpSwitch ? "integer" : "scalar number");
+    }
+}
+
+static void check_literal(Module *m, const Instruction *instruction, const Operand *operand) {
+    uint32_t used_bits = operand->type->width % 32, top = instruction->words[operand->word + operand->length - 1];
+    if (!used_bits) return;
+    bool is_negative = operand->type->kind == KIND_SINT && top >> (used_bits - 1) & 1;
+    if ((is_negative ? ~top : top) >> used_bits)
+        report(m, instruction, &rule_literal_number, "literal 0x%08x is not a %u-bit value %s to 32 bits", top,
+               operand->type->width, operand->type->kind == KIND_SINT ? "sign-extended" : "zero-extended");
+}
+
+static inline void require_token(Module *m, const Instruction *instruction, OperandKind kind, const Token *token) {
+    if (token && !m->decoder->is_met[token->requirement]) check_operand_requirement(m, instruction, kind, token);
+}
+
+// Returns the flags of the ids.
+static uint32_t use_operands_by_grammar(Module *m, const Instruction *instruction) {
+    OperandList *list = &m->decoder->operands;
+    OperandFault fault = read_operands(m, instruction, list);
+    if (UNLIKELY(fault)) {
+        report_operand_fault(m, instruction, fault);
+        return IS_UNREADABLE;
+    }
+    uint32_t flags = 0;
+    EACH (const Operand, operand, list->items, list->count) {
+        switch (operand_kinds[operand->kind].category) {
+        case CATEGORY_ID: flags |= use_id(m, instruction, operand->word); break;
+        case CATEGORY_ENUM: require_token(m, instruction, operand->kind, operand->token); break;
+        case CATEGORY_MASK:
+            for (uint32_t bits = instruction->words[operand->word]; bits; bits &= bits - 1)
+                require_token(m, instruction, operand->kind, find_enumerant(operand->kind, bits & -bits));
+            break;
+        default:
+            if (operand->kind == OPERAND_LiteralContextDependentNumber) check_literal(m, instruction, operand);
+            if (operand->kind == OPERAND_LiteralExtInstInteger)
+                require_token(m, instruction, operand->kind, operand->token);
+        }
+    }
+    return flags;
+}
+
+// Returns the flags that the instruction inherits.
+static inline uint32_t use_result_type(Module *m, Instruction *instruction) {
+    uint32_t flags = use_id(m, instruction, 1);
+    if (LIKELY((flags & (ID_TYPE | ID_POISON)) == ID_TYPE)) {
+        instruction->type = operand_id(m, instruction, 1)->declared;
+        return instruction->type->value_flags;
+    }
+    if (!(flags & (ID_POISON | USES_LATER_ID | IS_UNREADABLE)))
+        report(m, instruction, &rule_not_a_type, "the result type %s is not a type",
+               id_name(m, instruction->words[1]));
+    return ID_POISON | (flags & IS_UNREADABLE);
+}
+
+static inline uint32_t claim_result(Module *m, Instruction *instruction, uint32_t number) {
+    if (UNLIKELY(number == 0 || number >= m->bound)) {
+        report_bad_id(m, instruction, number);
+        return IS_UNREADABLE;
+    }
+    if (UNLIKELY(m->ids[number].offset)) {
+        report(m, instruction, &rule_id_redefined, "%s is defined at word %u already", id_name(m, number),
+               m->ids[number].offset);
+        m->is_incomplete = true;
+        return IS_UNREADABLE;
+    }
+    instruction->result = number;
+    return 0;
+}
+
+static inline void define_result(Module *m, const Instruction *instruction, const OpcodeInfo *info, uint32_t flags) {
+    Id *id = &m->ids[instruction->result];
+    id->type = instruction->type;
+    id->offset = offset_of(m, instruction);
+    id->opcode = (uint16_t)instruction->opcode;
+    id->seen_until = m->block ? m->block + 1 : UINT32_MAX;
+    if (UNLIKELY(id->flags & ID_TYPE)) {
+        // Announced by OpTypeForwardPointer: declare_type completes the record, and anything else drops it.
+        id->flags |= ID_GLOBAL;
+        id->seen_until = UINT32_MAX;
+        if (info->flags & OPCODE_DECLARES_TYPE) return;
+        id->flags = 0;
+        id->seen_until = m->block ? m->block + 1 : UINT32_MAX;
+    }
+    id->flags |= instruction->type->value_flags | (m->block ? 0 : ID_GLOBAL) |
+                 (info->flags & OPCODE_HAS_TYPE ? 0 : ID_NOT_VALUE);
+    id->block = m->block;
+    id->root = instruction->result;
+    if (flags & (ID_POISON | USES_LATER_ID | IS_UNREADABLE) || !(instruction->type->kind & KIND_POINTER)) return;
+    if (info->flags & OPCODE_IS_ACCESS_CHAIN || instruction->opcode == SpvOpCopyObject) {
+        const Id *base = operand_id(m, instruction, access_chain_base_word(m, instruction->words));
+        if (base->type->kind & KIND_POINTER) id->root = base->root;
+    }
+}
+
+// For an instruction that cannot be checked now. A value keeps its declared type, so that its uses are.
+static void pass_over(Module *m, const Instruction *instruction, const OpcodeInfo *info, uint32_t flags) {
+    bool is_sound = !(flags & (ID_POISON | IS_UNREADABLE));
+    if (flags & IS_UNREADABLE) {
+        m->is_incomplete |= info->section < SECTION_GLOBAL || info->section == SECTION_UNKNOWN;
+        m->decoder->is_function_damaged |= info->section > SECTION_BLOCK && instruction->opcode != SpvOpExtInst;
+        word_map_at(m->arena, &m->decoder->unreadable, offset_of(m, instruction))[0] = 1;
+    }
+    if (!instruction->result) return;
+    bool may_wait = info->section == SECTION_BLOCK || instruction->opcode == SpvOpExtInst ||
+                    instruction->opcode == SpvOpExtInstWithForwardRefsKHR ||
+                    instruction->opcode == SpvOpConstantFunctionPointerINTEL;
+    if (is_sound && may_wait) declare(m, instruction);
+    else if (flags & IS_UNREADABLE || !may_wait || instruction->type == &no_type ||
+             instruction->type->kind & (KIND_POINTER | KIND_VOID))
+        m->ids[instruction->result].flags |= ID_POISON;
+}
+
+static inline void decode_instruction(Module *m, Instruction *instruction) {
+    Decoder *decoder = m->decoder;
+    uint32_t index = opcode_index(instruction->opcode), count = instruction->count, flags = 0;
+    const OpcodeInfo *info = &opcode_infos[index];
+    if (UNLIKELY(decoder->is_sparse))
+        for (uint32_t word = 1; word < MIN(info->first_operand, count); word++)
+            renumber_id(m, &instruction->words[word]);
+    if (LIKELY(count >= info->first_operand)) {
+        if (info->flags & OPCODE_HAS_TYPE) flags = use_result_type(m, instruction);
+        if (info->flags & OPCODE_HAS_RESULT)
+            flags |= claim_result(m, instruction, instruction->words[info->first_operand - 1]);
+    }
+    if (LIKELY(count >= info->least_words && count <= info->most_plain_words && !decoder->is_sparse)) {
+        for (uint32_t word = info->first_operand, end = MIN(count, info->id_end); word < end; word++)
+            flags |= use_id(m, instruction, word);
+    } else if (LIKELY(index)) {
+        flags |= use_operands_by_grammar(m, instruction);
+    } else {
+        if (!is_excused_by_extension(m, instruction))
+            report(m, instruction, &rule_unknown_token, "%u is no valid opcode", instruction->opcode);
+        flags = IS_UNREADABLE;
+    }
+    if (UNLIKELY(!decoder->is_met[info->requirement])) check_opcode_requirement(m, instruction);
+    if (info->section != decoder->section) place_instruction(m, instruction, info->section, !(flags & IS_UNREADABLE));
+    if (instruction->result) define_result(m, instruction, info, flags);
+
+    if (info->section != SECTION_BLOCK && !(flags & IS_UNREADABLE)) {
+        if (info->section == SECTION_ANNOTATION) record_decoration(m, instruction);
+        else if (info->section == SECTION_ENTRY_POINT) declare_entry_point(m, instruction);
+        else if (info->section == SECTION_EXECUTION_MODE) ARRAY_PUSH(m->arena, m->execution_modes, offset_of(m, instruction));
+        else if (instruction->opcode == SpvOpTypeForwardPointer) declare_forward_pointer(m, instruction);
+        else if (!(flags & (ID_POISON | USES_LATER_ID)) && !declare(m, instruction)) flags |= ID_POISON;
+    }
+    if (UNLIKELY(flags & (ID_POISON | USES_LATER_ID | IS_UNREADABLE))) pass_over(m, instruction, info, flags);
+    else if (instruction->opcode != SpvOpPhi) check_instruction(m, instruction, index, flags);
+}
+
+static bool report_broken_framing(Module *m, uint32_t offset) {
+    uint32_t count = word_count_of(m->words + offset);
+    Finding *finding =
+        count ? report(m, NULL, &rule_truncated, "the module is truncated: %s has %u words, but only %u are left",
+                       opcode_name(opcode_of(m->words + offset)), count, m->word_count - offset)
+              : report(m, NULL, &rule_zero_word_count, "an instruction has a word count of 0");
+    finding->word_offset = offset;
+    return false;
+}
+
+bool decode_module(Module *m) {
+    for (uint32_t offset = HEADER_WORDS, count; offset < m->word_count; offset += count) {
+        const uint32_t *words = m->words + offset;
+        count = word_count_of(words);
+        if (UNLIKELY(count - 1 >= m->word_count - offset)) return report_broken_framing(m, offset);
+        Instruction instruction = {words, &no_type, count, opcode_of(words)};
+        m->decoder->offset = offset;
+        decode_instruction(m, &instruction);
+        if (UNLIKELY(m->decoder->must_stop)) return false;
+    }
+    m->decoder->offset = m->word_count;
+    place_end(m);
+    return true;
+}
+
+// The flags of all of the instruction's ids, now that they are known.
+static uint32_t final_flags(Module *m, const Instruction *instruction) {
+    uint32_t flags = instruction->type->value_flags;
+    OperandList *list = &m->decoder->operands;
+    read_operands(m, instruction, list);
+    EACH (const Operand, operand, list->items, list->count)
+        if (is_id_operand(operand)) flags |= operand_id(m, instruction, operand->word)->flags;
+    return flags;
+}
+
+void check_deferred_instructions(Module *m) {
+    Decoder *decoder = m->decoder;
+    decoder->operands.renumber = NULL;
+    const ForwardUse *use = decoder->forward_uses.items, *end = use ? use + decoder->forward_uses.count : use;
+    while (use != end && !decoder->must_stop) {
+        uint32_t offset = use->offset, flags = 0;
+        bool is_readable = is_readable_instruction(m, offset);
+        m->block = use->block;
+        m->function = m->blocks.items[m->block].function;
+        for (; use != end && use->offset == offset; use++)
+            flags |= is_readable ? resolve_forward_use(m, use) : ID_POISON;
+        if (flags & ID_POISON) continue;
+        Instruction instruction = instruction_at(m, offset);
+        uint32_t index = opcode_index(instruction.opcode);
+        // Before the global section nearly every id is a later one, so there is nothing to add.
+        if (opcode_infos[index].section >= SECTION_GLOBAL || m->findings->error_count)
+            flags = final_flags(m, &instruction);
+        if (!(flags & ID_POISON) && !(m->ids[instruction.result].flags & ID_POISON))
+            check_instruction(m, &instruction, index, flags);
+    }
+    m->block = m->function = 0;
+}
+
+bool is_readable_instruction(const Module *m, uint32_t offset) {
+    return !m->decoder->unreadable.count || !word_map_get(&m->decoder->unreadable, offset);
+}
+
+Instruction instruction_at(const Module *m, uint32_t offset) {
+    const uint32_t *words = m->words + offset;
+    Instruction instruction = {words, &no_type, word_count_of(words), opcode_of(words)};
+    const OpcodeInfo *info = opcode_info(instruction.opcode);
+    if (instruction.count < info->first_operand) return instruction;
+    if (info->flags & OPCODE_HAS_TYPE && words[1] < m->bound) instruction.type = declared_type(m, words[1]);
+    if (info->flags & OPCODE_HAS_RESULT && words[info->first_operand - 1] < m->bound)
+        instruction.result = words[info->first_operand - 1];
+    return instruction;
+}

@@ -1,0 +1,73 @@
+// What the parts of the decoding pass share. Checks have no use for it.
+#pragma once
+
+#include "shader_val/module/operands.h"
+
+enum { HEADER_WORDS = 5 };
+
+// An id that was used before it was declared.
+typedef struct ForwardUse {
+    uint32_t offset, id, block;
+} ForwardUse;
+
+// A value of one block that another uses.
+typedef struct DistantUse {
+    uint32_t offset, id, block;
+} DistantUse;
+
+// What reading an instruction's ids found, besides their ID_ flags.
+enum { USES_LATER_ID = 1 << 16, IS_UNREADABLE = 1 << 17 };
+
+struct Decoder {
+    Section section;
+    uint32_t offset; // all before it is framed
+    bool is_sparse; // ids are renumbered as they are read
+    bool has_reported_bound, has_reported_stray, has_definitions, must_stop;
+    uint32_t declared_bound;
+    bool has_reported_order;
+    bool is_met[REQUIREMENT_COUNT]; // or reported
+    OperandList operands;
+    WordMap unreadable; // offsets
+    WordMap new_ids;
+    WordArray original_ids;
+    ARRAY(ForwardUse) forward_uses;
+    // Of the current function.
+    ARRAY(DistantUse) distant_uses;
+    WordArray phis; // offsets
+    bool is_function_damaged;
+};
+
+// header.c: false if there is no module to read. Sets the words, the version and the bound.
+bool read_header(Module *m, const void *code, size_t size);
+
+// requirements.c
+void read_capabilities_and_extensions(Module *m);
+void check_opcode_requirement(Module *m, const Instruction *instruction);
+void check_operand_requirement(Module *m, const Instruction *instruction, OperandKind kind, const Token *token);
+// The first extension that the module declares and the grammar lacks, or NULL.
+const char *unknown_extension(const Module *m);
+
+// ids.c
+void prepare_ids(Module *m);
+void renumber_id(Module *m, const uint32_t *word);
+// The slow path of a use; returns the id's flags, or what went wrong.
+uint32_t note_use(Module *m, const Instruction *instruction, uint32_t word);
+void report_bad_id(Module *m, const Instruction *instruction, uint32_t id);
+// Gives the flags of the instruction's id once it has been declared, or ID_POISON after a report.
+uint32_t resolve_forward_use(Module *m, const ForwardUse *use);
+
+// sections.c: for an instruction that is not simply of the current section.
+void place_instruction(Module *m, const Instruction *instruction, Section section, bool is_readable);
+void place_end(Module *m);
+
+// declarations.c: records what is more than a plain value. False if the result must be poisoned.
+bool declare(Module *m, const Instruction *instruction);
+void declare_entry_point(Module *m, const Instruction *instruction);
+// types.c
+bool declare_type(Module *m, const Instruction *instruction);
+void declare_forward_pointer(Module *m, const Instruction *instruction);
+
+// decode.c: the pass itself. False if the framing is broken or the module cannot be checked.
+bool decode_module(Module *m);
+// Checks the instructions that had to wait for later ids.
+void check_deferred_instructions(Module *m);

@@ -1,0 +1,39 @@
+#include "shader_val/module/debug_info.h"
+#include "shader_val/module/decoder.h"
+
+Lookups *module_lookups(Module *m) {
+    if (!m->lookups) m->lookups = ARENA_NEW(m->arena, Lookups, 1);
+    return m->lookups;
+}
+
+static Lookups *indexed_names(Module *m) {
+    Lookups *lookups = module_lookups(m);
+    if (!lookups->name_offsets) {
+        lookups->name_offsets = ARENA_NEW(m->arena, uint32_t, m->bound);
+        lookups->names_end = HEADER_WORDS;
+    }
+    uint32_t at = lookups->names_end;
+    for (; at < m->decoder->offset; at += word_count_of(m->words + at)) {
+        const uint32_t *words = m->words + at;
+        Section section = opcode_info(opcode_of(words))->section;
+        if (section == SECTION_ANNOTATION || section == SECTION_GLOBAL) break;
+        if (section != SECTION_NAME || !is_readable_instruction(m, at)) continue;
+        if (opcode_of(words) == SpvOpName) lookups->name_offsets[words[1]] = at + 2;
+        else *word_map_at(m->arena, &lookups->member_name_offsets, pair_key(words[1], words[2])) = at + 3;
+    }
+    lookups->names_end = at;
+    return lookups;
+}
+
+static const char *string_at(const Module *m, uint32_t offset) {
+    const char *string = (const char *)&m->words[offset];
+    return offset && *string ? string : NULL;
+}
+
+const char *debug_name(Module *m, uint32_t id) {
+    return id < m->bound ? string_at(m, indexed_names(m)->name_offsets[id]) : NULL;
+}
+
+const char *debug_member_name(Module *m, uint32_t type_id, uint32_t member) {
+    return string_at(m, word_map_get(&indexed_names(m)->member_name_offsets, pair_key(type_id, member)));
+}

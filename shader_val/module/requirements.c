@@ -1,0 +1,116 @@
+// Capabilities, extensions and versions: what the module declares, and what each token needs.
+#include "shader_val/module/decoder.h"
+#include "shader_val/module/report.h"
+#include "structure_rules.h"
+
+// Implications form short chains in the grammar.
+static void enable_capability(Module *m, Capability capability) {
+    if (capability == CAP_COUNT || m->has_capability[capability]) return;
+    m->has_capability[capability] = true;
+    for (const uint16_t *implied = implied_capabilities[capability]; *implied != CAP_COUNT; implied++)
+        enable_capability(m, *implied);
+}
+
+// The word at which a declaration has its capability or name; 0 for any other or a broken instruction.
+static uint32_t declaration_word(const Module *m, uint32_t offset) {
+    if (offset >= m->word_count) return 0;
+    const uint32_t *words = m->words + offset;
+    uint32_t opcode = opcode_of(words), count = word_count_of(words);
+    if (opcode_info(opcode)->section > SECTION_EXTENSION || count > m->word_count - offset) return 0;
+    uint32_t word = opcode == SpvOpCapability || opcode == SpvOpExtension ? 1 : 2;
+    return word < count ? word : 0;
+}
+
+static const char *declared_extension(const uint32_t *words, uint32_t word) {
+    bool is_extension = opcode_info(opcode_of(words))->section == SECTION_EXTENSION;
+    return is_extension && words[word_count_of(words) - 1] >> 24 == 0 ? (const char *)&words[word] : NULL;
+}
+
+void read_capabilities_and_extensions(Module *m) {
+    uint32_t word;
+    for (uint32_t at = HEADER_WORDS; (word = declaration_word(m, at)); at += word_count_of(m->words + at)) {
+        const uint32_t *words = m->words + at;
+        const char *name = declared_extension(words, word);
+        Extension extension = name ? find_extension(name) : EXT_COUNT;
+        if (extension != EXT_COUNT) m->has_extension[extension] = true;
+        if (opcode_info(opcode_of(words))->section == SECTION_CAPABILITY)
+            enable_capability(m, find_capability(words[word]));
+    }
+}
+
+const char *unknown_extension(const Module *m) {
+    uint32_t word;
+    for (uint32_t at = HEADER_WORDS; (word = declaration_word(m, at)); at += word_count_of(m->words + at)) {
+        const char *name = declared_extension(m->words + at, word);
+        if (name && find_extension(name) == EXT_COUNT) return name;
+    }
+    return NULL;
+}
+
+static bool has_any(const bool *declared, const uint16_t *wanted, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (declared[wanted[i]]) return true;
+    return count == 0;
+}
+
+static bool check_capabilities(Module *m, const Instruction *instruction, const Token *token) {
+    const Requirement *needs = &requirements[token->requirement];
+    if (has_any(m->has_capability, needs->capabilities, needs->capability_count)) return true;
+    Text names = {.arena = m->arena};
+    for (uint32_t i = 0; i < needs->capability_count; i++) {
+        text_separate(&names, " or ");
+        text_append(&names, capability_name(needs->capabilities[i]));
+    }
+    return fail(m, instruction, &rule_capability_not_declared, "%s needs OpCapability %s", token->name,
+                text_string(&names));
+}
+
+static bool check_not_removed(Module *m, const Instruction *instruction, const Token *token) {
+    uint32_t last = requirements[token->requirement].last_version;
+    return m->version <= last || fail(m, instruction, &rule_not_in_version,
+                                      "%s was removed after SPIR-V 1.%u, and the module is 1.%u", token->name,
+                                      last >> 8 & 0xff, m->version >> 8 & 0xff);
+}
+
+static void check_version_or_extension(Module *m, const Instruction *instruction, const Token *token) {
+    const Requirement *needs = &requirements[token->requirement];
+    bool is_in_core = needs->first_version != ABSENT;
+    if (is_in_core && m->version >= needs->first_version) return;
+    if (needs->extension_count ? has_any(m->has_extension, needs->extensions, needs->extension_count) : !is_in_core)
+        return;
+    Text ways = {.arena = m->arena};
+    if (is_in_core) text_printf(&ways, "SPIR-V 1.%u", needs->first_version >> 8 & 0xff);
+    for (uint32_t i = 0; i < needs->extension_count; i++) {
+        text_separate(&ways, " or ");
+        text_printf(&ways, "OpExtension \"%s\"", extension_names[needs->extensions[i]]);
+    }
+    report(m, instruction, needs->extension_count ? &rule_extension_not_declared : &rule_not_in_version,
+           "%s needs %s", token->name, text_string(&ways));
+}
+
+void check_opcode_requirement(Module *m, const Instruction *instruction) {
+    const Token *token = &opcode_tokens[opcode_index(instruction->opcode)];
+    m->decoder->is_met[token->requirement] = true;
+    if (!check_not_removed(m, instruction, token) || !check_capabilities(m, instruction, token)) return;
+    // A capability has answered for its own version or extension, unless it is older than the instruction.
+    if (!requirements[token->requirement].capability_count || instruction->opcode == SpvOpTerminateInvocation)
+        check_version_or_extension(m, instruction, token);
+}
+
+static bool is_exempt(const Module *m, OperandKind kind, uint32_t value) {
+    switch (kind) {
+    // Blocks of built-ins declare these whether or not they are used.
+    case OPERAND_BuiltIn:
+        return value == SpvBuiltInPointSize || value == SpvBuiltInClipDistance || value == SpvBuiltInCullDistance;
+    case OPERAND_GroupOperation:
+        return m->has_extension[EXT_AMD_shader_ballot] && value <= SpvGroupOperationExclusiveScan;
+    default: return false;
+    }
+}
+
+void check_operand_requirement(Module *m, const Instruction *instruction, OperandKind kind, const Token *token) {
+    if (is_exempt(m, kind, token->value)) return;
+    m->decoder->is_met[token->requirement] = true;
+    if (check_capabilities(m, instruction, token) && check_not_removed(m, instruction, token))
+        check_version_or_extension(m, instruction, token);
+}

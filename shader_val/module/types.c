@@ -1,0 +1,197 @@
+// Builds the record of each type. Whether the type is legal is for the checks to say.
+#include "shader_val/module/constants.h"
+#include "shader_val/module/decoder.h"
+#include "shader_val/module/decorations.h"
+#include "shader_val/module/report.h"
+#include "structure_rules.h"
+
+const Type no_type = {.element = &no_type,
+                      .scalar = &no_type,
+                      .innermost = &no_type,
+                      .storage_class = ABSENT,
+                      .array_stride = ABSENT,
+                      .encoding = ABSENT};
+
+// Takes the type in that word as a part of `whole`. NULL after a report if it is no type.
+static const Type *take_part(Module *m, const Instruction *instruction, uint32_t word, Type *whole) {
+    const Type *part = declared_type(m, instruction->words[word]);
+    if (part == &no_type) {
+        report(m, instruction, &rule_not_a_type, "%s is not a type", id_name(m, instruction->words[word]));
+        return NULL;
+    }
+    if (whole) {
+        whole->kinds_held |= part->kinds_held;
+        whole->holds |= part->holds;
+        whole->struct_depth = MAX(whole->struct_depth, part->struct_depth);
+    }
+    return part;
+}
+
+static bool take_element(Module *m, const Instruction *instruction, uint32_t word, Type *type, bool is_part) {
+    const Type *element = take_part(m, instruction, word, is_part ? type : NULL);
+    if (element) type->element = element;
+    return element;
+}
+
+static bool take_components(Module *m, const Instruction *instruction, Type *type) {
+    if (!take_element(m, instruction, 2, type, true)) return false;
+    type->scalar = type->element->scalar;
+    type->width = type->element->width;
+    type->encoding = type->element->encoding;
+    return true;
+}
+
+static bool take_members(Module *m, const Instruction *instruction, uint32_t first, Type *type) {
+    Member *members = ARENA_RAW(m->arena, Member, instruction->count - first);
+    for (uint32_t word = first; word < instruction->count; word++) {
+        members[word - first].type = take_part(m, instruction, word, type->opcode == SpvOpTypeStruct ? type : NULL);
+        if (!members[word - first].type) return false;
+    }
+    type->members = members;
+    type->count = instruction->count - first;
+    return true;
+}
+
+static void take_length(const Module *m, uint32_t id, Type *type) {
+    uint64_t length;
+    if (constant_value(m, id, &length)) type->count = saturate(length);
+    else type->holds |= HOLDS_SPECIALIZED_LENGTH;
+}
+
+static void describe_number(Type *type, const Instruction *instruction) {
+    uint32_t width = type->width = instruction->words[2];
+    if (instruction->opcode == SpvOpTypeInt) {
+        type->kind = instruction->words[3] ? KIND_SINT : KIND_UINT;
+        type->holds = width == 8 ? HOLDS_INT8 : width == 16 ? HOLDS_INT16 : width == 64 ? HOLDS_INT64 : 0;
+        return;
+    }
+    type->kind = KIND_FLOAT;
+    if (instruction->count > 3) type->encoding = instruction->words[3];
+    if (width == 16) type->holds = type->encoding == ABSENT ? HOLDS_FLOAT16 : HOLDS_BFLOAT16;
+    else type->holds = width == 8 ? HOLDS_FLOAT8 : width == 64 ? HOLDS_FLOAT64 : 0;
+}
+
+static void describe_pointer(const Module *m, Type *type, uint32_t kind, uint32_t storage_class) {
+    type->kinds_held = type->kind = kind;
+    type->storage_class = storage_class;
+    if (storage_class == SpvStorageClassPhysicalStorageBuffer) return;
+    type->holds = HOLDS_LOGICAL_POINTER;
+    if (m->addressing_model != SpvAddressingModelPhysical32 && m->addressing_model != SpvAddressingModelPhysical64)
+        type->value_flags = ID_LOGICAL_POINTER;
+}
+
+// The KIND_ bits list the scalars, their vectors and their cooperative matrices in the same order.
+static uint32_t kind_over(const Type *component, uint32_t scalars, uint32_t kind_for_floats) {
+    return component->kind & scalars ? component->kind * (kind_for_floats / KIND_FLOAT) : KIND_OTHER;
+}
+
+static bool describe_composite(Module *m, const Instruction *instruction, Type *type) {
+    switch (instruction->opcode) {
+    case SpvOpTypeVector:
+    case SpvOpTypeVectorIdEXT:
+        if (!take_components(m, instruction, type)) return false;
+        type->kind = kind_over(type->element, KIND_SCALAR, KIND_FLOAT_VECTOR);
+        if (instruction->opcode == SpvOpTypeVector) type->count = instruction->words[3];
+        else take_length(m, instruction->words[3], type);
+        return true;
+    case SpvOpTypeMatrix:
+        type->kind = KIND_MATRIX;
+        type->count = instruction->words[3];
+        return take_components(m, instruction, type);
+    case SpvOpTypeCooperativeMatrixKHR:
+    case SpvOpTypeCooperativeMatrixNV:
+        if (!take_components(m, instruction, type)) return false;
+        type->kind = kind_over(type->element, KIND_NUMBER, KIND_FLOAT_COOP_MATRIX);
+        return true;
+    case SpvOpTypeArray:
+    case SpvOpTypeRuntimeArray:
+        if (!take_element(m, instruction, 2, type, true)) return false;
+        type->innermost = type->element->innermost;
+        type->kind = instruction->opcode == SpvOpTypeArray ? KIND_SIZED_ARRAY : KIND_RUNTIME_ARRAY;
+        if (instruction->opcode == SpvOpTypeArray) take_length(m, instruction->words[3], type);
+        return true;
+    case SpvOpTypeStruct:
+        type->kind = KIND_STRUCT;
+        if (!take_members(m, instruction, 2, type)) return false;
+        type->struct_depth++;
+        return true;
+    case SpvOpTypeNodePayloadArrayAMDX: return take_element(m, instruction, 2, type, true);
+    default: return true;
+    }
+}
+
+static bool describe(Module *m, const Instruction *instruction, Type *type) {
+    switch (instruction->opcode) {
+    case SpvOpTypeVoid: type->kind = KIND_VOID; return true;
+    case SpvOpTypeBool: type->kind = KIND_BOOL; return true;
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat: describe_number(type, instruction); return true;
+    case SpvOpTypePointer:
+        describe_pointer(m, type, KIND_TYPED_POINTER, instruction->words[2]);
+        return take_element(m, instruction, 3, type, false);
+    case SpvOpTypeUntypedPointerKHR:
+        describe_pointer(m, type, KIND_UNTYPED_POINTER, instruction->words[2]);
+        return true;
+    case SpvOpTypeFunction:
+        type->kind = KIND_FUNCTION;
+        return take_element(m, instruction, 2, type, false) && take_members(m, instruction, 3, type);
+    case SpvOpTypeImage: type->kind = KIND_IMAGE; return take_element(m, instruction, 2, type, false);
+    case SpvOpTypeSampledImage: type->kind = KIND_SAMPLED_IMAGE; return take_element(m, instruction, 2, type, false);
+    case SpvOpTypeTensorARM: type->kind = KIND_TENSOR; return take_element(m, instruction, 2, type, false);
+    case SpvOpTypeSampler: type->kind = KIND_SAMPLER; return true;
+    case SpvOpTypeAccelerationStructureKHR: type->kind = KIND_ACCELERATION_STRUCTURE; return true;
+    case SpvOpTypeRayQueryKHR: type->kind = KIND_RAY_QUERY; return true;
+    case SpvOpTypeHitObjectEXT:
+    case SpvOpTypeHitObjectNV: type->kind = KIND_HIT_OBJECT; return true;
+    default: return describe_composite(m, instruction, type);
+    }
+}
+
+static Type *new_type(Module *m, const Instruction *instruction, uint32_t id) {
+    Type *type = ARENA_COPY(m->arena, &no_type, 1);
+    type->kind = KIND_OTHER;
+    type->id = id;
+    type->index = m->types.count;
+    type->words = instruction->words;
+    type->innermost = type;
+    ARRAY_PUSH(m->arena, m->types, type);
+    m->ids[id].declared = type;
+    m->ids[id].flags |= ID_TYPE | ID_NOT_VALUE;
+    return type;
+}
+
+void declare_forward_pointer(Module *m, const Instruction *instruction) {
+    Id *id = operand_id(m, instruction, 1);
+    if (id->offset || id->flags & ID_TYPE) return;
+    Type *type = new_type(m, instruction, instruction->words[1]);
+    type->opcode = SpvOpTypePointer;
+    id->type = &no_type;
+    describe_pointer(m, type, KIND_TYPED_POINTER, instruction->words[2]);
+}
+
+static uint16_t value_flags_of(const Module *m, const Type *type) {
+    uint32_t storage_only = (m->has_capability[CAP_Int8] ? 0 : HOLDS_INT8) |
+                            (m->has_capability[CAP_Int16] ? 0 : HOLDS_INT16) |
+                            (m->has_capability[CAP_Float16] ? 0 : HOLDS_FLOAT16);
+    return (type->holds & storage_only && m->has_capability[CAP_Shader] ? ID_STORAGE_ONLY : 0) |
+           (type->encoding != ABSENT ? ID_SPECIAL_FLOAT : 0) | (type->kind == KIND_VOID ? ID_VOID : 0);
+}
+
+bool declare_type(Module *m, const Instruction *instruction) {
+    Id *id = &m->ids[instruction->result];
+    // Any other type in an announced pointer's place could contain itself; the announcement is reported.
+    bool is_announced = id->flags & ID_TYPE && opcode_info(instruction->opcode)->flags & OPCODE_DECLARES_TYPE &&
+                        (instruction->opcode == SpvOpTypePointer || instruction->opcode == SpvOpTypeUntypedPointerKHR);
+    Type *type = is_announced ? id->declared : new_type(m, instruction, instruction->result);
+    type->opcode = (uint16_t)instruction->opcode;
+    type->words = instruction->words;
+    if (!describe(m, instruction, type)) return false;
+    if (type->kind & KIND_SCALAR) {
+        type->scalar = type;
+        type->count = 1;
+    }
+    type->kinds_held |= type->kind;
+    type->value_flags |= value_flags_of(m, type);
+    qualify_type(m, type);
+    return true;
+}
