@@ -7,11 +7,13 @@
 static bool declare_variable(Module *m, const Instruction *instruction) {
     const uint32_t *words = instruction->words;
     if (!(instruction->type->kind & KIND_POINTER))
-        return fail(m, instruction, &rule_variable_not_pointer, "variable %s has type %s, which is not a pointer",
-                    id_name(m, instruction->result), type_name(m, instruction->type));
+        return fail(m, instruction, &rule_variable_not_pointer,
+                    "variable %s has type %s, which is not a pointer", id_name(m, instruction->result),
+                    type_name(m, instruction->type));
     if (m->function) return true;
     bool is_untyped = instruction->opcode == SpvOpUntypedVariableKHR;
-    Variable variable = {.id = instruction->result, .storage_class = words[3], .type = instruction->type->element};
+    Variable variable = {
+        .id = instruction->result, .storage_class = words[3], .type = instruction->type->element};
     if (is_untyped) variable.type = instruction->count > 4 ? declared_type(m, words[4]) : &no_type;
     if (instruction->count > 4u + is_untyped) variable.initializer = words[4 + is_untyped];
     qualify_variable(m, &variable);
@@ -31,7 +33,8 @@ static bool declare_function(Module *m, const Instruction *instruction) {
     id->seen_until = UINT32_MAX;
     const Type *type = declared_type(m, instruction->words[4]);
     if (type->kind != KIND_FUNCTION)
-        return fail(m, instruction, &rule_not_a_type, "%s is not a function type", id_name(m, instruction->words[4]));
+        return fail(m, instruction, &rule_not_a_type, "%s is not a function type",
+                    id_name(m, instruction->words[4]));
     current_function(m)->type = type;
     return true;
 }
@@ -41,11 +44,13 @@ static bool declare_import(Module *m, const Instruction *instruction) {
     InstructionSet set = find_instruction_set(name);
     m->ids[instruction->result].root = set;
     if (set == SET_NONE)
-        return fail(m, instruction, &rule_unknown_instruction_set, "`%s` is no known extended instruction set",
-                    printable(m->arena, name));
-    if (is_non_semantic_set(set) && m->version < SPIRV_VERSION(1, 6) && !m->has_extension[EXT_KHR_non_semantic_info])
+        return fail(m, instruction, &rule_unknown_instruction_set,
+                    "`%s` is no known extended instruction set", printable(m->arena, name));
+    if (is_non_semantic_set(set) && m->version < SPIRV_VERSION(1, 6) &&
+        !m->has_extension[EXT_KHR_non_semantic_info])
         report(m, instruction, &rule_extension_not_declared,
-               "`%s` needs SPIR-V 1.6 or OpExtension \"SPV_KHR_non_semantic_info\"", printable(m->arena, name));
+               "`%s` needs SPIR-V 1.6 or OpExtension \"SPV_KHR_non_semantic_info\"",
+               printable(m->arena, name));
     return true;
 }
 
@@ -59,8 +64,10 @@ static void declare_memory_model(Module *m, const Instruction *instruction) {
 }
 
 void declare_entry_point(Module *m, const Instruction *instruction) {
-    uint32_t model_word = instruction->opcode == SpvOpEntryPoint ? 1 : 2, model = instruction->words[model_word];
-    Entry entry = {offset_of(m, instruction), model, stage_of_model(model), operand_string(instruction, model_word + 2)};
+    uint32_t model_word = instruction->opcode == SpvOpEntryPoint ? 1 : 2,
+             model = instruction->words[model_word];
+    Entry entry = {offset_of(m, instruction), model, stage_of_model(model),
+                   operand_string(instruction, model_word + 2)};
     m->entry_stages |= entry.stage;
     ARRAY_PUSH(m->arena, m->entries, entry);
 }
@@ -71,6 +78,8 @@ bool declare(Module *m, const Instruction *instruction) {
     Id *id = &m->ids[instruction->result];
     if (info->flags & OPCODE_DECLARES_CONSTANT)
         id->flags |= ID_CONSTANT | (info->flags & OPCODE_DECLARES_SPEC_CONSTANT ? ID_SPEC_CONSTANT : 0);
+    if (info->flags & OPCODE_DECLARES_SPEC_CONSTANT)
+        ARRAY_PUSH(m->arena, m->spec_constants, instruction->result);
     switch (instruction->opcode) {
     case SpvOpVariable:
     case SpvOpUntypedVariableKHR: return declare_variable(m, instruction);

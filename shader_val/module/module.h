@@ -73,10 +73,10 @@ typedef struct Variable {
     uint32_t id, storage_class;
     const Type *type; // what it holds; &no_type for an untyped variable with no data type
     Qualifiers qualifiers;
-    uint32_t set, binding;      // ABSENT if not there
-    uint32_t index;             // InputAttachmentIndex or Index; ABSENT if not there
-    uint32_t initializer;       // 0 if there is none
-    uint32_t last_user;         // for listing it once for each function
+    uint32_t set, binding; // ABSENT if not there
+    uint32_t index;        // InputAttachmentIndex or Index; ABSENT if not there
+    uint32_t initializer;  // 0 if there is none
+    uint32_t last_user;    // for listing it once for each function
 } Variable;
 
 typedef struct Block {
@@ -85,7 +85,7 @@ typedef struct Block {
     uint32_t merge, continue_target;                  // blocks; 0 where there is none
     // In Module.edges, each block once.
     uint32_t first_successor, successor_count, first_predecessor, predecessor_count;
-    uint32_t dominator;   // the immediate one; 0 for the first block and unreachable ones
+    uint32_t dominator;    // the immediate one; 0 for the first block and unreachable ones
     uint32_t enter, leave; // its interval in the dominator tree; both 0 if it is unreachable
 } Block;
 
@@ -111,21 +111,21 @@ typedef struct Function {
     uint32_t first_call, call_count; // in Module.calls
     uint32_t demands;                // its latest EntryCheck in Module.entry_demands, counted from 1
     uint32_t stages;                 // of the entry points that reach it, once they are linked
-    bool has_flow_graph; // false without a body, or if that is too damaged
-    bool is_structured;  // it has a graph that keeps the rules of structured control flow
+    bool has_flow_graph;             // false without a body, or if that is too damaged
+    bool is_structured;              // it has a graph that keeps the rules of structured control flow
     bool is_entry_point, is_called;
 } Function;
 
 typedef struct Entry {
     uint32_t offset;
-    uint32_t model, stage; // SpvExecutionModel, and its STAGE_ bit
-    const char *name;      // not yet printable
+    uint32_t model, stage;     // SpvExecutionModel, and its STAGE_ bit
+    const char *name;          // not yet printable
     const Function *function;  // an entry that names no function is dropped
     const uint32_t *interface; // ids, which may be anything
     uint32_t interface_count;
-    WordArray modes;        // offsets of the OpExecutionMode and OpExecutionModeId of its function
-    WordArray functions;    // indexes of all that it reaches, its own first
-    ReferenceArray uses;  // the global variables that those use, each once
+    WordArray modes;     // offsets of the OpExecutionMode and OpExecutionModeId of its function
+    WordArray functions; // indexes of all that it reaches, its own first
+    ReferenceArray uses; // the global variables that those use, each once
 } Entry;
 
 typedef struct Decoder Decoder;
@@ -146,8 +146,8 @@ struct Module {
     Findings *findings;
     uint32_t addressing_model, memory_model; // ABSENT without an OpMemoryModel
     uint32_t source_language;
-    uint32_t entry_stages; // of all entry points
-    uint32_t functions_offset; // where the global section ends
+    uint32_t entry_stages;          // of all entry points
+    uint32_t functions_offset;      // where the global section ends
     bool has_capability[CAP_COUNT]; // declared or implied; complete before the first check runs
     bool has_extension[EXT_COUNT];
 
@@ -158,6 +158,7 @@ struct Module {
     ARRAY(Block) blocks;       // the first is unused
     WordArray edges;
     ReferenceArray global_uses;
+    WordArray spec_constants;  // ids
     WordArray execution_modes; // offsets
     ARRAY(Call) calls;
     ARRAY(Entry) entries; // with only offset, model, stage and name until the `finally` hooks run
@@ -166,9 +167,9 @@ struct Module {
     ARRAY(ConstantDemand) constant_demands;
     // If the bound dwarfs the module, ids are renumbered; this has the numbers that the user knows.
     const uint32_t *original_ids;
-    bool is_incomplete; // an instruction could not be read, so that something may only seem to be missing
+    bool is_incomplete;    // an instruction could not be read, so that something may only seem to be missing
     bool is_in_strict_row; // what the signatures find now is reported under a rule of kind strict
-    bool has_strings;   // without an OpString there is no debug information
+    bool has_strings;      // without an OpString there is no debug information
     Decoder *decoder;
     Lookups *lookups;
     // Each area of checks may keep its own state.

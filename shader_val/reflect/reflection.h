@@ -121,6 +121,7 @@ enum {
     ACCESS_WRITTEN = 1 << 2,
     ACCESS_ATOMIC = 1 << 3,
     ACCESS_DYNAMIC_INDEX = 1 << 4, // its outermost array is indexed by something that is not a constant
+    ACCESS_LENGTH = 1 << 5,        // the length of its runtime array is asked for
 };
 
 // Bit n stands for member or element n; the top bit also stands for all later ones.

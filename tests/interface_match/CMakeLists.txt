@@ -1,2 +1,1 @@
 tenon_test_program(interface_match tenon_interface_match tenon_test_shaders)
-target_link_options(test_interface_match PRIVATE LINKER:--warn-unresolved-symbols)
