@@ -5,13 +5,17 @@
 
 // `wanted` ends "but must be", as in "a float scalar". `related` is a type to show beside it, or NULL.
 // Both return false; the first poisons the result, whose uses would only repeat the fault.
-bool fail_result_type(Module *m, const Instruction *instruction, const char *wanted, const Type *related) COLD;
+bool fail_result_type(Module *m, const Instruction *instruction, const char *wanted,
+                      const Type *related) COLD;
 bool fail_operand_type(Module *m, const Instruction *instruction, uint32_t word, const char *wanted,
                        const Type *related) COLD;
 
 bool require_const_operand(Module *m, const Instruction *instruction, uint32_t word);
 // A constant that cannot be specialized.
 bool require_fixed_operand(Module *m, const Instruction *instruction, uint32_t word);
+
+// The word of the first id operand that has the flag, or 0.
+uint32_t word_with_flag(Module *m, const Instruction *instruction, uint32_t flag) COLD;
 
 static inline void poison_result(Module *m, const Instruction *instruction) {
     if (instruction->result) m->ids[instruction->result].flags |= ID_POISON;

@@ -25,8 +25,11 @@ bool have_equal_open_count(Module *m, const Instruction *instruction, const Type
     const Type *open = a->count ? b : a, *other = a->count ? a : b;
     if (open->opcode == SpvOpTypeVector) return true;
     if (other->opcode != SpvOpTypeVector)
-        return require_equal_constants(m, instruction, open->words[3], other->words[3], &rule_operand_type, "the vector lengths");
-    return require_constant(m, instruction, open->words[3], (ConstantRule){&rule_operand_type, "the vector length", other->count, other->count});
+        return require_equal_constants(m, instruction, open->words[3], other->words[3], &rule_operand_type,
+                                       "the vector lengths");
+    return require_constant(
+        m, instruction, open->words[3],
+        (ConstantRule){&rule_operand_type, "the vector length", other->count, other->count});
 }
 
 static const char *related_note(Module *m, const Type *related) {
@@ -35,8 +38,9 @@ static const char *related_note(Module *m, const Type *related) {
 
 bool fail_result_type(Module *m, const Instruction *instruction, const char *wanted, const Type *related) {
     poison_result(m, instruction);
-    return fail(m, instruction, unless_strict(m, &rule_result_type), "the result of %s has type `%s`, but must be %s%s",
-                instruction_name(m, instruction), type_name(m, instruction->type), wanted, related_note(m, related));
+    return fail(m, instruction, unless_strict(m, &rule_result_type),
+                "the result of %s has type `%s`, but must be %s%s", instruction_name(m, instruction),
+                type_name(m, instruction->type), wanted, related_note(m, related));
 }
 
 static const OperandList *operands_of(Module *m, const Instruction *instruction) {
@@ -48,30 +52,37 @@ static const OperandList *operands_of(Module *m, const Instruction *instruction)
 static bool has_operand_of_result_type(Module *m, const Instruction *instruction) {
     const OperandList *list = operands_of(m, instruction);
     EACH (const Operand, operand, list->items, list->count)
-        if (is_id_operand(operand) && operand_type(m, instruction, operand->word) == instruction->type) return true;
+        if (is_id_operand(operand) && operand_type(m, instruction, operand->word) == instruction->type)
+            return true;
     return false;
 }
 
 bool fail_operand_type(Module *m, const Instruction *instruction, uint32_t word, const char *wanted,
                        const Type *related) {
     // If no operand agrees with the result type, that is more likely to be the fault.
-    if (related == instruction->type && !has_operand_of_result_type(m, instruction)) poison_result(m, instruction);
+    if (related == instruction->type && !has_operand_of_result_type(m, instruction))
+        poison_result(m, instruction);
     const Id *id = operand_id(m, instruction, word);
-    const char *found = id->flags & ID_TYPE ? arena_printf(m->arena, "is the type `%s`", type_name(m, id->declared))
-                        : id->type == &no_type ? arena_printf(m->arena, "is an %s", opcode_name(id->opcode))
-                                               : arena_printf(m->arena, "has type `%s`", type_name(m, id->type));
-    return fail(m, instruction, unless_strict(m, &rule_operand_type), "%s of %s %s, but must be %s%s", operand_name(m, instruction, word),
-                instruction_name(m, instruction), found, wanted, related_note(m, related));
+    const char *found =
+        id->flags & ID_TYPE    ? arena_printf(m->arena, "is the type `%s`", type_name(m, id->declared))
+        : id->type == &no_type ? arena_printf(m->arena, "is an %s", opcode_name(id->opcode))
+                               : arena_printf(m->arena, "has type `%s`", type_name(m, id->type));
+    return fail(m, instruction, unless_strict(m, &rule_operand_type), "%s of %s %s, but must be %s%s",
+                operand_name(m, instruction, word), instruction_name(m, instruction), found, wanted,
+                related_note(m, related));
 }
 
-static COLD bool fail_constancy(Module *m, const Instruction *instruction, uint32_t word, const char *wanted) {
-    return fail(m, instruction, unless_strict(m, &rule_operand_not_constant), "%s of %s comes from %s, but must be %s",
-                operand_name(m, instruction, word), instruction_name(m, instruction),
-                opcode_name(operand_id(m, instruction, word)->opcode), wanted);
+static COLD bool fail_constancy(Module *m, const Instruction *instruction, uint32_t word,
+                                const char *wanted) {
+    return fail(m, instruction, unless_strict(m, &rule_operand_not_constant),
+                "%s of %s comes from %s, but must be %s", operand_name(m, instruction, word),
+                instruction_name(m, instruction), opcode_name(operand_id(m, instruction, word)->opcode),
+                wanted);
 }
 
 bool require_const_operand(Module *m, const Instruction *instruction, uint32_t word) {
-    return operand_id(m, instruction, word)->flags & ID_CONSTANT || fail_constancy(m, instruction, word, "a constant");
+    return operand_id(m, instruction, word)->flags & ID_CONSTANT ||
+           fail_constancy(m, instruction, word, "a constant");
 }
 
 bool require_fixed_operand(Module *m, const Instruction *instruction, uint32_t word) {
@@ -79,20 +90,23 @@ bool require_fixed_operand(Module *m, const Instruction *instruction, uint32_t w
            fail_constancy(m, instruction, word, "a constant that cannot be specialized");
 }
 
-static uint32_t word_with_flag(Module *m, const Instruction *instruction, uint32_t flag) {
+uint32_t word_with_flag(Module *m, const Instruction *instruction, uint32_t flag) {
     const OperandList *list = operands_of(m, instruction);
     EACH (const Operand, operand, list->items, list->count)
-        if (is_id_operand(operand) && operand_id(m, instruction, operand->word)->flags & flag) return operand->word;
+        if (is_id_operand(operand) && operand_id(m, instruction, operand->word)->flags & flag)
+            return operand->word;
     return 0;
 }
 
 bool check_operands_are_values(Module *m, const Instruction *instruction) {
-    if (instruction->opcode == SpvOpTypeForwardPointer || opcode_info(instruction->opcode)->flags & OPCODE_DECLARES_TYPE)
+    if (instruction->opcode == SpvOpTypeForwardPointer ||
+        opcode_info(instruction->opcode)->flags & OPCODE_DECLARES_TYPE)
         return true;
     uint32_t word = word_with_flag(m, instruction, ID_NOT_VALUE);
-    return !word || fail(m, instruction, &rule_operand_not_value, "%s is an %s, but %s of %s must be a value",
-                         id_name(m, instruction->words[word]), opcode_name(operand_id(m, instruction, word)->opcode),
-                         operand_name(m, instruction, word), instruction_name(m, instruction));
+    return !word ||
+           fail(m, instruction, &rule_operand_not_value, "%s is an %s, but %s of %s must be a value",
+                id_name(m, instruction->words[word]), opcode_name(operand_id(m, instruction, word)->opcode),
+                operand_name(m, instruction, word), instruction_name(m, instruction));
 }
 
 bool check_non_semantic_use(Module *m, const Instruction *instruction) {

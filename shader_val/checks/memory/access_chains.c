@@ -1,0 +1,214 @@
+// Instructions that derive a pointer from another, or measure what one points to.
+#include "memory_hooks.h"
+#include "memory_rules.h"
+#include "shader_val/checks/memory/pointers.h"
+#include "shader_val/module/constants.h"
+#include "types_rules.h"
+
+#include <inttypes.h>
+
+enum { KIND_INDEXABLE = KIND_VECTOR | KIND_MATRIX | KIND_ARRAY | KIND_COOP_MATRIX };
+
+static COLD const Type *fail_index(Module *m, const Instruction *instruction, uint32_t word, const Type *type,
+                                   const char *why) {
+    uint64_t value;
+    uint32_t id = instruction->words[word];
+    const char *index = constant_value(m, id, &value) && m->ids[id].type->kind & KIND_INT
+                            ? arena_printf(m->arena, "%" PRId64, (int64_t)value)
+                            : id_name(m, id);
+    report(m, instruction, &rule_access_chain_index, "index %s into `%s` %s", index, type_name(m, type), why);
+    return NULL;
+}
+
+// The part of `type` that the index in that word selects, or NULL after a report.
+static const Type *select_part(Module *m, const Instruction *instruction, uint32_t word, const Type *type) {
+    const Type *index_type = operand_type(m, instruction, word);
+    if (!(index_type->kind & KIND_INT)) return fail_index(m, instruction, word, type, "is not an integer");
+    uint64_t value;
+    bool is_known = constant_value(m, instruction->words[word], &value);
+    if (type->kind == KIND_STRUCT) {
+        if (!is_known) return fail_index(m, instruction, word, type, "must be an OpConstant");
+        return value < type->count ? type->members[value].type
+                                   : fail_index(m, instruction, word, type, "names no member");
+    }
+    if (!(type->kind & KIND_INDEXABLE) && type->opcode != SpvOpTypeNodePayloadArrayAMDX)
+        return fail_index(m, instruction, word, type, "is one too many: that type has no parts");
+    if (is_known && (int64_t)value < 0 && index_type->kind == KIND_SINT &&
+        instruction->type->value_flags & ID_LOGICAL_POINTER)
+        return fail_index(m, instruction, word, type, "is negative");
+    return type->element;
+}
+
+static inline const Type *walk_indexes(Module *m, const Instruction *instruction, uint32_t first,
+                                       const Type *type) {
+    uint32_t limit = m->options->limits.access_chain_indexes;
+    if (UNLIKELY(instruction->count - first > limit)) {
+        report(m, instruction, &rule_universal_limit, "the access chain has %u indexes, but the limit is %u",
+               instruction->count - first, limit);
+        return NULL;
+    }
+    for (uint32_t word = first; word < instruction->count; word++) {
+        const Id *index = operand_id(m, instruction, word);
+        if (LIKELY(index->type->kind & KIND_INT && index->type->width == 32)) {
+            bool is_literal = index->opcode == SpvOpConstant;
+            uint32_t value = is_literal ? m->words[index->offset + 3] : 0;
+            if (type->kind == KIND_STRUCT && is_literal && value < type->count) {
+                type = type->members[value].type;
+                continue;
+            }
+            if (type->kind & KIND_INDEXABLE && value <= INT32_MAX) {
+                type = type->element;
+                continue;
+            }
+        }
+        type = select_part(m, instruction, word, type);
+        if (!type) break;
+    }
+    return type;
+}
+
+static bool check_same_class(Module *m, const Instruction *instruction, const Type *base) {
+    return LIKELY(instruction->type->storage_class == base->storage_class) ||
+           fail_result_type(m, instruction, "a pointer of the storage class of Base", base);
+}
+
+// A variable reports the layout of its own type.
+static COLD void check_chain_layout(Module *m, const Instruction *instruction) {
+    const Id *base = operand_id(m, instruction, 3);
+    bool is_inherited = base->type->element->holds & HOLDS_LAYOUT;
+    if (is_inherited && (base->opcode == SpvOpVariable || base->root != instruction->words[3])) return;
+    report_forbidden_layout(m, instruction, is_inherited ? "the base" : "the result",
+                            is_inherited ? base->type : instruction->type, base->type->storage_class);
+}
+
+static inline bool check_typed_chain(Module *m, const Instruction *instruction, uint32_t first_index) {
+    const Type *base = operand_type(m, instruction, 3), *result = instruction->type;
+    if (UNLIKELY(result->kind != KIND_TYPED_POINTER))
+        return fail_result_type(m, instruction, "a typed pointer", NULL);
+    if (UNLIKELY(base->kind != KIND_TYPED_POINTER))
+        return fail_operand_type(m, instruction, 3, "a typed pointer", NULL);
+    if (!check_same_class(m, instruction, base)) return false;
+    const Type *reached = walk_indexes(m, instruction, first_index, base->element);
+    if (UNLIKELY(reached != result->element))
+        return reached && fail_result_type(m, instruction, "a pointer to what the indexes select", reached);
+    if (UNLIKELY((base->holds | result->holds) & HOLDS_LAYOUT)) check_chain_layout(m, instruction);
+    return true;
+}
+
+bool check_access_chain(Module *m, const Instruction *instruction) {
+    return check_typed_chain(m, instruction, 4);
+}
+
+// `stepped` is the type that the Element operand, which follows the base, counts in.
+static bool check_step(Module *m, const Instruction *instruction, uint32_t base_word, const Type *stepped) {
+    const Type *base = operand_type(m, instruction, base_word);
+    uint32_t storage_class = base->storage_class;
+    bool is_workgroup = storage_class == SpvStorageClassWorkgroup;
+    if (m->is_vulkan && storage_class != SpvStorageClassPhysicalStorageBuffer &&
+        !allows_variable_pointer(m, storage_class) &&
+        !(base->kind == KIND_UNTYPED_POINTER && storage_class != SpvStorageClassStorageBuffer &&
+          !is_workgroup)) {
+        if (!is_workgroup && storage_class != SpvStorageClassStorageBuffer)
+            return fail_as(m, instruction, &rule_pointer_arithmetic, 7650, "a %s pointer cannot be stepped",
+                           storage_class_name(storage_class));
+        return fail_as(m, instruction, &rule_pointer_arithmetic, is_workgroup ? 7651 : 7652,
+                       "stepping a %s pointer needs OpCapability VariablePointers%s",
+                       storage_class_name(storage_class), is_workgroup ? "" : "StorageBuffer");
+    }
+    if (base->value_flags & ID_LOGICAL_POINTER && !check_variable_pointer(m, instruction, base)) return false;
+    if (m->has_capability[CAP_Shader] && needs_explicit_layout(m, storage_class) &&
+        !has_array_stride(m, base))
+        return fail_as(m, instruction, &rule_pointer_arithmetic, 0,
+                       "Base has type `%s`, which has no ArrayStride", type_name(m, base));
+    uint64_t element;
+    return !is_block(stepped) || !constant_value(m, instruction->words[base_word + 1], &element) ||
+           element == 0 ||
+           fail(m, instruction, &rule_block_reinterpreted, "Element must be 0, because %s is a block",
+                id_name(m, stepped->id));
+}
+
+bool check_stepping_chain(Module *m, const Instruction *instruction) {
+    return check_typed_chain(m, instruction, 5) &&
+           check_step(m, instruction, 3, operand_type(m, instruction, 3)->element);
+}
+
+void note_untyped_access(Module *m, const Instruction *instruction, uint32_t pointer_id, const Type *type) {
+    uint32_t storage_class = m->ids[pointer_id].type->storage_class;
+    if (!m->is_vulkan || !(type->kind & (KIND_STRUCT | KIND_ARRAY))) return;
+    if (type->holds & HOLDS_LAYOUT && forbids_explicit_layout(m, storage_class))
+        report_forbidden_layout(m, instruction, "the accessed memory", type, storage_class);
+    if (!needs_explicit_layout(m, storage_class)) return;
+    const Variable *variable = root_variable(m, pointer_id);
+    bool is_uniform_block = storage_class == SpvStorageClassUniform &&
+                            !(variable && without_array(variable->type)->flags & QUALIFIER_BUFFER_BLOCK);
+    ARRAY_PUSH(m->arena, memory_state(m)->layout_uses, (LayoutUse){type, storage_class, is_uniform_block});
+}
+
+// The type of the whole variable that an untyped chain's base is, or what a typed base points to.
+static const Type *known_base_type(const Module *m, uint32_t id) {
+    const Id *base = &m->ids[id];
+    if (base->type->kind == KIND_TYPED_POINTER) return base->type->element;
+    while (base->opcode == SpvOpCopyObject && base->root != id) {
+        id = words_of(m, id)[3];
+        base = &m->ids[id];
+    }
+    const Variable *variable = global_variable(m, id);
+    return variable ? variable->type : &no_type;
+}
+
+bool check_untyped_chain(Module *m, const Instruction *instruction) {
+    const Type *type = declared_type(m, instruction->words[3]);
+    if (type == &no_type || type->kind & KIND_POINTER)
+        return fail_operand_type(m, instruction, 3, "a type other than a pointer", NULL);
+    bool steps = instruction->opcode == SpvOpUntypedPtrAccessChainKHR ||
+                 instruction->opcode == SpvOpUntypedInBoundsPtrAccessChainKHR;
+    if (!check_same_class(m, instruction, operand_type(m, instruction, 4)) ||
+        !walk_indexes(m, instruction, 5 + steps, type) || (steps && !check_step(m, instruction, 4, type)))
+        return false;
+    const Type *actual = known_base_type(m, instruction->words[4]);
+    if (actual != type && (is_block_array(actual) || is_block_array(type)))
+        return fail(
+            m, instruction, &rule_block_reinterpreted,
+            "Base Type is `%s` and Base holds `%s`, but an array of blocks cannot be read as another type",
+            type_name(m, type), type_name(m, actual));
+    note_untyped_access(m, instruction, instruction->words[4], type);
+    return true;
+}
+
+bool check_raw_access_chain(Module *m, const Instruction *instruction) {
+    const Type *result = instruction->type;
+    uint32_t robustness = instruction->count > 7 ? instruction->words[7] : 0;
+    uint32_t per_element = SpvRawAccessChainOperandsRobustnessPerElementNVMask;
+    bool is_physical = result->storage_class == SpvStorageClassPhysicalStorageBuffer;
+    const char *fault = NULL;
+    uint64_t stride;
+    if (!is_physical && result->storage_class != SpvStorageClassStorageBuffer &&
+        result->storage_class != SpvStorageClassUniform)
+        fault = "must point to StorageBuffer, PhysicalStorageBuffer or Uniform memory";
+    else if (result->element->kind & (KIND_SIZED_ARRAY | KIND_MATRIX | KIND_STRUCT))
+        fault = "cannot point to an array, a matrix or a struct";
+    else if (robustness && is_physical)
+        fault = "cannot be robust in PhysicalStorageBuffer memory";
+    else if (robustness & (robustness - 1))
+        fault = "cannot be robust both per component and per element";
+    else if (robustness & per_element && constant_value(m, instruction->words[4], &stride) && stride == 0)
+        fault = "cannot be robust per element with a stride of 0";
+    return !fault || fail(m, instruction, &rule_raw_access_chain, "a raw access chain %s", fault);
+}
+
+bool check_array_length_query(Module *m, const Instruction *instruction) {
+    bool is_untyped = instruction->opcode == SpvOpUntypedArrayLengthKHR;
+    const Type *pointer = operand_type(m, instruction, 3 + is_untyped);
+    const Type *type = is_untyped ? declared_type(m, instruction->words[3]) : pointer->element;
+    uint32_t member = instruction->words[4 + is_untyped];
+    if (member >= type->count || member + 1 != type->count ||
+        type->members[member].type->kind != KIND_RUNTIME_ARRAY)
+        return fail_as(m, instruction, &rule_array_length_query, 0,
+                       "%s of struct %s is not a runtime array at its end", member_name(m, type, member),
+                       id_name(m, type->id));
+    if (m->is_vulkan && pointer->storage_class == SpvStorageClassUniform && type->flags & QUALIFIER_BLOCK)
+        return fail(m, instruction, &rule_array_length_query,
+                    "the array in uniform buffer %s cannot be measured", id_name(m, type->id));
+    if (is_untyped) note_untyped_access(m, instruction, instruction->words[4], type);
+    return true;
+}

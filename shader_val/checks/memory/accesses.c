@@ -1,0 +1,250 @@
+// Loads, stores and copies, and their memory operands.
+#include "memory_hooks.h"
+#include "memory_rules.h"
+#include "shader_val/analysis/entry_demands.h"
+#include "shader_val/checks/memory/memory.h"
+#include "shader_val/checks/memory/pointers.h"
+#include "shader_val/module/constants.h"
+
+#include <inttypes.h>
+
+enum {
+    AVAILABLE = SpvMemoryAccessMakePointerAvailableMask,
+    VISIBLE = SpvMemoryAccessMakePointerVisibleMask,
+    BITS_WITH_OPERAND = SpvMemoryAccessAlignedMask | AVAILABLE | VISIBLE |
+                        SpvMemoryAccessAliasScopeINTELMaskMask | SpvMemoryAccessNoAliasINTELMaskMask,
+    KIND_HANDLE = KIND_IMAGE_OR_SAMPLER | KIND_ACCELERATION_STRUCTURE | KIND_TENSOR,
+    WRITABLE_CLASSES = 1 << SpvStorageClassOutput | 1 << SpvStorageClassWorkgroup |
+                       1 << SpvStorageClassPrivate | 1 << SpvStorageClassFunction |
+                       1 << SpvStorageClassStorageBuffer,
+};
+
+uint32_t memory_operands_end(const Instruction *instruction, uint32_t word) {
+    if (word >= instruction->count) return word;
+    return word + 1 + (uint32_t)__builtin_popcount(instruction->words[word] & BITS_WITH_OPERAND);
+}
+
+static bool is_shared_memory(uint32_t storage_class) {
+    switch (storage_class) {
+    case SpvStorageClassUniform:
+    case SpvStorageClassWorkgroup:
+    case SpvStorageClassCrossWorkgroup:
+    case SpvStorageClassGeneric:
+    case SpvStorageClassImage:
+    case SpvStorageClassStorageBuffer:
+    case SpvStorageClassPhysicalStorageBuffer: return true;
+    default: return false;
+    }
+}
+
+static uint32_t largest_scalar_size(const Type *type) {
+    return type->holds & HOLDS_64_BITS   ? 8
+           : type->holds & HOLDS_32_BITS ? 4
+           : type->holds & HOLDS_16_BITS ? 2
+                                         : 1;
+}
+
+static bool check_alignment(Module *m, const Instruction *instruction, uint32_t word, uint32_t storage_class,
+                            const Type *accessed) {
+    bool is_physical = storage_class == SpvStorageClassPhysicalStorageBuffer;
+    if (word >= instruction->count || !(instruction->words[word] & SpvMemoryAccessAlignedMask))
+        return !is_physical ||
+               fail_as(m, instruction, &rule_access_alignment, 4708,
+                       "an access through a PhysicalStorageBuffer pointer needs the Aligned operand");
+    uint32_t alignment = instruction->words[word + 1];
+    if (!is_power_of_two(alignment))
+        return fail_as(m, instruction, &rule_access_alignment, 0, "alignment %u is not a power of two",
+                       alignment);
+    return !is_physical || alignment >= largest_scalar_size(accessed) ||
+           fail_as(m, instruction, &rule_access_alignment, 6314,
+                   "alignment is %u, but `%s` has a scalar of %u bytes", alignment, type_name(m, accessed),
+                   largest_scalar_size(accessed));
+}
+
+static bool check_coherence(Module *m, const Instruction *instruction, uint32_t word, uint32_t storage_class,
+                            uint32_t access) {
+    uint32_t mask = instruction->words[word];
+    uint32_t misplaced =
+        mask & ((access & MEMORY_WRITE ? 0 : AVAILABLE) | (access & MEMORY_READ ? 0 : VISIBLE));
+    if (misplaced)
+        return fail(m, instruction, &rule_memory_operands, "%s cannot go with a %s",
+                    enumerant_name(OPERAND_MemoryAccess, misplaced), access & MEMORY_READ ? "read" : "write");
+    if (!(mask & SpvMemoryAccessNonPrivatePointerMask))
+        return fail(m, instruction, &rule_memory_operands, "MakePointer%s needs NonPrivatePointer too",
+                    mask & AVAILABLE ? "Available" : "Visible");
+    if (!is_shared_memory(storage_class))
+        return fail(m, instruction, &rule_memory_operands, "NonPrivatePointer cannot go with %s memory",
+                    storage_class_name(storage_class));
+    return true;
+}
+
+bool check_memory_operands(Module *m, const Instruction *instruction, uint32_t word, uint32_t pointer_id,
+                           const Type *accessed, uint32_t access) {
+    uint32_t storage_class = m->ids[pointer_id].type->storage_class;
+    uint32_t mask = word < instruction->count ? instruction->words[word] : 0;
+    if (mask & (AVAILABLE | VISIBLE | SpvMemoryAccessNonPrivatePointerMask) &&
+        !check_coherence(m, instruction, word, storage_class, access))
+        return false;
+    return check_alignment(m, instruction, word, storage_class, accessed);
+}
+
+static bool check_fixed_size(Module *m, const Instruction *instruction, const Type *type) {
+    return !(type->kinds_held & KIND_RUNTIME_ARRAY) || m->options->before_hlsl_legalization ||
+           fail(m, instruction, &rule_unsized_access,
+                "`%s` has no fixed size, so it cannot be read as a whole", type_name(m, type));
+}
+
+// What loads and stores have in common.
+static bool check_moved_value(Module *m, const Instruction *instruction, uint32_t pointer_word,
+                              const Type *type) {
+    uint32_t pointer_id = instruction->words[pointer_word];
+    const Id *pointer = &m->ids[pointer_id];
+    bool is_made_up = pointer->opcode == SpvOpUndef || pointer->opcode == SpvOpPoisonKHR;
+    if (is_made_up && m->addressing_model == SpvAddressingModelLogical)
+        return fail(m, instruction, &rule_logical_pointer_use,
+                    "pointer %s is an %s, so it points to no object", id_name(m, pointer_id),
+                    opcode_name(pointer->opcode));
+    if (type->value_flags & ID_STORAGE_ONLY &&
+        !(type->kind & (KIND_NUMBERS | KIND_MATRIX | KIND_COOP_MATRIX)))
+        return fail(m, instruction, &rule_storage_only_type,
+                    "`%s` holds storage-only 8- or 16-bit scalars, so it must be accessed part by part",
+                    type_name(m, type));
+    if (type->value_flags & ID_LOGICAL_POINTER && instruction->opcode == SpvOpLoad &&
+        !check_variable_pointer(m, instruction, type))
+        return false;
+    if (pointer->type->kind == KIND_UNTYPED_POINTER) note_untyped_access(m, instruction, pointer_id, type);
+    return true;
+}
+
+static bool check_any_load(Module *m, const Instruction *instruction) {
+    const Type *type = instruction->type, *pointer = operand_type(m, instruction, 3);
+    if (!(pointer->kind & KIND_POINTER)) return fail_operand_type(m, instruction, 3, "a pointer", NULL);
+    if (pointer->kind == KIND_TYPED_POINTER && pointer->element != type)
+        return fail_result_type(m, instruction, "what Pointer points to", pointer->element);
+    if (m->has_capability[CAP_DescriptorHeapEXT] && !check_descriptor_source(m, instruction)) return false;
+    return check_fixed_size(m, instruction, type) && check_moved_value(m, instruction, 3, type) &&
+           check_memory_operands(m, instruction, 4, instruction->words[3], type, MEMORY_READ);
+}
+
+// Whether the pointer is a variable or an access chain that leads to that type in logical memory.
+static inline bool is_plain_pointer_to(const Id *pointer, const Type *type) {
+    return (pointer->opcode == SpvOpVariable || pointer->opcode == SpvOpAccessChain) &&
+           pointer->type->element == type && pointer->type->value_flags && !type->value_flags;
+}
+
+bool check_load(Module *m, const Instruction *instruction) {
+    const Type *type = instruction->type;
+    uint32_t unusual = KIND_RUNTIME_ARRAY | (m->has_capability[CAP_DescriptorHeapEXT] ? KIND_HANDLE : 0);
+    return LIKELY(instruction->count == 4 && is_plain_pointer_to(operand_id(m, instruction, 3), type) &&
+                  !(type->kinds_held & unusual)) ||
+           check_any_load(m, instruction);
+}
+
+static bool check_writable(Module *m, const Instruction *instruction, uint32_t pointer_id) {
+    uint32_t storage_class = m->ids[pointer_id].type->storage_class;
+    const Variable *variable = root_variable(m, pointer_id);
+    switch (storage_class) {
+    case SpvStorageClassUniform:
+        return !m->is_vulkan || !variable || !(without_array(variable->type)->flags & QUALIFIER_BLOCK) ||
+               fail(m, instruction, &rule_read_only_memory, "uniform buffer %s cannot be written",
+                    id_name(m, variable->id));
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassInput:
+    case SpvStorageClassPushConstant:
+    case SpvStorageClassShaderRecordBufferKHR:
+        return fail_as(m, instruction, &rule_read_only_memory, 0, "%s is %s memory, which cannot be written",
+                       id_name(m, m->ids[pointer_id].root), storage_class_name(storage_class));
+    case SpvStorageClassHitAttributeKHR:
+        restrict_to_stages(m, instruction,
+                           (StageRule){&rule_hit_attribute_write,
+                                       ~(uint32_t)(STAGE_ANY_HIT | STAGE_CLOSEST_HIT), 4703,
+                                       "a store to a hit attribute"});
+        return true;
+    default: return true;
+    }
+}
+
+static bool check_any_store(Module *m, const Instruction *instruction) {
+    const Type *pointer = operand_type(m, instruction, 1), *type = operand_type(m, instruction, 2);
+    if (!(pointer->kind & KIND_POINTER)) return fail_operand_type(m, instruction, 1, "a pointer", NULL);
+    if (type->kind == KIND_VOID) return fail_operand_type(m, instruction, 2, "other than void", NULL);
+    if (pointer->kind == KIND_TYPED_POINTER && pointer->element != type &&
+        !(m->options->relax_struct_store && type->kind == KIND_STRUCT &&
+          types_share_layout(m, pointer->element, type)))
+        return fail_operand_type(m, instruction, 2, "what Pointer points to", pointer->element);
+    if (!check_writable(m, instruction, instruction->words[1])) return false;
+    bool is_bindless =
+        m->has_capability[CAP_BindlessTextureNV] && type->innermost->kind & KIND_IMAGE_OR_SAMPLER;
+    if (type->innermost->kind & KIND_HANDLE && m->is_vulkan && !is_bindless &&
+        !m->options->before_hlsl_legalization)
+        return fail(m, instruction, &rule_opaque_store, "a value of type `%s` cannot be stored",
+                    type_name(m, type));
+    return check_moved_value(m, instruction, 1, type) &&
+           check_memory_operands(m, instruction, 3, instruction->words[1], type, MEMORY_WRITE);
+}
+
+bool check_store(Module *m, const Instruction *instruction) {
+    const Id *pointer = operand_id(m, instruction, 1);
+    const Type *type = operand_type(m, instruction, 2);
+    uint32_t storage_class = pointer->type->storage_class;
+    return LIKELY(instruction->count == 3 && is_plain_pointer_to(pointer, type) && storage_class < 32 &&
+                  WRITABLE_CLASSES >> storage_class & 1 && !(type->kinds_held & KIND_HANDLE)) ||
+           check_any_store(m, instruction);
+}
+
+static bool both_store_width(const Module *m, const Type *target, const Type *source, uint32_t width) {
+    return can_store_width(m, target->storage_class, width, NULL) &&
+           can_store_width(m, source->storage_class, width, NULL);
+}
+
+static bool check_copied_size(Module *m, const Instruction *instruction, const Type *target,
+                              const Type *source) {
+    uint64_t size;
+    if (!constant_value(m, instruction->words[3], &size)) return true;
+    if (!size || (operand_type(m, instruction, 3)->kind == KIND_SINT && (int64_t)size < 0))
+        return fail_as(m, instruction, &rule_copy_size, 0, "Size is %" PRId64 ", but must be positive",
+                       (int64_t)size);
+    if (size % 4 == 0 || !m->has_capability[CAP_Shader] || both_store_width(m, target, source, 8))
+        return true;
+    return (size % 2 == 0 && both_store_width(m, target, source, 16)) ||
+           fail(m, instruction, &rule_copy_size,
+                "Size is %" PRIu64 ", which needs %s-bit storage capabilities for %s and %s memory", size,
+                size % 2 ? "8" : "8- or 16", storage_class_name(target->storage_class),
+                storage_class_name(source->storage_class));
+}
+
+static bool check_copied_type(Module *m, const Instruction *instruction, const Type *target,
+                              const Type *source) {
+    if (target->kind == KIND_UNTYPED_POINTER && source->kind == KIND_UNTYPED_POINTER)
+        return fail_operand_type(m, instruction, 2, "a typed pointer, since Target is untyped", NULL);
+    if (target->kind == source->kind && target->element != source->element)
+        return fail_operand_type(m, instruction, 2, "a pointer to what Target points to", target->element);
+    uint32_t typed_word = target->kind == KIND_TYPED_POINTER ? 1 : 2;
+    const Type *type = operand_type(m, instruction, typed_word)->element;
+    if (type->kind == KIND_VOID)
+        return fail_operand_type(m, instruction, typed_word, "a pointer to data", NULL);
+    return !(type->value_flags & ID_STORAGE_ONLY) ||
+           fail(m, instruction, &rule_storage_only_type, "`%s` holds storage-only 8- or 16-bit scalars",
+                type_name(m, type));
+}
+
+bool check_copy_memory(Module *m, const Instruction *instruction) {
+    const uint32_t *words = instruction->words;
+    const Type *target = operand_type(m, instruction, 1), *source = operand_type(m, instruction, 2);
+    bool is_sized = instruction->opcode == SpvOpCopyMemorySized;
+    if (!(is_sized ? check_copied_size : check_copied_type)(m, instruction, target, source)) return false;
+    const Type *type = is_sized                             ? &no_type
+                       : target->kind == KIND_TYPED_POINTER ? target->element
+                                                            : source->element;
+    uint32_t first = 3 + is_sized, second = memory_operands_end(instruction, first);
+    if (second >= instruction->count) {
+        bool is_physical = source->storage_class == SpvStorageClassPhysicalStorageBuffer;
+        return check_memory_operands(m, instruction, first, words[1], type, MEMORY_READ | MEMORY_WRITE) &&
+               (!is_physical || check_alignment(m, instruction, first, source->storage_class, type));
+    }
+    if (m->version < SPIRV_VERSION(1, 4))
+        return fail(m, instruction, &rule_memory_operands,
+                    "a second mask of memory operands needs SPIR-V 1.4");
+    return check_memory_operands(m, instruction, first, words[1], type, MEMORY_WRITE) &&
+           check_memory_operands(m, instruction, second, words[2], type, MEMORY_READ);
+}

@@ -1,0 +1,25 @@
+// What the checks of types, memory and decorations keep about a module.
+#pragma once
+
+#include "shader_val/checks/types/types.h"
+
+// Memory that is reached without a variable of its type: through a physical or an untyped pointer.
+typedef struct LayoutUse {
+    const Type *type;
+    uint32_t storage_class;
+    bool is_uniform_block; // follows the rules of uniform buffers
+} LayoutUse;
+
+typedef struct MemoryState {
+    uint32_t local_variable_count;
+    uint32_t handle_width; // from OpSamplerImageAddressingModeNV; 0 without it
+    bool has_variable_pointers;
+    WordMap type_hashes;     // to the id of a type that must be unique
+    WordMap type_matches[2]; // pairs of ids, by whether offsets count
+    ARRAY(LayoutUse) layout_uses;
+} MemoryState;
+
+static inline MemoryState *memory_state(Module *m) {
+    if (UNLIKELY(!m->memory)) m->memory = ARENA_NEW(m->arena, MemoryState, 1);
+    return m->memory;
+}
