@@ -4,14 +4,17 @@
 #include "shader_val/analysis/call_graph.h"
 #include "shader_val/analysis/entry_demands.h"
 #include "shader_val/checks/dispatch.h"
+#include "shader_val/checks/portability/portability.h"
 #include "shader_val/module/decoder.h"
 #include "shader_val/reflect/builder.h"
 #include "structure_rules.h"
 
 static bool admit_kernel(Module *m) {
     if (m->is_vulkan)
-        return fail(m, NULL, &rule_kernel_in_vulkan, "the module is an OpenCL kernel, which Vulkan cannot run");
-    report(m, NULL, &rule_opencl_kernel, "OpenCL kernels are out of scope: only the rules for shaders are checked");
+        return fail(m, NULL, &rule_kernel_in_vulkan,
+                    "the module is an OpenCL kernel, which Vulkan cannot run");
+    report(m, NULL, &rule_opencl_kernel,
+           "OpenCL kernels are out of scope: only the rules for shaders are checked");
     return true;
 }
 
@@ -44,6 +47,8 @@ const Reflection *validate_module(const void *code, size_t size, const Validator
                 .memory_model = ABSENT,
                 .decoder = &decoder};
     bool is_read = run_passes(&m, code, size);
+    const Reflection *reflection = is_read && keep ? build_reflection(&m, keep) : NULL;
+    if (options->webgpu_portability && is_read && !findings->error_count) check_webgpu_portability(&m);
     findings_sort(findings);
-    return is_read && keep ? build_reflection(&m, keep) : NULL;
+    return reflection;
 }

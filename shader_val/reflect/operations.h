@@ -10,7 +10,7 @@ typedef enum OperationKind {
     OPERATION_ATOMIC,            // type, variable; storage class. Not kept for most 32-bit integers.
     OPERATION_MEMORY_SCOPE,      // scope
     OPERATION_CLOCK,             // scope
-    OPERATION_GROUP,             // type; GROUP_ arguments
+    OPERATION_GROUP,             // type, unless it is Boolean or of 32 bits; GROUP_ arguments
     OPERATION_FMA,               // type
     OPERATION_FAST_MATH,         // float width, flags. The opcode is OpExecutionModeId for a default.
     OPERATION_FORWARD_REFERENCE, // an extended instruction that has one
@@ -18,7 +18,7 @@ typedef enum OperationKind {
     OPERATION_SIZED_COPY,        // size, the target's storage class, the source's
     OPERATION_WIDE_INDEX,        // a length, size or offset that has 64 bits
     OPERATION_DESCRIPTOR_MEMBER, // offset. The opcode is that of the member's type.
-    OPERATION_IMAGE_USE,         // variable. A fetch, gather or query; plain sampling is not kept.
+    OPERATION_IMAGE_USE,         // variable. A fetch, a gather or a query of the level of detail.
     OPERATION_TEXEL_OFFSET,      // variable; each component. Only for Offset, ConstOffset and ConstOffsets.
     OPERATION_IMAGE_WRITE,       // variable; image format, texel components
     OPERATION_IMAGE_FILTER,      // type of the image, variable; FILTER_ arguments

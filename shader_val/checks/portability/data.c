@@ -1,0 +1,208 @@
+// A module's types and global variables against those of WGSL.
+#include "shader_val/checks/portability/review.h"
+
+enum { IMAGE_DIM = 3, IMAGE_ARRAYED = 5, IMAGE_MULTISAMPLED, IMAGE_SAMPLED, IMAGE_FORMAT };
+
+static void review_number(Review *review, const Type *type) {
+    uint32_t offset = review->m->ids[type->id].offset, width = type->width;
+    if (type->kind == KIND_FLOAT && type->encoding != ABSENT) {
+        refuse(review, offset, &rule_webgpu_type, "WGSL has no floats of the encoding %s%s",
+               enumerant_name(OPERAND_FPEncoding, type->encoding),
+               judge_enumerant(review, OPERAND_FPEncoding, type->encoding));
+    } else if (type->kind == KIND_FLOAT && width == 16) {
+        note_feature(review, offset, WEB_F16, "a 16-bit float");
+    } else if (width != 32 &&
+               is_first_sight(review, OPERAND_LiteralInteger, width + (type->kind == KIND_FLOAT))) {
+        Capability capability = type->kind == KIND_FLOAT ? CAP_Float64
+                                : width == 64            ? CAP_Int64
+                                : width == 16            ? CAP_Int16
+                                                         : CAP_Int8;
+        refuse(review, offset, &rule_webgpu_type, "WGSL has no %u-bit %s%s", width,
+               type->kind == KIND_FLOAT ? "floats" : "integers", judge_capability(review, capability));
+    }
+}
+
+static void review_storage_class(Review *review, const Type *pointer) {
+    uint32_t storage_class = pointer->storage_class, offset = review->m->ids[pointer->id].offset;
+    if (!is_first_sight(review, OPERAND_StorageClass, storage_class)) return;
+    switch (storage_class) {
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassInput:
+    case SpvStorageClassUniform:
+    case SpvStorageClassOutput:
+    case SpvStorageClassWorkgroup:
+    case SpvStorageClassPrivate:
+    case SpvStorageClassFunction:
+    case SpvStorageClassPushConstant:
+    case SpvStorageClassStorageBuffer: return;
+    case SpvStorageClassImage:
+        refuse(review, offset, &rule_webgpu_storage_class,
+               "WGSL has no pointers to texels, and so no atomics on images")
+            ->help = "keep the values in a storage buffer";
+        return;
+    default:
+        refuse(review, offset, &rule_webgpu_storage_class,
+               "WGSL has no address space for the storage class %s%s",
+               enumerant_name(OPERAND_StorageClass, storage_class),
+               judge_enumerant(review, OPERAND_StorageClass, storage_class));
+    }
+}
+
+void review_types(Review *review) {
+    ARRAY_EACH (Type *const, type, review->m->types) {
+        if ((*type)->kind & KIND_NUMBER) review_number(review, *type);
+        if ((*type)->kind & KIND_POINTER) review_storage_class(review, *type);
+    }
+}
+
+// `fault` follows the variable's name.
+static Finding *refuse_resource(Review *review, const Variable *variable, const char *fault,
+                                const char *note) {
+    Module *m = review->m;
+    return refuse(review, m->ids[variable->id].offset, &rule_webgpu_resource, "%s %s%s",
+                  id_name(m, variable->id), fault, note);
+}
+
+static WebFeature feature_of_format(uint32_t format) {
+    switch (format) {
+    case SpvImageFormatRgba32f:
+    case SpvImageFormatRgba32i:
+    case SpvImageFormatRgba32ui:
+    case SpvImageFormatRgba16f:
+    case SpvImageFormatRgba16i:
+    case SpvImageFormatRgba16ui:
+    case SpvImageFormatRgba8:
+    case SpvImageFormatRgba8Snorm:
+    case SpvImageFormatRgba8i:
+    case SpvImageFormatRgba8ui:
+    case SpvImageFormatRg32f:
+    case SpvImageFormatRg32i:
+    case SpvImageFormatRg32ui:
+    case SpvImageFormatR32f:
+    case SpvImageFormatR32i:
+    case SpvImageFormatR32ui: return WEB_CORE;
+    case SpvImageFormatUnknown:
+    case SpvImageFormatR64i:
+    case SpvImageFormatR64ui: return WEB_NEVER;
+    default: return WEB_FORMATS_TIER1;
+    }
+}
+
+static void review_storage_texture(Review *review, const Variable *variable, uint32_t format) {
+    Module *m = review->m;
+    uint32_t offset = m->ids[variable->id].offset;
+    if (format == SpvImageFormatUnknown) {
+        judge_capability(review, CAP_StorageImageReadWithoutFormat);
+        judge_capability(review, CAP_StorageImageWriteWithoutFormat);
+        refuse_resource(review, variable, "has no format, which a WGSL storage texture must have", "");
+        return;
+    }
+    if (feature_of_format(format) == WEB_NEVER) {
+        refuse_resource(review, variable, "has a 64-bit format, which WGSL does not have",
+                        judge_enumerant(review, OPERAND_ImageFormat, format));
+        return;
+    }
+    const char *name = id_name(m, variable->id);
+    note_feature(
+        review, offset, feature_of_format(format),
+        arena_printf(m->arena, "the format %s of %s", enumerant_name(OPERAND_ImageFormat, format), name));
+    if (!(variable->qualifiers.flags & QUALIFIER_NON_READABLE))
+        note_feature(review, offset, WEB_READABLE_TEXTURES,
+                     arena_printf(m->arena, "%s is not write-only, and that", name));
+}
+
+static bool is_wgsl_texture(const uint32_t *image) {
+    uint32_t dim = image[IMAGE_DIM];
+    bool is_storage = image[IMAGE_SAMPLED] == 2, is_arrayed = image[IMAGE_ARRAYED];
+    if (image[IMAGE_MULTISAMPLED]) return dim == SpvDim2D && !is_arrayed && !is_storage;
+    if (dim == SpvDim1D || dim == SpvDim3D) return !is_arrayed;
+    return dim == SpvDim2D || (dim == SpvDimCube && !is_storage);
+}
+
+static void review_texture(Review *review, const Variable *variable, const uint32_t *image) {
+    uint32_t dim = image[IMAGE_DIM];
+    bool is_storage = image[IMAGE_SAMPLED] == 2 && dim != SpvDimSubpassData;
+    if (is_wgsl_texture(image)) {
+        if (is_storage) review_storage_texture(review, variable, image[IMAGE_FORMAT]);
+        return;
+    }
+    if (is_storage) {
+        static const Capability shapes[] = {CAP_ImageBuffer, CAP_ImageCubeArray, CAP_ImageMSArray,
+                                            CAP_StorageImageMultisample};
+        EACH (const Capability, shape, shapes, COUNT_OF(shapes)) judge_capability(review, *shape);
+    }
+    const char *fault = arena_printf(
+        review->m->arena, "is a kind of %stexture that WGSL does not have: %s%s%s",
+        is_storage ? "storage " : "", enumerant_name(OPERAND_Dim, dim),
+        image[IMAGE_ARRAYED] ? ", arrayed" : "", image[IMAGE_MULTISAMPLED] ? ", multisampled" : "");
+    refuse_resource(review, variable, fault, judge_enumerant(review, OPERAND_Dim, dim));
+}
+
+// SPIR-V numbers the capabilities for indexing such arrays in two runs.
+static void judge_array_indexing(Review *review) {
+    for (uint32_t i = CAP_UniformBufferArrayDynamicIndexing; i <= CAP_StorageImageArrayDynamicIndexing; i++)
+        judge_capability(review, i);
+    for (uint32_t i = CAP_ShaderNonUniform; i <= CAP_StorageTexelBufferArrayNonUniformIndexing; i++)
+        judge_capability(review, i);
+}
+
+static void review_resource(Review *review, const Variable *variable) {
+    const Type *type = variable->type->innermost;
+    if (variable->type != type) {
+        judge_array_indexing(review);
+        refuse_resource(review, variable, "is an array of resources, but a WebGPU binding holds one", "")
+            ->help = "give each element its own binding, or use one array texture or one larger buffer";
+    }
+    if (type->kind == KIND_SAMPLED_IMAGE) {
+        type = type->element;
+        // GLSL spells a texel buffer as one too, which is then its only fault.
+        if (type->words[IMAGE_DIM] != SpvDimBuffer)
+            refuse_resource(review, variable, "is a combined image sampler, which WebGPU does not have", "")
+                ->help = "declare a texture and a sampler, each with its own binding";
+    }
+    if (type->kind == KIND_IMAGE) review_texture(review, variable, type->words);
+}
+
+static bool has_component_offset(const Variable *variable) {
+    const Type *type = variable->type->innermost;
+    bool has_offset = variable->qualifiers.component && variable->qualifiers.component != ABSENT;
+    EACH (const Member, member, type->members, type->count)
+        has_offset |= member->qualifiers.component && member->qualifiers.component != ABSENT;
+    return has_offset;
+}
+
+static void review_variable(Review *review, const Variable *variable) {
+    Module *m = review->m;
+    uint32_t storage_class = variable->storage_class, offset = m->ids[variable->id].offset;
+    const Type *type = variable->type;
+    if (variable->binding != ABSENT) {
+        review_resource(review, variable);
+        type = type->innermost;
+    } else if (storage_class == SpvStorageClassPushConstant && type->kinds_held & KIND_ARRAY) {
+        refuse(review, offset, &rule_webgpu_type,
+               "the push constants %s hold an array, which WGSL's immediate data cannot",
+               id_name(m, variable->id))
+            ->help = "use a uniform buffer";
+        return;
+    } else if (storage_class == SpvStorageClassPushConstant) {
+        note_feature(review, offset, WEB_IMMEDIATES, "a block of push constants");
+    } else if (storage_class == SpvStorageClassWorkgroup && type->kind == KIND_SIZED_ARRAY) {
+        type = type->element;
+    } else if (storage_class == SpvStorageClassInput || storage_class == SpvStorageClassOutput) {
+        if (variable->index == 1) note_feature(review, offset, WEB_DUAL_SOURCE, "an output with index 1");
+        if (has_component_offset(variable))
+            refuse(review, offset, &rule_webgpu_component,
+                   "%s does not start at component 0, as each input and output does in WGSL",
+                   id_name(m, variable->id))
+                ->help = "give it a location of its own";
+    }
+    if (type->holds & HOLDS_SPECIALIZED_LENGTH)
+        refuse(review, offset, &rule_webgpu_type,
+               "%s has an array whose length can be specialized, which WGSL allows only for the outermost "
+               "array of a workgroup variable",
+               id_name(m, variable->id));
+}
+
+void review_variables(Review *review) {
+    ARRAY_EACH (const Variable, variable, review->m->variables) review_variable(review, variable);
+}

@@ -1,0 +1,185 @@
+// A module's entry points and the code that they reach, against WebGPU's stages and WGSL's functions.
+#include "shader_val/checks/portability/review.h"
+#include "shader_val/module/constants.h"
+
+enum { FLOAT_ONE = 0x3f800000 };
+
+static WebFeature feature_of_mode(uint32_t mode) {
+    switch (mode) {
+    case SpvExecutionModeOriginUpperLeft:
+    case SpvExecutionModeDepthReplacing:
+    case SpvExecutionModeDepthUnchanged:
+    case SpvExecutionModeLocalSize:
+    case SpvExecutionModeLocalSizeId: return WEB_CORE;
+    case SpvExecutionModeDepthGreater:
+    case SpvExecutionModeDepthLess: return WEB_DEPTH_MODE;
+    default: return WEB_NEVER;
+    }
+}
+
+static void review_mode(Review *review, uint32_t offset) {
+    uint32_t mode = review->m->words[offset + 2];
+    if (!is_first_sight(review, OPERAND_ExecutionMode, mode)) return;
+    const char *what =
+        arena_printf(review->m->arena, "the execution mode %s", enumerant_name(OPERAND_ExecutionMode, mode));
+    if (feature_of_mode(mode) == WEB_NEVER)
+        refuse(review, offset, &rule_webgpu_execution_mode, "WGSL does not have %s%s", what,
+               judge_enumerant(review, OPERAND_ExecutionMode, mode));
+    else
+        note_feature(review, offset, feature_of_mode(mode), what);
+}
+
+static bool is_writable_resource(const Variable *variable) {
+    const Type *type = variable->type->innermost;
+    if (variable->qualifiers.flags & QUALIFIER_NON_WRITABLE) return false;
+    if (type->kind == KIND_IMAGE) return type->words[7] == 2;
+    if (variable->storage_class != SpvStorageClassStorageBuffer && !(type->flags & QUALIFIER_BUFFER_BLOCK))
+        return false;
+    EACH (const Member, member, type->members, type->count)
+        if (!(member->qualifiers.flags & QUALIFIER_NON_WRITABLE)) return true;
+    return false;
+}
+
+static void review_vertex_resources(Review *review, const Entry *entry) {
+    Module *m = review->m;
+    ARRAY_EACH (const Reference, use, entry->uses) {
+        const Variable *variable = &m->variables.items[use->index];
+        if (is_first_sight(review, OPERAND_IdRef, variable->id) && is_writable_resource(variable))
+            refuse(review, use->offset, &rule_webgpu_resource,
+                   "the vertex shader uses %s, which is writable, but WebGPU lets that stage only read",
+                   id_name(m, variable->id))
+                ->help = "declare it read-only";
+    }
+}
+
+void review_entry_points(Review *review) {
+    Module *m = review->m;
+    ARRAY_EACH (const Entry, entry, m->entries) {
+        uint32_t model = entry->model;
+        if (model != SpvExecutionModelVertex && model != SpvExecutionModelFragment &&
+            model != SpvExecutionModelGLCompute) {
+            refuse(
+                review, entry->offset, &rule_webgpu_stage,
+                "entry point %s is a %s shader%s, but WebGPU has only vertex, fragment and compute shaders",
+                entry_name(m, entry), enumerant_name(OPERAND_ExecutionModel, model),
+                judge_enumerant(review, OPERAND_ExecutionModel, model));
+            continue;
+        }
+        ARRAY_EACH (const uint32_t, mode, entry->modes) review_mode(review, *mode);
+        ARRAY_EACH (const uint32_t, function, entry->functions)
+            review->function_models[*function] |= 1U << model;
+        if (model == SpvExecutionModelVertex) review_vertex_resources(review, entry);
+    }
+}
+
+static WebFeature feature_of_builtin(uint32_t builtin, uint32_t models) {
+    switch (builtin) {
+    case SpvBuiltInPosition:
+    case SpvBuiltInVertexIndex:
+    case SpvBuiltInInstanceIndex:
+    case SpvBuiltInFragCoord:
+    case SpvBuiltInFrontFacing:
+    case SpvBuiltInFragDepth:
+    case SpvBuiltInSampleId:
+    case SpvBuiltInSampleMask:
+    case SpvBuiltInLocalInvocationId:
+    case SpvBuiltInLocalInvocationIndex:
+    case SpvBuiltInGlobalInvocationId:
+    case SpvBuiltInWorkgroupId:
+    case SpvBuiltInNumWorkgroups: return WEB_CORE;
+    case SpvBuiltInClipDistance: return models & MODEL_BIT(Fragment) ? WEB_NEVER : WEB_CLIP_DISTANCES;
+    case SpvBuiltInPrimitiveId: return WEB_PRIMITIVE_INDEX;
+    case SpvBuiltInSubgroupSize:
+    case SpvBuiltInSubgroupLocalInvocationId: return models & MODEL_BIT(Vertex) ? WEB_NEVER : WEB_SUBGROUPS;
+    case SpvBuiltInSubgroupId:
+    case SpvBuiltInNumSubgroups: return WEB_SUBGROUP_ID;
+    default: return WEB_NEVER;
+    }
+}
+
+static void review_builtin(Review *review, uint32_t offset, uint32_t builtin, uint32_t models) {
+    Module *m = review->m;
+    if (builtin == ABSENT) return;
+    // WebGPU's points have this size anyway.
+    uint64_t stored;
+    if (builtin == SpvBuiltInPointSize && opcode_of(m->words + offset) == SpvOpStore &&
+        constant_value(m, m->words[offset + 2], &stored) && stored == FLOAT_ONE)
+        return;
+    WebFeature feature = feature_of_builtin(builtin, models);
+    if (feature == WEB_CORE ||
+        !is_first_sight(review, OPERAND_BuiltIn, builtin << 1 | (feature == WEB_NEVER)))
+        return;
+    const char *what = arena_printf(m->arena, "the built-in %s", enumerant_name(OPERAND_BuiltIn, builtin));
+    const char *note = judge_enumerant(review, OPERAND_BuiltIn, builtin);
+    if (feature != WEB_NEVER) {
+        note_feature(review, offset, feature, what);
+        return;
+    }
+    bool is_elsewhere = feature_of_builtin(builtin, 0) != WEB_NEVER;
+    Finding *finding = refuse(review, offset, &rule_webgpu_builtin, "WGSL does not have %s%s", what,
+                              is_elsewhere ? " in this stage" : note);
+    if (builtin == SpvBuiltInPointSize)
+        finding->help = "WebGPU's points are one pixel wide; draw instanced quads for larger ones";
+}
+
+// Compilers declare a whole block of built-ins, so only the members that are reached count.
+static void review_access(Review *review, uint32_t offset, uint32_t pointer, uint32_t models) {
+    const Module *m = review->m;
+    const Variable *variable = global_variable(m, pointer);
+    uint64_t member = ABSENT;
+    if (!variable && opcode_info(m->ids[pointer].opcode)->flags & OPCODE_IS_ACCESS_CHAIN) {
+        const uint32_t *chain = words_of(m, pointer);
+        uint32_t base = access_chain_base_word(m, chain);
+        variable = global_variable(m, chain[base]);
+        if (word_count_of(chain) > base + 1) constant_value(m, chain[base + 1], &member);
+    }
+    if (!variable) return;
+    review_builtin(review, offset, variable->qualifiers.builtin, models);
+    const Type *block = variable->type;
+    if (block->kind != KIND_STRUCT || !(block->holds & HOLDS_BUILTIN)) return;
+    for (uint32_t i = 0; i < block->count; i++)
+        if (member == ABSENT || member == i)
+            review_builtin(review, offset, block->members[i].qualifiers.builtin, models);
+}
+
+// NULL if WGSL has it.
+static const char *missing_function(const Module *m, const uint32_t *words, uint32_t models) {
+    uint32_t opcode = opcode_of(words), mask_word = opcode_info(opcode)->id_end;
+    uint64_t scope;
+    if (opcode == SpvOpImageQueryLod) return "query of the level of detail";
+    if (opcode == SpvOpControlBarrier && constant_value(m, words[1], &scope) && scope == SpvScopeSubgroup)
+        return "subgroup barrier";
+    if (opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap &&
+        models & MODEL_BIT(Vertex))
+        return "subgroup operation in a vertex shader";
+    if (opcode >= SpvOpGroupNonUniformSMin && opcode <= SpvOpGroupNonUniformLogicalXor &&
+        (words[4] == SpvGroupOperationInclusiveScan || words[4] == SpvGroupOperationExclusiveScan))
+        return "subgroup scan but for sums and products";
+    if (opcode < SpvOpImageSampleImplicitLod || opcode > SpvOpImageDrefGather ||
+        word_count_of(words) <= mask_word)
+        return NULL;
+    if (words[mask_word] & SpvImageOperandsOffsetMask) return "texel offset that is not a constant";
+    return words[mask_word] & SpvImageOperandsConstOffsetsMask ? "gather with an offset for each texel"
+                                                               : NULL;
+}
+
+static void review_instruction(Review *review, const uint32_t *words, uint32_t models) {
+    uint32_t opcode = opcode_of(words), offset = (uint32_t)(words - review->m->words);
+    if (opcode == SpvOpStore || opcode == SpvOpCopyMemory) review_access(review, offset, words[1], models);
+    if (opcode == SpvOpLoad || opcode == SpvOpCopyMemory)
+        review_access(review, offset, words[opcode == SpvOpLoad ? 3 : 2], models);
+    const char *missing = missing_function(review->m, words, models);
+    if (missing &&
+        !(*word_map_at(review->m->arena, &review->judged, (uintptr_t)missing | (uint64_t)1 << 63))++)
+        refuse(review, offset, &rule_webgpu_instruction, "WGSL has no %s", missing);
+}
+
+void review_functions(Review *review) {
+    const Module *m = review->m;
+    for (uint32_t i = 1; i < m->functions.count; i++) {
+        const Function *function = &m->functions.items[i];
+        if (!review->function_models[i]) continue;
+        EACH_INSTRUCTION (words, m, function->offset, function->end_offset)
+            review_instruction(review, words, review->function_models[i]);
+    }
+}

@@ -1,0 +1,163 @@
+// The order of the review, and the capabilities and extensions that it ends with.
+#include "shader_val/checks/portability/review.h"
+
+#include "shader_val/module/decoder.h"
+
+static const char *const feature_names[WEB_FEATURE_COUNT] = {
+    [WEB_F16] = "WebGPU feature `shader-f16`",
+    [WEB_CLIP_DISTANCES] = "WebGPU feature `clip-distances`",
+    [WEB_DUAL_SOURCE] = "WebGPU feature `dual-source-blending`",
+    [WEB_SUBGROUPS] = "WebGPU feature `subgroups`",
+    [WEB_PRIMITIVE_INDEX] = "WebGPU feature `primitive-index`",
+    [WEB_FORMATS_TIER1] = "WebGPU feature `texture-formats-tier1`",
+    [WEB_READABLE_TEXTURES] = "WGSL language extension `readonly_and_readwrite_storage_textures`",
+    [WEB_PACKED_DOT_PRODUCT] = "WGSL language extension `packed_4x8_integer_dot_product`",
+    [WEB_SUBGROUP_ID] = "WGSL language extension `subgroup_id`",
+    [WEB_IMMEDIATES] = "WGSL language extension `immediate_address_space`",
+    [WEB_DEPTH_MODE] = "WGSL language extension `fragment_depth`",
+};
+
+Finding *refuse(Review *review, uint32_t offset, const Rule *rule, const char *format, ...) {
+    Text message = {.arena = review->m->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&message, format, arguments);
+    va_end(arguments);
+    Finding *finding = report_at(review->m, offset, rule, "%s", text_string(&message));
+    // The module is valid for Vulkan, so the finding must not take the command's umbrella VUID.
+    finding->vuid = rule->own_id;
+    return finding;
+}
+
+void note_feature(Review *review, uint32_t offset, WebFeature feature, const char *what) {
+    if (feature == WEB_CORE || review->is_feature_noted[feature]) return;
+    review->is_feature_noted[feature] = true;
+    report_at(review->m, offset, &rule_webgpu_optional_feature, "%s needs the optional %s", what,
+              feature_names[feature]);
+}
+
+static void judge_extensions(Review *review, const Requirement *requirement) {
+    EACH (const uint16_t, extension, requirement->extensions, requirement->extension_count)
+        review->is_extension_judged[*extension] = true;
+}
+
+const char *judge_capability(Review *review, Capability capability) {
+    if (!review->m->has_capability[capability] || capability == CAP_Shader) return "";
+    review->is_capability_judged[capability] = true;
+    return arena_printf(review->m->arena, " (capability %s)", capability_name(capability));
+}
+
+const char *judge_enumerant(Review *review, OperandKind kind, uint32_t value) {
+    const Requirement *requirement = &requirements[find_enumerant(kind, value)->requirement];
+    judge_extensions(review, requirement);
+    const char *first = "";
+    EACH (const uint16_t, capability, requirement->capabilities, requirement->capability_count) {
+        const char *note = judge_capability(review, *capability);
+        if (!*first) first = note;
+    }
+    return first;
+}
+
+bool is_first_sight(Review *review, OperandKind kind, uint32_t value) {
+    return !(*word_map_at(review->m->arena, &review->judged, pair_key(kind + 1, value)))++;
+}
+
+static WebFeature feature_of_capability(Capability capability) {
+    switch (capability) {
+    case CAP_Matrix:
+    case CAP_Shader:
+    case CAP_Sampled1D:
+    case CAP_Image1D:
+    case CAP_SampledCubeArray:
+    case CAP_ImageQuery:
+    case CAP_DerivativeControl:
+    case CAP_SampleRateShading:
+    case CAP_DemoteToHelperInvocation:
+    case CAP_VulkanMemoryModel:
+    case CAP_VulkanMemoryModelDeviceScope:
+    case CAP_DotProduct:
+    // Only some uses of these are beyond WGSL, and those are judged where they are.
+    case CAP_ImageGatherExtended:
+    case CAP_StorageImageExtendedFormats:
+    case CAP_StorageBuffer16BitAccess:
+    case CAP_UniformAndStorageBuffer16BitAccess:
+    case CAP_StoragePushConstant16:
+    case CAP_StorageInputOutput16: return WEB_CORE;
+    case CAP_Float16: return WEB_F16;
+    case CAP_ClipDistance: return WEB_CLIP_DISTANCES;
+    case CAP_DotProductInput4x8BitPacked: return WEB_PACKED_DOT_PRODUCT;
+    case CAP_GroupNonUniform:
+    case CAP_GroupNonUniformVote:
+    case CAP_GroupNonUniformArithmetic:
+    case CAP_GroupNonUniformBallot:
+    case CAP_GroupNonUniformShuffle:
+    case CAP_GroupNonUniformShuffleRelative:
+    case CAP_GroupNonUniformQuad: return WEB_SUBGROUPS;
+    default: return WEB_NEVER;
+    }
+}
+
+static void review_capability(Review *review, uint32_t offset, uint32_t value) {
+    Capability capability = find_capability(value);
+    WebFeature feature = feature_of_capability(capability);
+    const char *what = arena_printf(review->m->arena, "the capability %s", capability_name(capability));
+    if (feature != WEB_NEVER) {
+        note_feature(review, offset, feature, what);
+        return;
+    }
+    if (!review->is_capability_judged[capability])
+        refuse(review, offset, &rule_webgpu_capability, "WebGPU does not have %s", what);
+    review->is_capability_judged[capability] = true;
+    judge_extensions(review, &requirements[find_enumerant(OPERAND_Capability, value)->requirement]);
+}
+
+static void review_extension(Review *review, uint32_t offset, const char *name) {
+    // WGSL has what these bring, or they can be dropped with no change in meaning.
+    static const char *const portable[] = {
+        "SPV_EXT_demote_to_helper_invocation",
+        "SPV_GOOGLE_decorate_string",
+        "SPV_GOOGLE_hlsl_functionality1",
+        "SPV_GOOGLE_user_type",
+        "SPV_KHR_16bit_storage",
+        "SPV_KHR_integer_dot_product",
+        "SPV_KHR_no_integer_wrap_decoration",
+        "SPV_KHR_non_semantic_info",
+        "SPV_KHR_relaxed_extended_instruction",
+        "SPV_KHR_storage_buffer_storage_class",
+        "SPV_KHR_terminate_invocation",
+        "SPV_KHR_vulkan_memory_model",
+    };
+    EACH (const char *const, known, portable, COUNT_OF(portable))
+        if (!strcmp(*known, name)) return;
+    Extension extension = find_extension(name);
+    if (extension == EXT_COUNT || !review->is_extension_judged[extension])
+        refuse(review, offset, &rule_webgpu_extension, "WebGPU does not have the extension %s",
+               printable(review->m->arena, name));
+}
+
+static void review_addressing(Review *review, uint32_t offset) {
+    uint32_t model = review->m->addressing_model;
+    if (model == SpvAddressingModelLogical) return;
+    is_first_sight(review, OPERAND_StorageClass, SpvStorageClassPhysicalStorageBuffer);
+    refuse(review, offset, &rule_webgpu_addressing, "WebGPU does not have the addressing model %s%s",
+           enumerant_name(OPERAND_AddressingModel, model),
+           judge_enumerant(review, OPERAND_AddressingModel, model))
+        ->help = "bind storage buffers, and keep indices instead of addresses";
+}
+
+void check_webgpu_portability(Module *m) {
+    Review review = {.m = m, .function_models = ARENA_NEW(m->arena, uint32_t, m->functions.count)};
+    const uint32_t *memory_model = m->words + HEADER_WORDS;
+    while (opcode_of(memory_model) != SpvOpMemoryModel) memory_model += word_count_of(memory_model);
+    uint32_t model_offset = (uint32_t)(memory_model - m->words);
+    review_addressing(&review, model_offset);
+    review_entry_points(&review);
+    review_types(&review);
+    review_variables(&review);
+    review_functions(&review);
+    EACH_INSTRUCTION (words, m, HEADER_WORDS, model_offset) {
+        uint32_t offset = (uint32_t)(words - m->words);
+        if (opcode_of(words) == SpvOpCapability) review_capability(&review, offset, words[1]);
+        if (opcode_of(words) == SpvOpExtension) review_extension(&review, offset, (const char *)(words + 1));
+    }
+}

@@ -1,0 +1,53 @@
+// What the parts of the WebGPU review share. Constructs come first; a capability or extension is reported
+// only if none of them has accounted for it.
+#pragma once
+
+#include "shader_val/checks/portability/portability.h"
+#include "shader_val/module/report.h"
+#include "webgpu_rules.h"
+
+typedef enum WebFeature {
+    WEB_CORE,
+    WEB_F16,
+    WEB_CLIP_DISTANCES,
+    WEB_DUAL_SOURCE,
+    WEB_SUBGROUPS,
+    WEB_PRIMITIVE_INDEX,
+    WEB_FORMATS_TIER1,
+    WEB_READABLE_TEXTURES,
+    WEB_PACKED_DOT_PRODUCT,
+    WEB_SUBGROUP_ID,
+    WEB_IMMEDIATES,
+    WEB_DEPTH_MODE,
+    WEB_FEATURE_COUNT,
+    WEB_NEVER = WEB_FEATURE_COUNT,
+} WebFeature;
+
+#define MODEL_BIT(name) (1U << SpvExecutionModel##name)
+
+typedef struct Review {
+    Module *m;
+    uint32_t *function_models; // MODEL_BIT of the WebGPU stages that reach each function
+    WordMap judged;
+    bool is_capability_judged[CAP_COUNT], is_extension_judged[EXT_COUNT];
+    bool is_feature_noted[WEB_FEATURE_COUNT];
+} Review;
+
+Finding *refuse(Review *review, uint32_t offset, const Rule *rule, const char *format, ...)
+    PRINTF_LIKE(4) COLD;
+// Says once that the module needs the feature. `what` starts the message.
+void note_feature(Review *review, uint32_t offset, WebFeature feature, const char *what);
+
+// These account for a capability, or for what an enumerant requires. Each returns " (capability Name)" if
+// the module has one, and otherwise "".
+const char *judge_capability(Review *review, Capability capability);
+const char *judge_enumerant(Review *review, OperandKind kind, uint32_t value);
+// True only the first time that it is asked about an enumerant.
+bool is_first_sight(Review *review, OperandKind kind, uint32_t value);
+
+// data.c
+void review_types(Review *review);
+void review_variables(Review *review);
+// functions.c
+void review_entry_points(Review *review);
+void review_functions(Review *review);

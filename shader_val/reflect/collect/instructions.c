@@ -1,0 +1,291 @@
+// The walk over instructions: most cost one look-up in a table.
+#include "shader_val/module/constants.h"
+#include "shader_val/reflect/collect/collector.h"
+
+static const Type *type_at(const Collector *collector, const uint32_t *words, uint32_t word) {
+    return collector->m->ids[words[word]].type;
+}
+
+// An operation whose arguments are `count` scalar operands, from word `first` on.
+static void collect_operands(Collector *collector, OperationKind kind, const uint32_t *words, uint32_t first,
+                             uint32_t count) {
+    begin_operation(collector, kind, words);
+    for (uint32_t i = 0; i < count; i++) add_operand(collector, words[first + i]);
+    keep_operation(collector);
+}
+
+static void collect_plain(Collector *collector, const uint32_t *words) {
+    collect_operands(collector, OPERATION_PLAIN, words, 0, 0);
+}
+
+static void collect_memory_scope(Collector *collector, const uint32_t *words, uint32_t word) {
+    uint64_t scope;
+    if (constant_value(collector->m, words[word], &scope) && scope != SpvScopeDevice &&
+        scope != SpvScopeQueueFamily)
+        return;
+    begin_operation(collector, OPERATION_MEMORY_SCOPE, words)->opcode = SpvOpMemoryBarrier;
+    add_operand(collector, words[word]);
+    keep_operation(collector);
+}
+
+static void collect_atomic(Collector *collector, const uint32_t *words) {
+    bool is_store = opcode_of(words) == SpvOpAtomicStore;
+    uint32_t pointer = is_store ? 1 : 3;
+    collect_memory_scope(collector, words, pointer + 1);
+    const Type *type = type_at(collector, words, is_store ? 4 : 2);
+    if (type->kind & KIND_INT && type->width == 32 && !collector->m->has_capability[CAP_TileShadingQCOM])
+        return;
+    Operation *atomic = begin_operation(collector, OPERATION_ATOMIC, words);
+    atomic->type = reflect_type(collector->builder, type);
+    atomic->variable = source_variable(collector, words[pointer]);
+    add_fixed(collector, type_at(collector, words, pointer)->storage_class);
+    keep_operation(collector);
+}
+
+static void collect_group(Collector *collector, const uint32_t *words) {
+    uint32_t opcode = opcode_of(words);
+    uint32_t typed_word = opcode == SpvOpGroupNonUniformAllEqual       ? 4
+                          : opcode == SpvOpGroupNonUniformPartitionEXT ? 3
+                                                                       : 2;
+    const Type *type = opcode == SpvOpControlBarrier ? &no_type : type_at(collector, words, typed_word);
+    bool broadcasts = opcode == SpvOpGroupNonUniformBroadcast || opcode == SpvOpGroupNonUniformQuadBroadcast;
+    Operation *operation = begin_operation(collector, OPERATION_GROUP, words);
+    if (type->kind & KIND_NUMBERS && type->width != 32)
+        operation->type = reflect_type(collector->builder, type);
+    add_fixed(collector, opcode == SpvOpGroupNonUniformRotateKHR && word_count_of(words) > 6);
+    add_fixed(collector, broadcasts && !(collector->m->ids[words[5]].flags & ID_CONSTANT));
+    keep_operation(collector);
+}
+
+static void collect_barrier(Collector *collector, const uint32_t *words) {
+    bool is_control = opcode_of(words) == SpvOpControlBarrier;
+    collect_memory_scope(collector, words, 1 + is_control);
+    uint64_t scope;
+    if (is_control && constant_value(collector->m, words[1], &scope) && scope == SpvScopeSubgroup)
+        collect_group(collector, words);
+}
+
+static void collect_wide_index(Collector *collector, const uint32_t *words, uint32_t word) {
+    if (type_at(collector, words, word)->width == 64)
+        collect_operands(collector, OPERATION_WIDE_INDEX, words, 0, 0);
+}
+
+static void collect_ray(Collector *collector, const uint32_t *words) {
+    uint32_t opcode = opcode_of(words);
+    uint32_t flags = opcode == SpvOpTraceRayKHR || opcode == SpvOpTraceRayMotionNV ? 2 : 3;
+    uint32_t origin = flags + (opcode == SpvOpRayQueryInitializeKHR ? 2 : 5);
+    begin_operation(collector, OPERATION_RAY, words);
+    add_operand(collector, words[flags]);
+    add_operand(collector, words[origin + 1]);
+    add_operand(collector, words[origin + 3]);
+    add_components(collector, words[origin], 3);
+    add_components(collector, words[origin + 2], 3);
+    if (opcode == SpvOpTraceRayMotionNV || opcode == SpvOpHitObjectTraceRayMotionNV ||
+        opcode == SpvOpHitObjectTraceRayMotionEXT || opcode == SpvOpHitObjectTraceMotionReorderExecuteEXT)
+        add_operand(collector, words[origin + 4]);
+    keep_operation(collector);
+}
+
+static void collect_matrix_product(Collector *collector, const uint32_t *words) {
+    static const uint8_t side_words[] = {3, 4, 5, 2};
+    begin_operation(collector, OPERATION_MATRIX_PRODUCT, words);
+    EACH (const uint8_t, word, side_words, COUNT_OF(side_words)) {
+        if (!(type_at(collector, words, *word)->kind & KIND_COOP_MATRIX)) return;
+        add_matrix(collector, type_at(collector, words, *word));
+    }
+    add_fixed(collector, word_count_of(words) > 6 ? words[6] : 0);
+    keep_operation(collector);
+}
+
+static void collect_vector_product(Collector *collector, const uint32_t *words) {
+    bool has_bias = opcode_of(words) == SpvOpCooperativeVectorMatrixMulAddNV;
+    uint32_t layout = has_bias ? 13 : 10;
+    collect_wide_index(collector, words, 6);
+    if (has_bias) collect_wide_index(collector, words, 9);
+    begin_operation(collector, OPERATION_VECTOR_PRODUCT, words);
+    add_component_type(collector, type_at(collector, words, 3));
+    add_operand(collector, words[4]);
+    add_operand(collector, words[7]);
+    add_component_type(collector, type_at(collector, words, 2));
+    add_operand(collector, words[layout]);
+    add_operand(collector, words[layout + 1]);
+    if (has_bias) add_operand(collector, words[10]);
+    keep_operation(collector);
+}
+
+static void collect_vector_training(Collector *collector, const uint32_t *words) {
+    collect_wide_index(collector, words, 2);
+    begin_operation(collector, OPERATION_VECTOR_TRAINING, words);
+    add_fixed(collector, type_at(collector, words, 1)->storage_class);
+    add_component_type(collector, type_at(collector, words, 3));
+    if (opcode_of(words) == SpvOpCooperativeVectorOuterProductAccumulateNV) {
+        add_operand(collector, words[5]);
+        add_operand(collector, words[6]);
+    }
+    keep_operation(collector);
+}
+
+static void collect_tensor_access(Collector *collector, const uint32_t *words) {
+    const Type *type = type_at(collector, words, opcode_of(words) == SpvOpTensorReadARM ? 2 : 3);
+    begin_operation(collector, OPERATION_TENSOR_ACCESS, words);
+    if (type->kind == KIND_SIZED_ARRAY)
+        add_operand(collector, type->words[3]);
+    else
+        add_fixed(collector, 1);
+    add_fixed(collector, MAX(type->innermost->width / 8, 1));
+    keep_operation(collector);
+}
+
+static void collect_sized_copy(Collector *collector, const uint32_t *words) {
+    begin_operation(collector, OPERATION_SIZED_COPY, words);
+    add_operand(collector, words[3]);
+    add_fixed(collector, type_at(collector, words, 1)->storage_class);
+    add_fixed(collector, type_at(collector, words, 2)->storage_class);
+    keep_operation(collector);
+}
+
+static void collect_fast_math_default(Collector *collector, const uint32_t *words) {
+    if (words[2] != SpvExecutionModeFPFastMathDefault) return;
+    const Type *type = declared_type(collector->m, words[3]);
+    if (type->encoding != ABSENT) return;
+    begin_operation(collector, OPERATION_FAST_MATH, words);
+    add_fixed(collector, type->width);
+    add_operand(collector, words[4]);
+    keep_operation(collector);
+}
+
+static void collect_fma(Collector *collector, const uint32_t *words) {
+    const Type *scalar = type_at(collector, words, 2)->scalar;
+    if (scalar->kind != KIND_FLOAT) return;
+    begin_operation(collector, OPERATION_FMA, words)->type = reflect_type(collector->builder, scalar);
+    keep_operation(collector);
+}
+
+typedef void Action(Collector *collector, const uint32_t *words);
+
+enum {
+    IGNORED,
+    PLAIN,
+    ATOMIC,
+    BARRIER,
+    GROUP,
+    SAMPLING,
+    IMAGE_USE,
+    IMAGE_WRITE,
+    IMAGE_FILTER,
+    EXTENDED,
+    RAY,
+    MATRIX_PRODUCT,
+    VECTOR_PRODUCT,
+    VECTOR_TRAINING,
+    TENSOR_ACCESS,
+    SIZED_COPY,
+    MODE,
+    FMA,
+    SIMPLE,
+};
+
+static void collect_simple(Collector *collector, const uint32_t *words) {
+    switch (opcode_of(words)) {
+    case SpvOpReadClockKHR: collect_operands(collector, OPERATION_CLOCK, words, 3, 1); break;
+    case SpvOpEmitStreamVertex:
+    case SpvOpEndStreamPrimitive: collect_operands(collector, OPERATION_STREAM, words, 1, 1); break;
+    case SpvOpEmitMeshTasksEXT: collect_operands(collector, OPERATION_MESH_COUNTS, words, 1, 3); break;
+    case SpvOpSetMeshOutputsEXT: collect_operands(collector, OPERATION_MESH_COUNTS, words, 1, 2); break;
+    case SpvOpReportIntersectionKHR: collect_operands(collector, OPERATION_RAY_INDEX, words, 4, 1); break;
+    case SpvOpHitObjectSetShaderBindingTableRecordIndexEXT:
+        collect_operands(collector, OPERATION_RAY_INDEX, words, 2, 1);
+        break;
+    case SpvOpExtInstWithForwardRefsKHR:
+        collect_operands(collector, OPERATION_FORWARD_REFERENCE, words, 0, 0);
+        break;
+    case SpvOpCooperativeVectorLoadNV: collect_wide_index(collector, words, 4); break;
+    // The result of a length or a size, or the offset of a store.
+    default: collect_wide_index(collector, words, 2);
+    }
+}
+
+static Action *const actions[] = {
+    [PLAIN] = collect_plain,
+    [ATOMIC] = collect_atomic,
+    [BARRIER] = collect_barrier,
+    [GROUP] = collect_group,
+    [SAMPLING] = collect_sampling,
+    [IMAGE_USE] = collect_image_use,
+    [IMAGE_WRITE] = collect_image_write,
+    [IMAGE_FILTER] = collect_image_filter,
+    [EXTENDED] = collect_interpolation,
+    [RAY] = collect_ray,
+    [MATRIX_PRODUCT] = collect_matrix_product,
+    [VECTOR_PRODUCT] = collect_vector_product,
+    [VECTOR_TRAINING] = collect_vector_training,
+    [TENSOR_ACCESS] = collect_tensor_access,
+    [SIZED_COPY] = collect_sized_copy,
+    [MODE] = collect_fast_math_default,
+    [FMA] = collect_fma,
+    [SIMPLE] = collect_simple,
+};
+
+static const uint8_t action_of_opcode[OPCODE_LIMIT] = {
+    [SpvOpColorAttachmentReadEXT... SpvOpStencilAttachmentReadEXT] = PLAIN,
+    [SpvOpExecuteCallableKHR] = PLAIN,
+    [SpvOpReorderThreadWithHintNV] = PLAIN,
+    [SpvOpReorderThreadWithHitObjectNV] = PLAIN,
+    [SpvOpReorderThreadWithHintEXT] = PLAIN,
+    [SpvOpReorderThreadWithHitObjectEXT] = PLAIN,
+    [SpvOpHitObjectReorderExecuteShaderEXT] = PLAIN,
+    [SpvOpAtomicLoad... SpvOpAtomicXor] = ATOMIC,
+    [SpvOpAtomicFMinEXT... SpvOpAtomicFMaxEXT] = ATOMIC,
+    [SpvOpAtomicFAddEXT] = ATOMIC,
+    [SpvOpControlBarrier... SpvOpMemoryBarrier] = BARRIER,
+    [SpvOpGroupNonUniformElect... SpvOpGroupNonUniformQuadSwap] = GROUP,
+    [SpvOpGroupNonUniformQuadAllKHR... SpvOpGroupNonUniformQuadAnyKHR] = GROUP,
+    [SpvOpGroupNonUniformRotateKHR] = GROUP,
+    [SpvOpGroupNonUniformPartitionEXT] = GROUP,
+    [SpvOpImageSampleImplicitLod... SpvOpImageSampleProjDrefExplicitLod] = SAMPLING,
+    [SpvOpImageSparseSampleImplicitLod... SpvOpImageSparseSampleProjDrefExplicitLod] = SAMPLING,
+    [SpvOpImageFetch... SpvOpImageDrefGather] = IMAGE_USE,
+    [SpvOpImageSparseFetch... SpvOpImageSparseDrefGather] = IMAGE_USE,
+    [SpvOpImageQueryLod] = IMAGE_USE,
+    [SpvOpImageWrite] = IMAGE_WRITE,
+    [SpvOpImageSampleWeightedQCOM... SpvOpImageBlockMatchSADQCOM] = IMAGE_FILTER,
+    [SpvOpImageBlockMatchWindowSSDQCOM... SpvOpImageBlockMatchGatherSADQCOM] = IMAGE_FILTER,
+    [SpvOpExtInst] = EXTENDED,
+    [SpvOpTraceRayKHR] = RAY,
+    [SpvOpTraceRayMotionNV] = RAY,
+    [SpvOpRayQueryInitializeKHR] = RAY,
+    [SpvOpHitObjectTraceRayNV] = RAY,
+    [SpvOpHitObjectTraceRayMotionNV] = RAY,
+    [SpvOpHitObjectTraceRayEXT... SpvOpHitObjectTraceRayMotionEXT] = RAY,
+    [SpvOpHitObjectTraceReorderExecuteEXT... SpvOpHitObjectTraceMotionReorderExecuteEXT] = RAY,
+    [SpvOpCooperativeMatrixMulAddKHR] = MATRIX_PRODUCT,
+    [SpvOpCooperativeMatrixMulAddNV] = MATRIX_PRODUCT,
+    [SpvOpCooperativeVectorMatrixMulNV] = VECTOR_PRODUCT,
+    [SpvOpCooperativeVectorMatrixMulAddNV] = VECTOR_PRODUCT,
+    [SpvOpCooperativeVectorOuterProductAccumulateNV] = VECTOR_TRAINING,
+    [SpvOpCooperativeVectorReduceSumAccumulateNV] = VECTOR_TRAINING,
+    [SpvOpTensorReadARM... SpvOpTensorWriteARM] = TENSOR_ACCESS,
+    [SpvOpCopyMemorySized] = SIZED_COPY,
+    [SpvOpExecutionModeId] = MODE,
+    [SpvOpFmaKHR] = FMA,
+    [SpvOpReadClockKHR] = SIMPLE,
+    [SpvOpEmitStreamVertex... SpvOpEndStreamPrimitive] = SIMPLE,
+    [SpvOpEmitMeshTasksEXT... SpvOpSetMeshOutputsEXT] = SIMPLE,
+    [SpvOpReportIntersectionKHR] = SIMPLE,
+    [SpvOpHitObjectSetShaderBindingTableRecordIndexEXT] = SIMPLE,
+    [SpvOpExtInstWithForwardRefsKHR] = SIMPLE,
+    [SpvOpCooperativeVectorLoadNV... SpvOpCooperativeVectorStoreNV] = SIMPLE,
+    [SpvOpArrayLength] = SIMPLE,
+    [SpvOpUntypedArrayLengthKHR] = SIMPLE,
+    [SpvOpConstantSizeOfEXT] = SIMPLE,
+};
+
+// A module without errors has no opcode past the grammar's.
+void collect_instructions(Collector *collector, uint32_t first_offset, uint32_t end_offset) {
+    const uint32_t *end = collector->m->words + end_offset;
+    for (const uint32_t *words = collector->m->words + first_offset; words < end;
+         words += word_count_of(words)) {
+        uint32_t action = action_of_opcode[opcode_of(words)];
+        if (UNLIKELY(action != IGNORED)) actions[action](collector, words);
+    }
+}
