@@ -64,8 +64,10 @@ static bool is_affix(Word word) {
                     "vert vertex frag fragment geom tesc tese ex");
 }
 
+// The Tint compiler writes `tint_symbol_1`, but `tint` alone is a colour.
 static bool is_numbering(Word word) {
-    return is_digit(*word.start) || is_among(word, "m x tint symbol member field loc location slot inner");
+    const char *generic = "m x symbol member field loc location slot inner";
+    return is_digit(*word.start) || is_among(is_among(word, "tint") ? word_after(word) : word, generic);
 }
 
 bool is_generated_name(const char *name) {

@@ -83,6 +83,14 @@ static void report_drift(const Sharing *sharing, const BlockDifference *differen
         "declare the block in one file that both stages include";
 }
 
+static const char *collision_help(const Sharing *sharing, bool are_blocks) {
+    if (sharing->is_one_stage) return "give each its own binding";
+    // Without names, a block that has drifted looks like two resources.
+    if (are_blocks && (!sharing->users[0].type->name || !sharing->users[1].type->name))
+        return "if they are one block, declare it alike in both stages; if not, give each its own binding";
+    return "the stages of a pipeline share one numbering; give each resource its own binding";
+}
+
 // `difference` is NULL unless both are blocks that differ.
 static void report_collision(const Sharing *sharing, const Rule *rule, const BlockDifference *difference) {
     const ShaderVariable *variable = variable_of(&sharing->users[1]);
@@ -95,9 +103,7 @@ static void report_collision(const Sharing *sharing, const Rule *rule, const Blo
         table_add_row(&table, stage_name(user->stage->kind),
                       spell_resource(sharing->arena, user->stage, variable_of(user)));
     show_both(sharing, finding, difference ? members_table(sharing, difference) : table_render(&table))
-        ->help = sharing->is_one_stage
-                     ? "give each its own binding"
-                     : "the stages of a pipeline share one numbering; give each resource its own binding";
+        ->help = collision_help(sharing, difference);
 }
 
 // Whether the layout has been found not to suit this variable, which says all there is to say.

@@ -18,9 +18,9 @@ void main() { color = texture(maps[0], turn * uv + shift) * fog.depth * GAIN * g
 TABLES = """\
 a.frag.spv: fragment entry point `main`
   bindings
-    set  binding  descriptor_type         count  type              name  access
-    0    2        uniform_buffer          1      Fog               fog   read
-    1    0        combined_image_sampler  2      sampler2D[COUNT]  maps  read
+    set  binding  descriptor_type         count  type          name  access
+    0    2        uniform_buffer          1      Fog           fog   read
+    1    0        combined_image_sampler  2      sampler2D[2]  maps  read
   push constants: offset 64, size 8
     offset  size  type  name   used
     64      8     vec2  shift  true

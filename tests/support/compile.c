@@ -47,8 +47,7 @@ Code compile_glsl(const char *stage, const char *source, GlslOptions options) {
         .code = strstr(source, "#version") ? source : arena_printf(test_arena(), "#version 460\n%s", source),
         .default_version = 460,
         .default_profile = GLSLANG_NO_PROFILE,
-        .messages = GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT |
-                    (options.debug >= DEBUG_LINES ? GLSLANG_MSG_DEBUG_INFO_BIT : 0),
+        .messages = GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT,
         .resource = glslang_default_resource(),
     };
     glslang_shader_t *shader = glslang_shader_create(&input);

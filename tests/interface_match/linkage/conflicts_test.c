@@ -16,7 +16,7 @@
 static const SourceCase cases[] = {
     {"blocks_in_one_stage",
      COLLISION,
-     "`particles` and `tally`",
+     "`tally` and `particles`",
      {COMP(BUFFER("Particles", "vec4 at[];") "particles;" BUFFER("Tally", "uint alive;") "tally;",
            "tally.alive = uint(particles.at[0].x);")}},
     {"blocks_in_two_stages",
