@@ -9,6 +9,9 @@ bool fail_result_type(Module *m, const Instruction *instruction, const char *wan
                       const Type *related) COLD;
 bool fail_operand_type(Module *m, const Instruction *instruction, uint32_t word, const char *wanted,
                        const Type *related) COLD;
+// For what spirv-val lets pass. Returns true, as the module stays valid.
+bool note_strict_operand_type(Module *m, const Instruction *instruction, uint32_t word, const char *wanted,
+                              const Type *related) COLD;
 
 bool require_const_operand(Module *m, const Instruction *instruction, uint32_t word);
 // A constant that cannot be specialized.
@@ -18,7 +21,8 @@ bool require_fixed_operand(Module *m, const Instruction *instruction, uint32_t w
 uint32_t word_with_flag(Module *m, const Instruction *instruction, uint32_t flag) COLD;
 
 static inline void poison_result(Module *m, const Instruction *instruction) {
-    if (instruction->result) m->ids[instruction->result].flags |= ID_POISON;
+    // After a finding of kind strict, poison would hide real errors.
+    if (instruction->result && !m->is_in_strict_row) m->ids[instruction->result].flags |= ID_POISON;
 }
 
 bool have_equal_open_count(Module *m, const Instruction *instruction, const Type *a, const Type *b) COLD;

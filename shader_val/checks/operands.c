@@ -6,12 +6,9 @@
 #include "shader_val/module/debug_info.h"
 
 bool run_strict_rows(Module *m, const Instruction *instruction, Hook *rows) {
-    uint16_t flags = m->ids[instruction->result].flags;
     m->is_in_strict_row = true;
     rows(m, instruction);
     m->is_in_strict_row = false;
-    // Poison would hide real errors.
-    m->ids[instruction->result].flags &= flags | ~ID_POISON;
     return true;
 }
 
@@ -70,6 +67,15 @@ bool fail_operand_type(Module *m, const Instruction *instruction, uint32_t word,
     return fail(m, instruction, unless_strict(m, &rule_operand_type), "%s of %s %s, but must be %s%s",
                 operand_name(m, instruction, word), instruction_name(m, instruction), found, wanted,
                 related_note(m, related));
+}
+
+bool note_strict_operand_type(Module *m, const Instruction *instruction, uint32_t word, const char *wanted,
+                              const Type *related) {
+    bool was_in_strict_row = m->is_in_strict_row;
+    m->is_in_strict_row = true;
+    fail_operand_type(m, instruction, word, wanted, related);
+    m->is_in_strict_row = was_in_strict_row;
+    return true;
 }
 
 static COLD bool fail_constancy(Module *m, const Instruction *instruction, uint32_t word,

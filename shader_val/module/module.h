@@ -25,7 +25,6 @@ enum {
     ID_SPECIAL_FLOAT = 1 << 11, // has an FPEncoding
     ID_SAMPLED_IMAGE = 1 << 12, // the result of OpSampledImage
     ID_ROUNDED = 1 << 13,       // decorated with FPRoundingMode
-    ID_IMAGE_PROCESSING = 1 << 14,
     ID_VOID = 1 << 15,
 };
 
@@ -175,7 +174,6 @@ struct Module {
     // Each area of checks may keep its own state.
     struct FlowScratch *flow;
     struct MemoryState *memory;
-    struct InstructionState *instructions;
     struct InterfaceState *interfaces;
 };
 

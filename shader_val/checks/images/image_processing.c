@@ -1,0 +1,76 @@
+// The image processing of SPV_QCOM_image_processing, whose textures and samplers are set aside for it.
+#include "image_instructions_rules.h"
+#include "images_hooks.h"
+#include "shader_val/module/decorations.h"
+
+enum { IMAGE_WORD = 3, SAMPLER_WORD, SECOND_TEXTURE_WORD };
+
+// The variable that the image or the sampler of a value was loaded from; 0 if that cannot be told.
+static uint32_t loaded_from(const Module *m, uint32_t id, uint32_t part_word) {
+    if (m->ids[id].opcode == SpvOpSampledImage) id = words_of(m, id)[part_word];
+    if (m->ids[id].opcode != SpvOpLoad || m->ids[id].flags & ID_POISON) return 0;
+    const Id *pointer = &m->ids[words_of(m, id)[3]];
+    return pointer->type->kind & KIND_POINTER && global_variable(m, pointer->root) ? pointer->root : 0;
+}
+
+static bool require_decorated(Module *m, const Instruction *instruction, uint32_t word, uint32_t part_word,
+                              SpvDecoration kind) {
+    uint32_t variable = loaded_from(m, instruction->words[word], part_word);
+    if (variable && find_decoration(m, variable, kind)) return true;
+    return fail(m, instruction, &rule_image_processing_decoration,
+                "%s of %s comes from %s, but needs a variable decorated with %s",
+                operand_name(m, instruction, word), instruction_name(m, instruction),
+                id_name(m, variable ? variable : instruction->words[word]),
+                enumerant_name(OPERAND_Decoration, kind));
+}
+
+bool check_weighted_sampling(Module *m, const Instruction *instruction) {
+    return require_decorated(m, instruction, SECOND_TEXTURE_WORD, IMAGE_WORD, SpvDecorationWeightTextureQCOM);
+}
+
+bool check_block_match(Module *m, const Instruction *instruction) {
+    bool has_window = instruction->opcode == SpvOpImageBlockMatchWindowSSDQCOM ||
+                      instruction->opcode == SpvOpImageBlockMatchWindowSADQCOM;
+    for (uint32_t word = IMAGE_WORD; word <= SECOND_TEXTURE_WORD; word += 2)
+        if (!require_decorated(m, instruction, word, IMAGE_WORD, SpvDecorationBlockMatchTextureQCOM) ||
+            (has_window &&
+             !require_decorated(m, instruction, word, SAMPLER_WORD, SpvDecorationBlockMatchSamplerQCOM)))
+            return false;
+    return true;
+}
+
+static bool is_plain_image_instruction(uint32_t opcode) {
+    return (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageQuerySamples &&
+            opcode != SpvOpImageWrite) ||
+           (opcode >= SpvOpImageSparseSampleImplicitLod && opcode <= SpvOpImageSparseDrefGather) ||
+           opcode == SpvOpImageSparseRead;
+}
+
+static void check_not_set_aside(Module *m, const Instruction *instruction) {
+    for (uint32_t part_word = IMAGE_WORD; part_word <= SAMPLER_WORD; part_word++) {
+        uint32_t variable = loaded_from(m, instruction->words[IMAGE_WORD], part_word);
+        EACH_DECORATION (decoration, m, variable) {
+            if (decoration->kind != SpvDecorationWeightTextureQCOM &&
+                decoration->kind != SpvDecorationBlockMatchTextureQCOM &&
+                decoration->kind != SpvDecorationBlockMatchSamplerQCOM)
+                continue;
+            report(m, instruction, &rule_image_processing_decoration,
+                   "%s uses %s, which %s sets aside for image processing", instruction_name(m, instruction),
+                   id_name(m, variable), enumerant_name(OPERAND_Decoration, decoration->kind));
+            return;
+        }
+    }
+}
+
+void check_image_processing_uses(Module *m) {
+    if (m->is_incomplete ||
+        !(m->has_capability[CAP_TextureSampleWeightedQCOM] || m->has_capability[CAP_TextureBlockMatchQCOM] ||
+          m->has_capability[CAP_TextureBlockMatch2QCOM]))
+        return;
+    EACH_INSTRUCTION (words, m, m->functions_offset, m->word_count) {
+        uint32_t offset = (uint32_t)(words - m->words);
+        if (!is_plain_image_instruction(opcode_of(words)) || !is_readable_instruction(m, offset)) continue;
+        Instruction instruction = instruction_at(m, offset);
+        check_not_set_aside(m, &instruction);
+    }
+}
