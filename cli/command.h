@@ -9,7 +9,7 @@ enum { EXIT_VALID, EXIT_FINDINGS, EXIT_TROUBLE };
 // Runs under arena_try, and returns the exit status. The first argument is the command's name.
 typedef int Command(Arena *arena, int argument_count, char **arguments);
 
-Command validate_command, explain_command;
+Command validate_command, explain_command, run_command;
 
 Command link_command, reflect_command;
 

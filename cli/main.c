@@ -9,6 +9,7 @@ static const struct {
     const char *summary;
 } commands[] = {
     {"validate", validate_command, "check SPIR-V modules against the specifications"},
+    {"run", run_command, "run an application under the layer, and sum up what it finds"},
     {"explain", explain_command, "say what a VUID or a rule means"},
     {"link", link_command, "check a pipeline's stages against each other and a layout"},
     {"reflect", reflect_command, "print a module's bindings, inputs and outputs, or write its layout"},
@@ -30,7 +31,7 @@ static void print_usage(FILE *stream) {
           stream);
 }
 
-static void run_command(void *context) {
+static void dispatch(void *context) {
     Invocation *invocation = context;
     const char *name = invocation->arguments[0];
     if (strcmp(name, "--version") == 0) exit_with_version();
@@ -53,7 +54,7 @@ int main(int argc, char **argv) {
         return EXIT_TROUBLE;
     }
     Invocation invocation = {.argument_count = argc - 1, .arguments = argv + 1};
-    if (!arena_try(&invocation.arena, run_command, &invocation)) give_up("out of memory");
+    if (!arena_try(&invocation.arena, dispatch, &invocation)) give_up("out of memory");
     arena_free(&invocation.arena);
     if (fflush(stdout) != 0 || ferror(stdout)) give_up("cannot write the output: %s", strerror(errno));
     return invocation.status;

@@ -69,17 +69,24 @@ static void add_relaxing_options(CommandLine *line, ValidatorOptions *validator)
     add_options(line, options, COUNT_OF(options));
 }
 
+void add_policy_options(CommandLine *line, FindingPolicy *policy) {
+    const Option options[] = {
+        {"strict", NULL, set_flag, &policy->strict, "rules that spirv-val lacks are errors too"},
+        {"enable", "RULES", append_enabled_rules, &policy->enabled,
+         "run opt-in rules: names, `performance` or `all`"},
+    };
+    add_options(line, options, COUNT_OF(options));
+}
+
 void add_module_options(CommandLine *line, ModuleOptions *module) {
     const Option options[] = {
         {"target-env", "ENV", set_environment, &module->validator,
          "vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6", .is_early = true},
-        {"strict", NULL, set_flag, &module->policy.strict, "rules that spirv-val lacks are errors too"},
-        {"enable", "RULES", append_enabled_rules, &module->policy.enabled,
-         "run opt-in rules: names, `performance` or `all`"},
         {"portability", "webgpu", set_portability, &module->validator.webgpu_portability,
          "report what WebGPU cannot accept"},
     };
     add_options(line, options, COUNT_OF(options));
+    add_policy_options(line, &module->policy);
     add_relaxing_options(line, &module->validator);
     add_limit_options(line, &module->validator.limits);
 }

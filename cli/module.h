@@ -9,7 +9,9 @@ typedef struct ModuleOptions {
     FindingPolicy policy;
 } ModuleOptions;
 
-// spirv-val's flags, --portability, --strict and --enable.
+// --strict and --enable.
+void add_policy_options(CommandLine *line, FindingPolicy *policy);
+// Those, spirv-val's flags and --portability.
 void add_module_options(CommandLine *line, ModuleOptions *options);
 
 typedef struct LoadedModule {

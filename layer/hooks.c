@@ -14,6 +14,7 @@ extern const Hook module_hooks[];
 extern const Hook compute_hooks[];
 extern const Hook ray_tracing_hooks[];
 extern const Hook shader_object_hooks[];
+extern const Hook binary_hooks[];
 
 static const Hook *const instance_lists[] = {
     instance_hooks,
@@ -21,9 +22,10 @@ static const Hook *const instance_lists[] = {
 };
 
 static const Hook *const device_lists[] = {
-    device_hooks,      sampler_hooks,           set_layout_hooks,  pipeline_layout_hooks,
-    render_pass_hooks, graphics_pipeline_hooks, pipeline_hooks,    deferred_hooks,
-    module_hooks,      compute_hooks,           ray_tracing_hooks, shader_object_hooks,
+    device_hooks,        sampler_hooks,           set_layout_hooks,  pipeline_layout_hooks,
+    render_pass_hooks,   graphics_pipeline_hooks, pipeline_hooks,    deferred_hooks,
+    module_hooks,        compute_hooks,           ray_tracing_hooks, binary_hooks,
+    shader_object_hooks,
 };
 
 static PFN_vkVoidFunction find_hook(const Hook *const *lists, size_t count, const char *name) {

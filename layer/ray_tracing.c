@@ -31,6 +31,7 @@ void check_ray_tracing_info(Check *check, const void *create_info) {
     pipeline.group_count = info->groupCount;
     pipeline.groups = info->pGroups;
     pipeline.interface.recursion_depth = info->maxPipelineRayRecursionDepth;
+    pipeline.interface.uses_heaps = traits.flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT;
     if (info->pLibraryInterface) {
         pipeline.interface.has_sizes = true;
         pipeline.interface.payload_size = info->pLibraryInterface->maxPipelineRayPayloadSize;

@@ -17,7 +17,7 @@ typedef void GraphicsCheck(const Match *match, const GraphicsParts *parts);
 GraphicsCheck check_vertex_input_state, check_vertex_inputs;
 GraphicsCheck check_mesh_stages, check_tessellation, check_topology, check_generated_point_size;
 GraphicsCheck check_multiview, check_fragment_layer, check_primitive_shading_rate, check_primitive_id;
-GraphicsCheck check_viewport_choice, check_transform_feedback;
+GraphicsCheck check_viewport_choice, check_streams;
 GraphicsCheck check_fragment_state, check_subpass_inputs, check_local_reads, check_fragment_outputs;
 
 static inline bool has_code(const Stage *stage) {

@@ -215,6 +215,11 @@ static const char *incompatibility(const Sides *sides, bool is_optimized) {
            "pipeline's does not";
 }
 
+const char *library_layout_difference(const Match *match, const PipelineLayout *own,
+                                      const PipelineLayout *library) {
+    return incompatibility(&(Sides){match, {"this pipeline", own}, {"the library", library}}, true);
+}
+
 static void check_heap_flags(const Match *match, const GraphicsPipeline *pipeline) {
     bool is_heap = uses_heaps(pipeline);
     EACH (const GraphicsPipeline *const, library, pipeline->libraries, pipeline->library_count) {

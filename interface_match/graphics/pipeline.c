@@ -17,7 +17,7 @@ static const struct SubsetCheck {
     {SUBSET_PRE_RASTERIZATION, check_multiview},
     {SUBSET_PRE_RASTERIZATION, check_primitive_shading_rate},
     {SUBSET_PRE_RASTERIZATION, check_viewport_choice},
-    {SUBSET_PRE_RASTERIZATION, check_transform_feedback},
+    {SUBSET_PRE_RASTERIZATION, check_streams},
     {SHADER_SUBSETS, check_primitive_id},
     {SHADER_SUBSETS, check_fragment_layer},
     {SUBSET_FRAGMENT_SHADER, check_fragment_state},

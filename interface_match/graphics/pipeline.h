@@ -117,3 +117,8 @@ VkShaderStageFlags stages_of_subsets(uint32_t subsets);
 // Runs each check for which no one of the pipeline's libraries had all the state. The pipeline must not move
 // afterwards.
 void check_graphics_pipeline(const Match *match, GraphicsPipeline *pipeline);
+
+// Why a library's layout is not compatible with that of the pipeline that links it, or NULL. It holds for ray
+// tracing libraries too.
+const char *library_layout_difference(const Match *match, const PipelineLayout *own,
+                                      const PipelineLayout *library);

@@ -57,7 +57,7 @@ static void check_rasterized_stream(const Match *match, const Stage *geometry, u
     }
 }
 
-void check_transform_feedback(const Match *match, const GraphicsParts *parts) {
+void check_streams(const Match *match, const GraphicsParts *parts) {
     check_capturing_stages(match, parts);
     const Stage *geometry = parts->geometry;
     if (!has_code(geometry)) return;

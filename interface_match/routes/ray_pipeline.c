@@ -1,6 +1,7 @@
 #include "interface_match/routes/ray_pipeline.h"
 
 #include "interface_match/device/device.h"
+#include "interface_match/graphics/pipeline.h"
 #include "interface_match/routes/stage_info.h"
 #include "ray_pipeline_rules.h"
 #include "shader_val/specialize/spelling.h"
@@ -109,6 +110,18 @@ static void check_library(const Match *match, const RayInterface *own, uint32_t 
                          index, library->payload_size, library->attribute_size, own->payload_size,
                          own->attribute_size),
             3593);
+    if (own->uses_heaps != library->uses_heaps)
+        finding_cite(findings_add(match->findings, &rule_ray_library_heap_use_differs,
+                                  "the pipeline %s descriptor heaps, but pLibraries[%u] %s",
+                                  own->uses_heaps ? "uses" : "does not use", index,
+                                  own->uses_heaps ? "does not" : "does"),
+                     own->uses_heaps ? 11275 : 11276);
+    const char *difference = own->layout && library->layout
+                                 ? library_layout_difference(match, own->layout, library->layout)
+                                 : NULL;
+    if (difference)
+        findings_add(match->findings, &rule_ray_library_layout_incompatible,
+                     "the layout of pLibraries[%u] is not compatible: %s", index, difference);
 }
 
 static void check_interface(const Match *match, const RayPipeline *pipeline) {

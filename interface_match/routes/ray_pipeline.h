@@ -8,7 +8,7 @@
 typedef struct RayInterface {
     const PipelineLayout *layout; // NULL if there is none, or it is unknown
     uint32_t recursion_depth;
-    bool has_sizes;
+    bool uses_heaps, has_sizes;
     uint32_t payload_size, attribute_size;
 } RayInterface;
 

@@ -13,14 +13,16 @@ void require_of_entry_points(Module *m, const Instruction *instruction, uint32_t
         const EntryDemand *earlier = &m->entry_demands.items[at - 1];
         if (earlier->check == check && opcode_of(m->words + earlier->offset) == instruction->opcode) return;
     }
-    ARRAY_PUSH(m->arena, m->entry_demands,
-               (EntryDemand){{.allowed = stages}, check, offset_of(m, instruction), m->function, function->demands});
+    ARRAY_PUSH(
+        m->arena, m->entry_demands,
+        (EntryDemand){{.allowed = stages}, check, offset_of(m, instruction), m->function, function->demands});
     function->demands = m->entry_demands.count;
 }
 
 static const Entry *entry_reaching(const Module *m, uint32_t function, uint32_t stages) {
     ARRAY_EACH (const Entry, entry, m->entries)
-        EACH (const uint32_t, reached, entry->functions.items, entry->stage & stages ? entry->functions.count : 0)
+        EACH (const uint32_t, reached, entry->functions.items,
+              entry->stage & stages ? entry->functions.count : 0)
             if (*reached == function) return entry;
     return NULL;
 }
@@ -32,9 +34,11 @@ static void judge_stage_rule(Module *m, const EntryDemand *demand) {
     const Entry *entry = entry_reaching(m, demand->function, ~rule->allowed);
     Instruction instruction = instruction_at(m, demand->offset);
     bool is_exclusion = __builtin_popcount(rule->allowed & STAGES_ALL) > 12;
-    fail_as(m, &instruction, rule->rule, rule->vuid_number, "%s %s %s shaders, but the %s entry point %s reaches it",
-            rule->what ? rule->what : instruction_name(m, &instruction), is_exclusion ? "is not for" : "is only for",
-            stage_names(m->arena, is_exclusion ? ~rule->allowed : rule->allowed),
+    fail_as(m, &instruction, rule->rule, rule->vuid_number,
+            "%s %s %s shaders, but the %s entry point %s reaches it",
+            rule->what ? rule->what : instruction_name(m, &instruction),
+            is_exclusion ? "is not for" : "is only for",
+            spell_stage_set(m->arena, is_exclusion ? ~rule->allowed : rule->allowed),
             enumerant_name(OPERAND_ExecutionModel, entry->model), entry_name(m, entry));
 }
 
@@ -52,5 +56,6 @@ void judge_entry_demands(Module *m) {
     ARRAY_EACH (const EntryDemand, demand, m->entry_demands)
         if (!demand->check) judge_stage_rule(m, demand);
     ARRAY_EACH (const Entry, entry, m->entries)
-        ARRAY_EACH (const uint32_t, function, entry->functions) run_checks(m, entry, &m->functions.items[*function]);
+        ARRAY_EACH (const uint32_t, function, entry->functions)
+            run_checks(m, entry, &m->functions.items[*function]);
 }

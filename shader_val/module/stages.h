@@ -32,6 +32,6 @@ enum {
 };
 
 // 0 for an unknown model.
-uint32_t stage_of_model(uint32_t model);
+uint32_t stage_bit_of_model(uint32_t model);
 // Such as "Fragment or GLCompute".
-const char *stage_names(Arena *arena, uint32_t stages);
+const char *spell_stage_set(Arena *arena, uint32_t stages);

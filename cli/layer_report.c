@@ -1,0 +1,115 @@
+#include "cli/layer_report.h"
+
+#include "base/render.h"
+#include "base/word_map.h"
+#include "cli/catalog.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+#include <xxhash.h>
+
+// Further distinct findings are only counted.
+enum { KEPT_FINDING_LIMIT = 20000 };
+
+typedef struct Reader {
+    Arena *arena;
+    LayerReport report;
+    WordMap seen, tally_positions; // by hash; positions count from 1
+} Reader;
+
+static uint64_t key_of(const char *text) {
+    return XXH3_64bits(text, strlen(text)) | 1;
+}
+
+// "" if there is none.
+static const char *member(const json_t *event, const char *key) {
+    const char *value = json_string_value(json_object_get(event, key));
+    return value ? value : "";
+}
+
+static const char *kept_member(Arena *arena, const json_t *event, const char *key) {
+    return *member(event, key) ? arena_string(arena, member(event, key)) : NULL;
+}
+
+static Finding *keep_finding(Arena *arena, const json_t *event, const Rule *rule, Severity severity) {
+    const json_t *offset = json_object_get(event, "word_offset");
+    const char *place = member(event, "place");
+    Finding finding = {
+        .rule = rule,
+        .vuid = strcmp(member(event, "id"), rule->own_id) != 0 ? kept_member(arena, event, "id") : NULL,
+        .severity = severity,
+        .word_offset = json_is_integer(offset) ? (uint32_t)json_integer_value(offset) : ABSENT,
+        .message = printable(arena, member(event, "message")),
+        .source = {kept_member(arena, event, "file"), kept_member(arena, event, "source"),
+                   (uint32_t)json_integer_value(json_object_get(event, "line"))},
+        .instruction = kept_member(arena, event, "instruction"),
+        .detail = *place ? arena_printf(arena, "in %s\n%s", place, member(event, "detail")) : NULL,
+        .help = kept_member(arena, event, "help"),
+    };
+    return ARENA_COPY(arena, &finding, 1);
+}
+
+static bool is_id(const char *id) {
+    return *id && !id[strspn(id, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-")];
+}
+
+// False if it is no finding of this version of the layer.
+static bool add_finding(Reader *reader, json_t *event) {
+    LayerReport *report = &reader->report;
+    const char *id = member(event, "id"), *rule_name = member(event, "rule");
+    const Rule *rule = find_rule(rule_name, strlen(rule_name));
+    Severity severity = SEVERITY_ERROR;
+    while (severity > SEVERITY_INFO && strcmp(member(event, "severity"), severity_name(severity)) != 0)
+        severity--;
+    report->has_errors |= severity == SEVERITY_ERROR;
+    if (!rule || !is_id(id)) return false;
+
+    // Handles differ each time that the application repeats a fault.
+    json_object_del(event, "objects");
+    char *text = json_dumps(event, JSON_COMPACT);
+    if (!text) arena_fail(reader->arena);
+    uint64_t key = key_of(text);
+    free(text);
+    bool is_new = !word_map_get(&reader->seen, key);
+    bool has_room = report->findings.list.count < KEPT_FINDING_LIMIT;
+    uint32_t *position = word_map_at(reader->arena, &reader->tally_positions, key_of(id));
+    if (is_new && (has_room || !*position)) {
+        *word_map_at(reader->arena, &reader->seen, key) = 1;
+        Finding *finding = keep_finding(reader->arena, event, rule, severity);
+        ARRAY_PUSH(reader->arena, report->findings.list, finding);
+        report->findings.error_count += severity == SEVERITY_ERROR;
+        if (!*position) {
+            ARRAY_PUSH(reader->arena, report->tallies, (Tally){finding_id(finding, NULL), finding});
+            *position = report->tallies.count;
+        }
+    } else if (is_new) {
+        report->findings.dropped_count++;
+    }
+    report->tallies.items[*position - 1].count++;
+    return true;
+}
+
+static int compare_tallies(const void *left, const void *right) {
+    const Tally *a = left, *b = right;
+    if (a->first->severity != b->first->severity) return a->first->severity > b->first->severity ? -1 : 1;
+    if (a->count != b->count) return a->count > b->count ? -1 : 1;
+    return strcmp(a->id, b->id);
+}
+
+LayerReport read_layer_report(Arena *arena, FILE *file) {
+    Reader reader = {arena, {.findings.arena = arena}};
+    LayerReport *report = &reader.report;
+    char *line = NULL;
+    for (size_t capacity = 0; getline(&line, &capacity, file) > 0;) {
+        json_t *event = json_loads(line, 0, NULL);
+        if (strcmp(member(event, "event"), "loaded") == 0)
+            report->was_loaded = true;
+        else if (!event || !add_finding(&reader, event))
+            report->damaged_line_count++;
+        json_decref(event);
+    }
+    free(line);
+    if (report->tallies.count)
+        qsort(report->tallies.items, report->tallies.count, sizeof(Tally), compare_tallies);
+    return *report;
+}

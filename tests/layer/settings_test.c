@@ -1,0 +1,112 @@
+#include "layer/settings.h"
+#include "notices_rules.h"
+#include "tests/support/expect.h"
+
+static Findings *problems;
+
+static Settings from_text(const char *text) {
+    Settings settings = default_settings();
+    problems = test_findings();
+    read_settings_text(&settings, problems, "file", text, strlen(text));
+    return settings;
+}
+
+TEST(settings, file_as_people_save_it) {
+    Settings settings = from_text("\xef\xbb\xbf"
+                                  "tenon_validation.strict=On\r\n\r\n"
+                                  "# tenon_validation.fail_on_error = true\r\n"
+                                  "khronos_validation.anything = 3\n"
+                                  "\t TENON_VALIDATION.Dump_Dir\t=  \"my shaders\"  # a comment\n"
+                                  "tenon_validation.log_filename =\n"
+                                  "tenon_validation.duplicate_message_limit = 3\n"
+                                  "tenon_validation.report_flags = Error, warn\n"
+                                  "tenon_validation.duplicate_message_limit = 0x10");
+    EXPECT_FINDINGS(problems, "");
+    CHECK(settings.policy.strict && !settings.fail_on_error && !settings.log_filename);
+    CHECK_TEXT(settings.dump_dir, "my shaders");
+    CHECK_EQUAL(settings.duplicate_message_limit, 16);
+    CHECK_EQUAL(settings.report_flags, 1 << SEVERITY_ERROR | 1 << SEVERITY_WARNING);
+}
+
+TEST(settings, unknown_key_is_named_with_its_line) {
+    from_text("\ntenon_validation.str\033ct = true");
+    EXPECT_FINDINGS(problems, "setting-unknown");
+    CHECK_CONTAINS(rendered(problems), "`str\\x1bct` (file:2)");
+}
+
+TEST(settings, bad_value_keeps_the_default) {
+    static const char *const lines[] = {"strict = maybe",
+                                        "strict",
+                                        "log_format = xml",
+                                        "report_flags = errors",
+                                        "enable_rules = no-such-rule",
+                                        "duplicate_message_limit = -1",
+                                        "duplicate_message_limit = 4294967296",
+                                        "duplicate_message_limit = 3x"};
+    EACH (const char *const, line, lines, COUNT_OF(lines)) {
+        Settings settings = from_text(arena_printf(test_arena(), "tenon_validation.%s", *line));
+        EXPECT_FINDINGS(problems, "setting-value-invalid");
+        CHECK_EQUAL(problems->list.count, 1);
+        CHECK(!settings.policy.strict && !settings.policy.enabled && settings.log_format == LOG_TEXT);
+        CHECK(settings.duplicate_message_limit == 10 && settings.report_flags == ~0U);
+    }
+}
+
+TEST(settings, good_items_of_a_list_count) {
+    Settings settings = from_text("tenon_validation.enable_rules = performance:nonsense; ALL");
+    EXPECT_FINDINGS(problems, "setting-value-invalid");
+    CHECK_TEXT(settings.policy.enabled, "performance,ALL");
+}
+
+TEST(settings, wide_text_is_refused) {
+    Settings settings = from_text("");
+    read_settings_text(&settings, problems, "file", "\xff\xfet\0e\0", 6);
+    EXPECT_FINDINGS(problems, "settings-file-unreadable");
+}
+
+TEST(settings, variables) {
+    Settings settings = from_text("tenon_validation.strict = 1\ntenon_validation.dump_dir = kept");
+    const char *const variables[] = {"VK_TENON_VALIDATION_STRICT=0",
+                                     "VK_TENON_VALIDATION_DUMP_DIR=",
+                                     "VK_TENON_VALIDATION_ENABLE=1",
+                                     "VK_TENON_VALIDATION_LOG_FILENAME=a#b=c",
+                                     "VK_STRICT=1",
+                                     NULL};
+    read_settings_variables(&settings, problems, variables);
+    EXPECT_FINDINGS(problems, "");
+    CHECK(!settings.policy.strict);
+    CHECK_TEXT(settings.dump_dir, "kept");
+    CHECK_TEXT(settings.log_filename, "a#b=c");
+}
+
+TEST(settings, chain_of_typed_values) {
+    const VkLayerSettingEXT first[] = {
+        {"VK_LAYER_other", "unknown", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &(VkBool32){VK_TRUE}},
+        {LAYER_NAME, "duplicate_message_limit", VK_LAYER_SETTING_TYPE_UINT64_EXT, 1, &(uint64_t){4}},
+        {LAYER_NAME, "report_flags", VK_LAYER_SETTING_TYPE_STRING_EXT, 2, (const char *[]){"error", "info"}}};
+    const VkLayerSettingEXT second[] = {
+        {LAYER_NAME, "duplicate_message_limit", VK_LAYER_SETTING_TYPE_INT32_EXT, 1, &(int32_t){5}},
+        {LAYER_NAME, "strict", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &(VkBool32){VK_TRUE}}};
+    VkLayerSettingsCreateInfoEXT tail = {VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT, NULL,
+                                         COUNT_OF(second), second};
+    VkLayerSettingsCreateInfoEXT head = {tail.sType, &tail, COUNT_OF(first), first};
+    Settings settings = from_text("");
+    read_chained_settings(&settings, problems, &head);
+    EXPECT_FINDINGS(problems, "");
+    CHECK(settings.policy.strict);
+    CHECK_EQUAL(settings.duplicate_message_limit, 4);
+    CHECK_EQUAL(settings.report_flags, 1 << SEVERITY_ERROR | 1 << SEVERITY_INFO);
+}
+
+TEST(settings, filter_takes_ids_names_and_the_numbers_of_the_khronos_layer) {
+    const char *id = "VUID-VkShaderModuleCreateInfo-pCode-08737";
+    Finding finding = {&rule_setting_unknown, .severity = SEVERITY_ERROR};
+    const char *const muting[] = {id, "0xa5625282", "2774684290", "-1520283006", "other, Setting-Unknown"};
+    Settings settings = default_settings();
+    EACH (const char *const, filter, muting, COUNT_OF(muting)) {
+        settings.message_id_filter = *filter;
+        CHECK(is_muted(&settings, &finding, id));
+    }
+    settings.message_id_filter = "VUID-VkShaderModuleCreateInfo-pCode-0873,setting,0xa5625283";
+    CHECK(!is_muted(&settings, &finding, id));
+}
