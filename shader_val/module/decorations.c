@@ -37,14 +37,17 @@ void record_decoration(Module *m, const Instruction *instruction) {
     switch (instruction->opcode) {
     case SpvOpDecorate:
     case SpvOpDecorateId:
-    case SpvOpDecorateString: attach(m, (Decoration){words[2], words[1], ABSENT, offset, 0, words + 3}); break;
+    case SpvOpDecorateString:
+        attach(m, (Decoration){words[2], words[1], ABSENT, offset, 0, words + 3});
+        break;
     case SpvOpMemberDecorate:
     case SpvOpMemberDecorateIdEXT:
     case SpvOpMemberDecorateString:
         attach(m, (Decoration){words[3], words[1], MIN(words[2], ABSENT - 1), offset, 0, words + 4});
         break;
     case SpvOpGroupDecorate:
-        for (uint32_t word = 2; word < instruction->count; word++) apply_group(m, words[1], words[word], ABSENT);
+        for (uint32_t word = 2; word < instruction->count; word++)
+            apply_group(m, words[1], words[word], ABSENT);
         break;
     case SpvOpGroupMemberDecorate:
         for (uint32_t word = 2; word < instruction->count; word += 2)
@@ -81,7 +84,7 @@ static uint32_t qualifier_flag(uint32_t kind) {
 static void qualify(Qualifiers *qualifiers, const Decoration *decoration) {
     switch (decoration->kind) {
     case SpvDecorationOffset: qualifiers->offset = decoration->operands[0]; break;
-    case SpvDecorationLocation: qualifiers->location = decoration->operands[0]; break;
+    case SpvDecorationLocation: qualifiers->location = MIN(decoration->operands[0], ABSENT - 1); break;
     case SpvDecorationComponent: qualifiers->component = decoration->operands[0]; break;
     case SpvDecorationBuiltIn: qualifiers->builtin = decoration->operands[0]; break;
     default: qualifiers->flags |= qualifier_flag(decoration->kind);
@@ -97,7 +100,8 @@ void qualify_type(const Module *m, Type *type) {
     EACH_DECORATION (decoration, m, type->id) {
         if (decoration->member < member_count) {
             Member *member = &type->members[decoration->member];
-            if (decoration->kind == SpvDecorationMatrixStride) member->matrix_stride = decoration->operands[0];
+            if (decoration->kind == SpvDecorationMatrixStride)
+                member->matrix_stride = decoration->operands[0];
             if (decoration->kind == SpvDecorationBuiltIn) type->holds |= HOLDS_BUILTIN;
             qualify(&member->qualifiers, decoration);
         } else if (decoration->member == ABSENT) {

@@ -1,0 +1,202 @@
+// Assigns locations and components to an entry point's inputs and outputs, and finds those that collide.
+#include "locations_rules.h"
+#include "shader_val/checks/interface/interface.h"
+#include "shader_val/module/decorations.h"
+
+#include <stdlib.h>
+
+// No device has this many, so what lies beyond is left to the check of the device's limits.
+enum { LOCATION_LIMIT = 4096 };
+
+// Inputs and outputs, patch data, the second source of blending and each vertex stream have locations of
+// their own.
+enum { SPACE_OUTPUT = 1, SPACE_APART = 2, SPACE_COUNT = 4 };
+
+// The run of locations that a variable or member takes.
+typedef struct Claim {
+    uint32_t space, first, end;
+    uint32_t components[2]; // as bits, of its first location and of the next; they alternate from there
+    uint32_t stride; // locations to an element of its outermost array, if the elements are arrays; else 1
+    uint32_t member; // or ABSENT
+    uint32_t qualifiers;
+    const Variable *variable;
+} Claim;
+
+typedef struct Claims {
+    const Entry *entry;
+    ARRAY(Claim) list;
+    uint64_t taken[SPACE_COUNT]; // by location modulo 64
+    bool may_share;
+} Claims;
+
+static uint32_t space_of(const Module *m, const Entry *entry, const Variable *variable) {
+    if (entry->stage == STAGE_GEOMETRY && !is_input(variable)) {
+        const Decoration *stream = find_decoration(m, variable->id, SpvDecorationStream);
+        return SPACE_OUTPUT + (stream ? stream->operands[0] * SPACE_COUNT : 0);
+    }
+    bool is_second_source = entry->stage == STAGE_FRAGMENT && variable->index == 1;
+    bool is_patch = entry->stage & STAGES_TESSELLATION && variable->qualifiers.flags & QUALIFIER_PATCH;
+    return (is_input(variable) ? 0 : SPACE_OUTPUT) | (is_second_source || is_patch ? SPACE_APART : 0);
+}
+
+static bool check_type(Module *m, const Variable *variable, uint32_t member, const Type *type,
+                       Footprint footprint) {
+    // Booleans, pointers and open arrays have rules of their own.
+    enum { ALLOWED = KIND_SCALARS | KIND_MATRIX | KIND_ARRAY | KIND_STRUCT | KIND_POINTER };
+    if (type->kinds_held & ~ALLOWED)
+        report_once(m, declaration_offset(m, variable), &rule_location_type, 0,
+                    "%s has type `%s`, which is not made of numbers", describe_io(m, variable, member),
+                    type_name(m, type));
+    else if (footprint.has_member_location)
+        report_once(m, declaration_offset(m, variable), &rule_location_on_member, 4918,
+                    "%s has a Location, so the members inside it cannot have their own",
+                    describe_io(m, variable, member));
+    else
+        return true;
+    return false;
+}
+
+static void add_claim(Module *m, Claims *claims, const Variable *variable, uint32_t member, const Type *type,
+                      const Qualifiers *qualifiers) {
+    Footprint footprint = footprint_of(m, type);
+    uint32_t first = qualifiers->location, count = MIN(footprint.locations, LOCATION_LIMIT);
+    if (claims->entry->stage & ~STAGES_MESH && !check_type(m, variable, member, type, footprint)) return;
+    if (first >= LOCATION_LIMIT || !count) return;
+    Claim claim = {
+        space_of(m, claims->entry, variable),           first,   first + count, {0xf, 0xf}, 1, member,
+        qualifiers->flags | variable->qualifiers.flags, variable};
+    const Type *leaf = type->innermost;
+    if (leaf->kind & KIND_SCALARS) {
+        uint32_t words = MIN(leaf->count, 4) * (leaf->width == 64 ? 2 : 1);
+        uint32_t bits = ((1u << words) - 1)
+                        << (qualifiers->component == ABSENT ? 0 : qualifiers->component & 3);
+        claim.components[0] = bits & 0xf;
+        claim.components[1] = (words > 4 ? bits >> 4 : bits) & 0xf;
+        if (type->element->kind & KIND_ARRAY) claim.stride = footprint_of(m, type->element).locations;
+    }
+    uint64_t run = count < 64 ? (1ull << count) - 1 : UINT64_MAX, shift = first % 64;
+    uint64_t locations = run << shift | run >> (-shift & 63);
+    claims->may_share |= (claims->taken[claim.space % SPACE_COUNT] & locations) != 0;
+    claims->taken[claim.space % SPACE_COUNT] |= locations;
+    ARRAY_PUSH(m->arena, claims->list, claim);
+}
+
+static COLD void report_no_location(Module *m, const Entry *entry, const Variable *variable, uint32_t member,
+                                    uint32_t number) {
+    if (m->is_incomplete) return;
+    bool is_mesh = entry->stage & STAGES_MESH;
+    report_once(m, declaration_offset(m, variable),
+                is_mesh ? &rule_mesh_location_missing : &rule_location_missing, is_mesh ? 4916 : number,
+                "%s has no Location", describe_io(m, variable, member));
+}
+
+static void claim_locations(Module *m, Claims *claims, const Variable *variable) {
+    const Type *type = variable->type;
+    if (type->kind == KIND_SIZED_ARRAY && is_arrayed(claims->entry, variable)) type = type->element;
+    if (is_builtin_struct(type) || type == &no_type || is_misdeclared(m, variable->id) ||
+        is_misdeclared(m, type->id))
+        return;
+    if (variable->qualifiers.location != ABSENT) {
+        add_claim(m, claims, variable, ABSENT, type, &variable->qualifiers);
+    } else if (type->kind != KIND_STRUCT || !(type->flags & QUALIFIER_BLOCK)) {
+        report_no_location(m, claims->entry, variable, ABSENT, type->kind == KIND_STRUCT ? 4917 : 4916);
+    } else {
+        for (uint32_t index = 0; index < block_member_count(type); index++) {
+            const Member *member = &type->members[index];
+            if (member->qualifiers.location == ABSENT)
+                report_no_location(m, claims->entry, variable, index, 4919);
+            else
+                add_claim(m, claims, variable, index, member->type, &member->qualifiers);
+        }
+    }
+}
+
+static int compare_claims(const void *left, const void *right) {
+    const Claim *a = left, *b = right;
+    if (a->space != b->space) return a->space < b->space ? -1 : 1;
+    if (a->first != b->first) return a->first < b->first ? -1 : 1;
+    if (a->variable != b->variable) return a->variable < b->variable ? -1 : 1;
+    return a->member < b->member ? -1 : 1;
+}
+
+// spirv-val sees only the first location of each inner array.
+static bool is_seen_by_peer(const Claim *claim, uint32_t location) {
+    return claim->stride <= 1 || (location - claim->first) % claim->stride == 0;
+}
+
+static COLD void report_overlap(Module *m, const Entry *entry, const Claim *earlier, const Claim *claim,
+                                uint32_t location, uint32_t component) {
+    bool input = is_input(claim->variable);
+    uint32_t number = input ? 8721 : 8722;
+    const Rule *rule = &rule_location_overlap;
+    if (entry->stage & STAGES_MESH || !is_seen_by_peer(earlier, location) ||
+        !is_seen_by_peer(claim, location)) {
+        rule = &rule_location_aliased;
+        if (input && entry->stage != STAGE_VERTEX)
+            number = 10588;
+        else if (!input && !(entry->stage & STAGES_MESH))
+            number = entry->stage == STAGE_FRAGMENT ? 10587 : 10586;
+    }
+    Finding *finding = report_once(m, declaration_offset(m, claim->variable), rule, number,
+                                   "%s and %s both take location %u, component %u",
+                                   describe_io(m, earlier->variable, earlier->member),
+                                   describe_io(m, claim->variable, claim->member), location, component);
+    if (earlier->end - earlier->first > 1)
+        finding->help = arena_printf(m->arena, "%s takes locations %u to %u",
+                                     describe_io(m, earlier->variable, earlier->member), earlier->first,
+                                     earlier->end - 1);
+}
+
+// For each component of even and of odd locations, the claim so far that reaches furthest.
+typedef const Claim *Reach[2][4];
+
+static void check_claim(Module *m, const Entry *entry, Reach reach, const Claim *claim) {
+    enum { ALIKE = INTERPOLATION_QUALIFIERS | QUALIFIER_PER_VERTEX };
+    const Claim *unlike = NULL;
+    for (uint32_t location = claim->first; location < MIN(claim->end, claim->first + 2); location++) {
+        for (uint32_t component = 0; component < 4; component++) {
+            const Claim *earlier = reach[location % 2][component];
+            if (!earlier || earlier->space != claim->space || earlier->end <= location) continue;
+            if (claim->components[location - claim->first] >> component & 1) {
+                report_overlap(m, entry, earlier, claim, location, component);
+                return;
+            }
+            if ((earlier->qualifiers ^ claim->qualifiers) & ALIKE) unlike = earlier;
+        }
+    }
+    if (unlike && entry->stage == STAGE_FRAGMENT && is_input(claim->variable))
+        report_once(m, declaration_offset(m, claim->variable), &rule_location_interpolation_mixed, 10604,
+                    "%s and %s share location %u, but are interpolated differently",
+                    describe_io(m, unlike->variable, unlike->member),
+                    describe_io(m, claim->variable, claim->member), claim->first);
+}
+
+static void extend_reach(Reach reach, const Claim *claim) {
+    for (uint32_t step = 0; step < MIN(claim->end - claim->first, 2); step++) {
+        for (uint32_t bits = claim->components[step]; bits; bits &= bits - 1) {
+            const Claim **furthest = &reach[(claim->first + step) % 2][__builtin_ctz(bits)];
+            if (!*furthest || (*furthest)->space != claim->space || (*furthest)->end < claim->end)
+                *furthest = claim;
+        }
+    }
+}
+
+static bool is_user_defined(const Entry *entry, const Variable *variable) {
+    if (variable->qualifiers.builtin != ABSENT) return false;
+    return entry->stage & STAGES_MESH ? !is_input(variable) : true;
+}
+
+void check_location_claims(Module *m, const Interface *interface) {
+    const Entry *entry = interface->entry;
+    if (!(entry->stage & (STAGES_VERTEX_PIPELINE | STAGE_FRAGMENT | STAGES_MESH))) return;
+    Claims claims = {entry};
+    ARRAY_EACH (const Variable *const, variable, interface->variables)
+        if (is_user_defined(entry, *variable)) claim_locations(m, &claims, *variable);
+    if (!claims.may_share) return;
+    qsort(claims.list.items, claims.list.count, sizeof(Claim), compare_claims);
+    Reach reach = {0};
+    ARRAY_EACH (const Claim, claim, claims.list) {
+        check_claim(m, entry, reach, claim);
+        extend_reach(reach, claim);
+    }
+}

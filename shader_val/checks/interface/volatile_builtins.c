@@ -1,0 +1,52 @@
+// Built-ins whose value can change while a ray tracing shader runs, as invocations are regrouped.
+#include "builtins_rules.h"
+#include "shader_val/checks/interface/builtin_table.h"
+#include "shader_val/checks/interface/interface.h"
+#include "shader_val/module/decorations.h"
+
+static bool is_volatile_in(const Variable *variable, uint32_t stages) {
+    switch (variable->qualifiers.builtin) {
+    case SpvBuiltInSMIDNV:
+    case SpvBuiltInWarpIDNV:
+    case SpvBuiltInSubgroupSize:
+    case SpvBuiltInSubgroupLocalInvocationId:
+    case SpvBuiltInSubgroupEqMask:
+    case SpvBuiltInSubgroupGeMask:
+    case SpvBuiltInSubgroupGtMask:
+    case SpvBuiltInSubgroupLeMask:
+    case SpvBuiltInSubgroupLtMask: return stages & STAGES_RAY & ~STAGE_ANY_HIT;
+    case SpvBuiltInRayTmaxKHR: return stages & STAGE_INTERSECTION;
+    default: return false;
+    }
+}
+
+static void check_loads(Module *m, const Function *function) {
+    EACH_INSTRUCTION (words, m, function->offset, function->end_offset) {
+        if (opcode_of(words) != SpvOpLoad || !(m->ids[words[3]].type->kind & KIND_POINTER)) continue;
+        const Variable *variable = global_variable(m, m->ids[words[3]].root);
+        if (variable && is_volatile_in(variable, function->stages) &&
+            (word_count_of(words) < 5 || !(words[4] & SpvMemoryAccessVolatileMask)))
+            report_once(m, (uint32_t)(words - m->words), &rule_builtin_not_volatile, 4679,
+                        "built-in %s can change while the shader runs, so this load must be Volatile",
+                        builtin_name(variable->qualifiers.builtin));
+    }
+}
+
+void check_volatile_builtins(Module *m) {
+    if (m->findings->error_count) return;
+    ARRAY_EACH (const Function, function, m->functions) {
+        for (uint32_t i = 0; i < function->use_count; i++) {
+            const Variable *variable =
+                &m->variables.items[m->global_uses.items[function->first_use + i].index];
+            if (!is_volatile_in(variable, function->stages)) continue;
+            if (m->has_capability[CAP_VulkanMemoryModel]) {
+                check_loads(m, function);
+                break;
+            }
+            if (!find_decoration(m, variable->id, SpvDecorationVolatile))
+                report_once(m, declaration_offset(m, variable), &rule_builtin_not_volatile, 4678,
+                            "built-in %s can change while the shader runs, so %s must be decorated Volatile",
+                            builtin_name(variable->qualifiers.builtin), id_name(m, variable->id));
+        }
+    }
+}

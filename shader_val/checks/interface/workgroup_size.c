@@ -1,0 +1,64 @@
+// The workgroup size, from whichever of its three sources decides it.
+#include "execution_modes_rules.h"
+#include "shader_val/checks/interface/interface.h"
+#include "shader_val/module/constants.h"
+
+#include <inttypes.h>
+
+// False if a dimension is not known yet; it is then tested with each pipeline's value.
+static bool read_size_ids(Module *m, uint32_t offset, uint64_t size[3]) {
+    Instruction instruction = instruction_at(m, offset);
+    bool is_known = true;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        uint32_t id = instruction.words[3 + axis];
+        if (constant_value(m, id, &size[axis])) continue;
+        is_known = false;
+        if (!is_poisoned(m, id))
+            require_constant(
+                m, &instruction, id,
+                (ConstantRule){&rule_workgroup_size_zero, "a dimension of the workgroup", 1, UINT64_MAX});
+    }
+    return is_known;
+}
+
+// Returns the offset of the instruction that fixes the size, or 0.
+static uint32_t read_size(Module *m, const Interface *interface, uint64_t size[3]) {
+    uint32_t constant = m->interfaces->workgroup_size, offset = interface->modes[MODE_LOCAL_SIZE];
+    if (constant) {
+        const Id *id = &m->ids[constant];
+        bool is_composite = id->opcode == SpvOpConstantComposite || id->opcode == SpvOpSpecConstantComposite;
+        if (!is_composite || is_poisoned(m, constant) || word_count_of(words_of(m, constant)) != 6) return 0;
+        return read_size_ids(m, id->offset, size) ? id->offset : 0;
+    }
+    if (offset) {
+        for (uint32_t axis = 0; axis < 3; axis++) size[axis] = m->words[offset + 3 + axis];
+        return offset;
+    }
+    offset = interface->modes[MODE_LOCAL_SIZE_ID];
+    return offset && read_size_ids(m, offset, size) ? offset : 0;
+}
+
+static const char *size_text(Module *m, const uint64_t size[3]) {
+    return arena_printf(m->arena, "%" PRIu64 " x %" PRIu64 " x %" PRIu64, size[0], size[1], size[2]);
+}
+
+void check_workgroup_size(Module *m, const Interface *interface) {
+    uint64_t size[3];
+    uint32_t offset = read_size(m, interface, size);
+    if (!offset) return;
+    uint32_t quads = interface->modes[MODE_QUAD_DERIVATIVES],
+             linear = interface->modes[MODE_LINEAR_DERIVATIVES];
+    if (!size[0] || !size[1] || !size[2]) {
+        if (opcode_of(m->words + offset) != SpvOpSpecConstantComposite)
+            report_once(m, offset, &rule_workgroup_size_zero, 0, "the workgroup is %s, which is empty",
+                        size_text(m, size));
+    } else if (quads && (size[0] | size[1]) % 2) {
+        report_once(m, quads, &rule_derivative_group_size, 10151,
+                    "the workgroup is %s, but DerivativeGroupQuadsKHR needs an even width and height",
+                    size_text(m, size));
+    } else if (linear && size[0] * size[1] * size[2] % 4) {
+        report_once(m, linear, &rule_derivative_group_size, 10152,
+                    "the workgroup is %s, but DerivativeGroupLinearKHR needs a multiple of 4 invocations",
+                    size_text(m, size));
+    }
+}
