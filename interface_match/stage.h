@@ -4,8 +4,6 @@
 #include "interface_match/match.h"
 #include "shader_val/specialize/specialize.h"
 
-typedef struct HeapMappings HeapMappings;
-
 typedef struct Stage {
     VkShaderStageFlagBits kind;
     const Reflection *reflection; // NULL if the code is unknown or damaged
@@ -13,9 +11,8 @@ typedef struct Stage {
     const VkSpecializationInfo *specialization_info; // may be NULL
     bool allows_varying_subgroup_size, requires_full_subgroups, requires_subgroup_size;
     uint32_t required_subgroup_size; // 0 if none
-    // The pipeline's; for a shader object, the one for 64-bit indexing if it has the same flag.
+    // The pipeline's; for a shader object, those for 64-bit indexing and heaps if it has their like.
     VkPipelineCreateFlags2 pipeline_flags;
-    const HeapMappings *heap_mappings; // NULL unless it binds through descriptor heaps
 
     // Set by resolve_stage. Checks skip a stage whose `entry` is NULL.
     const EntryPoint *entry;
@@ -25,6 +22,10 @@ typedef struct Stage {
 // Finds the entry point and folds the specialization values, reporting what is wrong with either. Only the
 // specialization is put in match->arena; temporary memory comes from the findings' arena.
 void resolve_stage(const Match *match, Stage *stage);
+
+static inline bool stage_uses_heaps(const Stage *stage) {
+    return stage->pipeline_flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT;
+}
 
 // Such as "vertex" or "tessellation control".
 const char *stage_name(VkShaderStageFlagBits kind);

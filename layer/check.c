@@ -60,8 +60,8 @@ Report *add_report(Check *check) {
 // An object that keeps nothing still holds its inline modules, so that the next pipeline with the same code
 // finds them validated.
 static void seal_record(Check *check) {
-    Record **held = check->kept ? check->borrowed.items : check->inline_modules.items;
-    uint32_t count = check->kept ? check->borrowed.count : check->inline_modules.count;
+    Record **held = check->kept ? check->borrowed.items : check->shared_parts.items;
+    uint32_t count = check->kept ? check->borrowed.count : check->shared_parts.count;
     if (!check->kept && !count) return;
     Record **copy = ARENA_COPY(keep_arena(check), held, count);
     Record *record = check->record;

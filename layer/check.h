@@ -30,7 +30,7 @@ typedef struct Check {
     uint32_t element; // in the call's create infos; ABSENT if it takes only one
     Record *record;
     ARRAY(Record *) borrowed;
-    ARRAY(Record *) inline_modules;
+    ARRAY(Record *) shared_parts; // those of `borrowed` that are inline modules or embedded samplers
     ARRAY(CheckedObject) objects;
     ARRAY(Report *) reports;
 } Check;

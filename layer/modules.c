@@ -90,7 +90,7 @@ const KnownCode *read_code(Check *check, const void *code, size_t size, VkShader
     if (kind != CODE_SPIRV) return NULL;
 
     Record *record = find_or_validate(check, hash, code, size);
-    ARRAY_PUSH(check->arena, check->inline_modules, record);
+    ARRAY_PUSH(check->arena, check->shared_parts, record);
     const KnownCode *known = record->value;
     report->umbrella = code_umbrella(match.route);
     report->findings.dropped_count = known->dropped_count;

@@ -18,9 +18,12 @@ static ShaderObject describe(const VkShaderCreateInfoEXT *info) {
                   .allows_varying_subgroup_size =
                       info->flags & VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT,
                   .requires_full_subgroups = info->flags & VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT,
-                  .pipeline_flags = info->flags & VK_SHADER_CREATE_64_BIT_INDEXING_BIT_EXT
-                                        ? VK_PIPELINE_CREATE_2_64_BIT_INDEXING_BIT_EXT
-                                        : 0},
+                  .pipeline_flags = (info->flags & VK_SHADER_CREATE_64_BIT_INDEXING_BIT_EXT
+                                         ? VK_PIPELINE_CREATE_2_64_BIT_INDEXING_BIT_EXT
+                                         : 0) |
+                                    (info->flags & VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT
+                                         ? VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT
+                                         : 0)},
     };
 }
 

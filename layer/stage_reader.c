@@ -2,6 +2,7 @@
 
 #include "interface_match/device/checks.h"
 #include "interface_match/routes/stage_info.h"
+#include "layer/layouts/layouts.h"
 #include "layer/modules.h"
 
 PipelineTraits read_pipeline_traits(Check *check, Route route, const void *next,
@@ -25,6 +26,7 @@ void finish_stage(Check *check, Arena *arena, Stage *stage, const void *next) {
     stage->entry_name = stage->entry ? stage->entry->name : arena_string(arena, stage->entry_name);
     stage->specialization_info = NULL;
     check_stage_info(&check->match, stage);
+    read_heap_mappings(check, stage, next);
     if (stage->entry) check_stage_against_device(&check->match, stage);
 }
 

@@ -37,6 +37,7 @@ typedef struct LayerDevice {
     ValidatorOptions validator_options;
     Tracker tracker;
     atomic_bool has_lost_samplers; // for lack of memory, so an unknown one may be valid
+    atomic_uint sampler_count, embedded_sampler_count;
 
     OsLock lock; // for the rest
     uint32_t spare_scratch_count;

@@ -95,6 +95,11 @@ static void stop_sharing(Tracker *tracker, const Record *record) {
     os_unlock(&tracker->lock);
 }
 
+void record_tally(Record *record, atomic_uint *tally) {
+    record->tally = tally;
+    atomic_fetch_add(tally, 1);
+}
+
 void record_release(Tracker *tracker, Record *record) {
     // Libraries can hold each other to any depth, so this is a list and not a recursion.
     Record *dead = NULL;
@@ -103,6 +108,7 @@ void record_release(Tracker *tracker, Record *record) {
         Record *freed = dead;
         dead = freed->next_dead;
         if (freed->share_key) stop_sharing(tracker, freed);
+        if (freed->tally) atomic_fetch_sub(freed->tally, 1);
         EACH (Record *, held, freed->held, freed->held_count) drop_reference(*held, &dead);
         arena_free(&freed->arena);
     }

@@ -16,6 +16,7 @@ typedef struct Record {
     const void *value;
     int route;                // of a pipeline
     uint64_t share_key;       // non-zero while tracker_find_shared can find it
+    atomic_uint *tally;       // counts it while it lives; may be NULL
     struct Record *next_dead; // only while it is being freed
     Arena arena;              // holds the value, and the record itself
 } Record;
@@ -32,6 +33,7 @@ typedef struct Tracker {
 // With one reference. Call under arena_try on `scratch`, through which the record's arena fails too.
 Record *record_create(Arena *scratch);
 void record_retain(Record *record);
+void record_tally(Record *record, atomic_uint *tally);
 // The record may be NULL.
 void record_release(Tracker *tracker, Record *record);
 

@@ -206,7 +206,7 @@ static void check_bindings(const Match *match, const Stage *stages, uint32_t cou
     WordMap indices = {0};
     EACH (const Stage, stage, stages, count) {
         // Heap mappings give each stage, and each kind of resource, a numbering of its own.
-        if (!stage->entry || stage->heap_mappings) continue;
+        if (!stage->entry || stage_uses_heaps(stage)) continue;
         EACH (const VariableUse, use, stage->entry->uses, stage->entry->use_count) {
             if (!uses_descriptor(use)) continue;
             uint32_t *index =

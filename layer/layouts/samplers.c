@@ -35,6 +35,7 @@ bool find_sampler(LayerDevice *device, VkSampler sampler, SamplerTraits *traits)
 static void keep_sampler(Check *check, const void *info) {
     SamplerTraits traits = sampler_traits(info);
     check->kept = ARENA_COPY(keep_arena(check), &traits, 1);
+    record_tally(check->record, &check->device->sampler_count);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateSampler(VkDevice handle, const VkSamplerCreateInfo *info,

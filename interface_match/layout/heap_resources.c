@@ -1,0 +1,172 @@
+// A stage's resources against the mappings that serve them.
+#include "heaps_rules.h"
+#include "interface_match/device/device.h"
+#include "interface_match/layout/heap_index.h"
+#include "interface_match/resources/resource_kind.h"
+#include "interface_match/routes/stage_info.h"
+
+#include <inttypes.h>
+
+typedef struct Resource {
+    const Match *match;
+    const Stage *stage;
+    const VariableUse *use;
+    VkSpirvResourceTypeFlagsEXT types;
+    const VkDescriptorSetAndBindingMappingEXT *given;
+    const HeapSource *source;
+    uint32_t number; // of the mapping
+} Resource;
+
+// The specification does not say whether NonWritable on every member makes a buffer read-only, so then
+// either type will do.
+static VkSpirvResourceTypeFlagsEXT storage_buffer_types(const ShaderVariable *variable,
+                                                        const ShaderType *block) {
+    if (variable->qualifiers.flags & QUALIFIER_NON_WRITABLE) return RESOURCE_TYPE(READ_ONLY_STORAGE_BUFFER);
+    if (block && block->opcode == SpvOpTypeStruct)
+        EACH (const ShaderMember, member, block->members, block->count.fixed)
+            if (!(member->qualifiers.flags & QUALIFIER_NON_WRITABLE))
+                return RESOURCE_TYPE(READ_WRITE_STORAGE_BUFFER);
+    return STORAGE_BUFFER_TYPES;
+}
+
+// 0 if the declaration does not tell.
+static VkSpirvResourceTypeFlagsEXT resource_types(const ShaderVariable *variable) {
+    const ShaderType *type = without_arrays(variable->type);
+    switch (natural_descriptor_type(variable)) {
+    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER: return RESOURCE_TYPE(UNIFORM_BUFFER);
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER: return storage_buffer_types(variable, type);
+    case VK_DESCRIPTOR_TYPE_SAMPLER: return RESOURCE_TYPE(SAMPLER);
+    case VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR: return RESOURCE_TYPE(ACCELERATION_STRUCTURE);
+    case VK_DESCRIPTOR_TYPE_TENSOR_ARM: return VK_SPIRV_RESOURCE_TYPE_TENSOR_BIT_ARM;
+    case VK_DESCRIPTOR_TYPE_MAX_ENUM: return 0;
+    default: break;
+    }
+    if (type->opcode == SpvOpTypeSampledImage) return RESOURCE_TYPE(COMBINED_SAMPLED_IMAGE);
+    if (type->image.sampled != 2) return RESOURCE_TYPE(SAMPLED_IMAGE);
+    return variable->qualifiers.flags & QUALIFIER_NON_WRITABLE ? RESOURCE_TYPE(READ_ONLY_IMAGE)
+                                                               : RESOURCE_TYPE(READ_WRITE_IMAGE);
+}
+
+// The message goes on from "`camera` (set 0, binding 1) of the vertex stage ".
+PRINTF_LIKE(3)
+COLD static Finding *report_resource(const Resource *resource, const Rule *rule, const char *format, ...) {
+    const ShaderVariable *variable = resource->use->variable;
+    Text text = {.arena = resource->match->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return finding_locate(report_stage(resource->match, resource->stage, rule, "%s of the %s stage %s",
+                                       describe_resource(text.arena, resource->stage, variable),
+                                       stage_name(resource->stage->kind), text_string(&text)),
+                          variable->origin);
+}
+
+static void report_unmapped(const Resource *resource, const HeapIndex *index) {
+    Arena *arena = resource->match->arena;
+    const ShaderVariable *variable = resource->use->variable;
+    Finding *finding = report_resource(resource, &rule_heap_resource_unmapped, "has no mapping for %s",
+                                       resource_type_names(arena, resource->types));
+    finding_cite_for(finding, route_subject(resource->match->route));
+    const HeapMapping *other =
+        find_mapping(index, variable->set, variable->binding, VK_SPIRV_RESOURCE_TYPE_ALL_EXT);
+    if (other)
+        finding->help =
+            arena_printf(arena, "mapping %td covers the binding, but its resourceMask has only %s",
+                         other - index->mappings, resource_type_names(arena, other->given->resourceMask));
+    else if (!index->count)
+        finding->help = "chain a VkShaderDescriptorSetAndBindingMappingInfoEXT to the stage";
+}
+
+static void check_alignment(const Resource *resource, SourceMember offset, SourceMember stride,
+                            uint64_t alignment, const char *name, uint32_t vuid) {
+    SourceMember member = source_value(resource->given, offset) % MAX(alignment, 1) ? offset : stride;
+    uint32_t value = source_value(resource->given, member);
+    if (value % MAX(alignment, 1))
+        finding_cite(report_resource(resource, &rule_heap_descriptor_misaligned,
+                                     "has mapping %u, whose %s = %u is not a multiple of %s, %" PRIu64,
+                                     resource->number, member.name, value, name, alignment),
+                     vuid);
+}
+
+#define ALIGNMENT(kind) properties->kind##DescriptorAlignment, #kind "DescriptorAlignment"
+
+static void check_descriptor(const Resource *resource) {
+    const DeviceProperties *properties = &resource->match->device->properties;
+    const HeapSource *source = resource->source;
+    if (resource->types & BUFFER_TYPES)
+        check_alignment(resource, source->offset, source->stride, ALIGNMENT(buffer), 11252);
+    else if (resource->types == RESOURCE_TYPE(SAMPLER))
+        check_alignment(resource, source->offset, source->stride, ALIGNMENT(sampler), 11253);
+    else if (resource->types == RESOURCE_TYPE(COMBINED_SAMPLED_IMAGE))
+        check_alignment(resource, source->sampler_offset, source->sampler_stride, ALIGNMENT(sampler), 11254);
+    else if (resource->types == VK_SPIRV_RESOURCE_TYPE_TENSOR_BIT_ARM)
+        check_alignment(resource, source->offset, source->stride, ALIGNMENT(tensor), 11390);
+    else if (resource->types != RESOURCE_TYPE(ACCELERATION_STRUCTURE))
+        check_alignment(resource, source->offset, source->stride, ALIGNMENT(image), 11251);
+    if (embedded_sampler(resource->given) && resource->use->variable->type &&
+        is_array_type(resource->use->variable->type))
+        report_resource(resource, &rule_heap_sampler_for_array,
+                        "is an array, but its mapping %u embeds a sampler", resource->number);
+}
+
+static void report_source(const Resource *resource, const Rule *rule, const char *served) {
+    report_resource(resource, rule, "is `%s`, but its mapping %u is to %s, which serves only %s",
+                    spell_resource(resource->match->arena, resource->stage, resource->use->variable),
+                    resource->number, resource->source->name, served);
+}
+
+static void check_data(const Resource *resource) {
+    const HeapSource *source = resource->source;
+    const ShaderType *block = without_arrays(resource->use->variable->type);
+    if (resource->types != RESOURCE_TYPE(UNIFORM_BUFFER)) {
+        report_source(resource, &rule_heap_data_not_uniform_block, "uniform blocks");
+        return;
+    }
+    if (source->offset.name || !block) return;
+    uint32_t size = measure_type(&resource->stage->specialization, block).size;
+    uint32_t start = source_value(resource->given, source->position);
+    SourceLimit limit = source_limit(resource->match->device, source);
+    if ((uint64_t)start + size > limit.bytes)
+        report_resource(resource,
+                        source->is_in_record ? &rule_heap_shader_record_overflow
+                                             : &rule_heap_push_data_overflow,
+                        "has %u bytes, which mapping %u puts at %s = %u, but %s is %" PRIu64, size,
+                        resource->number, source->position.name, start, limit.name, limit.bytes);
+}
+
+static void check_address(const Resource *resource) {
+    if (!(resource->types & ADDRESSED_TYPES) && !resource->source->indirect.name)
+        report_source(resource, &rule_heap_address_not_buffer, "buffers and acceleration structures");
+    if (resource->use->access & ACCESS_LENGTH)
+        report_resource(resource, &rule_heap_address_has_no_length,
+                        "is asked for its length, but its mapping %u is to %s, which has no size",
+                        resource->number, resource->source->name)
+            ->help = "pass the length to the shader, or map the buffer to a descriptor in the heap";
+}
+
+void check_mapped_resources(const Match *match, const Stage *stage, const HeapIndex *index) {
+    EACH (const VariableUse, use, stage->entry->uses, stage->entry->use_count) {
+        Resource resource = {match, stage, use, uses_descriptor(use) ? resource_types(use->variable) : 0};
+        if (!resource.types) continue;
+        const HeapMapping *mapping =
+            find_mapping(index, use->variable->set, use->variable->binding, resource.types);
+        if (!mapping) {
+            report_unmapped(&resource, index);
+            continue;
+        }
+        resource.given = mapping->given;
+        resource.source = heap_source(mapping->given);
+        resource.number = mapping - index->mappings;
+        if (!resource.source) continue;
+        switch (resource.source->backing) {
+        case BACKING_DESCRIPTOR: check_descriptor(&resource); continue;
+        case BACKING_DATA: check_data(&resource); break;
+        case BACKING_ADDRESS: check_address(&resource); break;
+        }
+        if (use->access & ACCESS_DYNAMIC_INDEX)
+            report_resource(&resource, &rule_heap_mapping_dynamic_index,
+                            "has an index that is not constant, but its mapping %u is to %s", resource.number,
+                            resource.source->name);
+    }
+}
