@@ -9,5 +9,3 @@ set(activation [[
         "enable_environment": {"VK_TENON_VALIDATION_ENABLE": "1"},
         "disable_environment": {"VK_TENON_VALIDATION_DISABLE": "1"},]])
 configure_file(layer.json.in ${manifests}/implicit_layer.d/VkLayer_tenon_validation.json @ONLY)
-
-install(DIRECTORY ${manifests} DESTINATION share)

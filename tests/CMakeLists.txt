@@ -40,6 +40,7 @@ add_subdirectory(conformance)
 add_subdirectory(layer)
 add_subdirectory(cli)
 add_subdirectory(library)
+add_subdirectory(install)
 
 add_test(NAME empty_notes COMMAND ${CMAKE_COMMAND} -E rm -rf ${TENON_FIRED_DIR})
 set_tests_properties(empty_notes PROPERTIES FIXTURES_SETUP empty_notes)

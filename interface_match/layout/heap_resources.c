@@ -78,15 +78,18 @@ static void report_unmapped(const Resource *resource, const HeapIndex *index) {
         finding->help = "chain a VkShaderDescriptorSetAndBindingMappingInfoEXT to the stage";
 }
 
+// `vuid` is 0 for the image of a combined image sampler, which no VUID covers.
 static void check_alignment(const Resource *resource, SourceMember offset, SourceMember stride,
                             uint64_t alignment, const char *name, uint32_t vuid) {
     SourceMember member = source_value(resource->given, offset) % MAX(alignment, 1) ? offset : stride;
     uint32_t value = source_value(resource->given, member);
     if (value % MAX(alignment, 1))
-        finding_cite(report_resource(resource, &rule_heap_descriptor_misaligned,
-                                     "has mapping %u, whose %s = %u is not a multiple of %s, %" PRIu64,
-                                     resource->number, member.name, value, name, alignment),
-                     vuid);
+        finding_cite(
+            report_resource(resource,
+                            vuid ? &rule_heap_descriptor_misaligned : &rule_heap_combined_image_misaligned,
+                            "has mapping %u, whose %s = %u is not a multiple of %s, %" PRIu64,
+                            resource->number, member.name, value, name, alignment),
+            vuid);
 }
 
 #define ALIGNMENT(kind) properties->kind##DescriptorAlignment, #kind "DescriptorAlignment"
@@ -104,6 +107,8 @@ static void check_descriptor(const Resource *resource) {
         check_alignment(resource, source->offset, source->stride, ALIGNMENT(tensor), 11390);
     else if (resource->types != RESOURCE_TYPE(ACCELERATION_STRUCTURE))
         check_alignment(resource, source->offset, source->stride, ALIGNMENT(image), 11251);
+    if (resource->types == RESOURCE_TYPE(COMBINED_SAMPLED_IMAGE))
+        check_alignment(resource, source->offset, source->stride, ALIGNMENT(image), 0);
     if (embedded_sampler(resource->given) && resource->use->variable->type &&
         is_array_type(resource->use->variable->type))
         report_resource(resource, &rule_heap_sampler_for_array,
@@ -118,21 +123,22 @@ static void report_source(const Resource *resource, const Rule *rule, const char
 
 static void check_data(const Resource *resource) {
     const HeapSource *source = resource->source;
-    const ShaderType *block = without_arrays(resource->use->variable->type);
-    if (resource->types != RESOURCE_TYPE(UNIFORM_BUFFER)) {
-        report_source(resource, &rule_heap_data_not_uniform_block, "uniform blocks");
+    const ShaderType *block = resource->use->variable->type;
+    if (resource->types != RESOURCE_TYPE(UNIFORM_BUFFER) || (block && is_array_type(block))) {
+        report_source(resource, &rule_heap_data_not_uniform_block, "one uniform block");
         return;
     }
     if (source->offset.name || !block) return;
     uint32_t size = measure_type(&resource->stage->specialization, block).size;
     uint32_t start = source_value(resource->given, source->position);
     SourceLimit limit = source_limit(resource->match->device, source);
-    if ((uint64_t)start + size > limit.bytes)
-        report_resource(resource,
-                        source->is_in_record ? &rule_heap_shader_record_overflow
-                                             : &rule_heap_push_data_overflow,
-                        "has %u bytes, which mapping %u puts at %s = %u, but %s is %" PRIu64, size,
-                        resource->number, source->position.name, start, limit.name, limit.bytes);
+    if ((uint64_t)start + size <= limit.bytes) return;
+    // For push data, the specification adds the offset to the limit and not to the size.
+    const Rule *rule =
+        size > limit.bytes + start ? &rule_heap_push_data_too_large : &rule_heap_push_data_overflow;
+    if (source->is_in_record) rule = &rule_heap_shader_record_overflow;
+    report_resource(resource, rule, "has %u bytes, which mapping %u puts at %s = %u, but %s is %" PRIu64,
+                    size, resource->number, source->position.name, start, limit.name, limit.bytes);
 }
 
 static void check_address(const Resource *resource) {

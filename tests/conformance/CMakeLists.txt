@@ -31,6 +31,5 @@ endfunction()
 
 file(GLOB_RECURSE cases CONFIGURE_DEPENDS cases/*.c)
 tenon_case_program(tenon-conformance ${cases})
-set_target_properties(tenon-conformance PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
-                      BUILD_RPATH "$ORIGIN/../lib" INSTALL_RPATH "$ORIGIN/../lib")
+set_target_properties(tenon-conformance PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 tenon_add_test(conformance tenon-conformance --gtest_brief=1)

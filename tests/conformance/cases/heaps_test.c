@@ -28,14 +28,15 @@ static const struct HeapCase {
     const char *name;
     Shader shader;
     VkDescriptorSetAndBindingMappingEXT mapping;
-    const char *expected;
+    const char *expected, *difference;
 } heap_cases[] = {
     {"in_heap", GLSL(comp, CAMERA), IN_HEAP(0, 0, 100, ANY_RESOURCE), ""},
     {"in_push_data", GLSL(comp, CAMERA), MAPPED_TO(PUSH_DATA, .pushDataOffset = 192), ""},
     {"at_address", GLSL(comp, CAMERA), MAPPED_TO(PUSH_ADDRESS, .pushAddressOffset = 8), ""},
     {"embedded", GLSL(comp, MAP), EMBEDDING(&plain_sampler), ""},
     {"unmapped", GLSL(comp, CAMERA), IN_HEAP(0, 1, 1, ANY_RESOURCE), "heap-resource-unmapped"},
-    {"other_type", GLSL(comp, MAP), IN_HEAP(0, 0, 1, ONLY(SAMPLED_IMAGE)), "heap-resource-unmapped"},
+    {"other_type", GLSL(comp, MAP), IN_HEAP(0, 0, 1, ONLY(SAMPLED_IMAGE)), "heap-resource-unmapped",
+     "it ignores the resourceMask, and the driver crashes"},
     {"overlap", GLSL(comp, WITH_RESULT("uniform sampler spare", "1")), IN_HEAP(1, 0, 2, ONLY(SAMPLER)),
      "heap-mappings-overlap"},
     {"odd_index", GLSL(comp, CAMERA), MAPPED_TO(HEAP_WITH_PUSH_INDEX, .pushIndex.pushOffset = 2),
@@ -46,8 +47,8 @@ static const struct HeapCase {
      "heap-mapping-binding-count:11245"},
     {"storage_as_data", GLSL(comp, LIGHTS), MAPPED_TO(PUSH_DATA, .pushDataOffset = 0),
      "heap-data-not-uniform-block"},
-    {"past_push_data", GLSL(comp, CAMERA), MAPPED_TO(PUSH_DATA, .pushDataOffset = 1 << 30),
-     "heap-push-data-overflow"},
+    {"larger_than_push_data", GLSL(comp, WITH_RESULT("uniform Bones { mat4 bones[256]; }", "bones[0][0]")),
+     MAPPED_TO(PUSH_DATA, .pushDataOffset = 0), "heap-push-data-too-large"},
     {"image_at_address", GLSL(comp, MAP), MAPPED_TO(PUSH_ADDRESS, .pushAddressOffset = 0),
      "heap-address-not-buffer"},
     {"length_at_address", GLSL(comp, LIGHTS), MAPPED_TO(PUSH_ADDRESS, .pushAddressOffset = 0),
@@ -65,6 +66,7 @@ static VkPipeline create_mapped(Context *vk, VkPipelineShaderStageCreateInfo sta
 
 static void run_pipeline_case(Context *vk, const void *data) {
     const struct HeapCase *row = data;
+    if (row->difference) KHRONOS_DIFFERS(row->difference);
     create_mapped(vk, stage_of(vk, row->shader), MAPPINGS(row->mapping, RESULT));
     EXPECT_MESSAGES(vk, row->expected);
     if (!*row->expected) EXPECT_CLEAN(vk);
@@ -72,6 +74,7 @@ static void run_pipeline_case(Context *vk, const void *data) {
 
 static void run_object_case(Context *vk, const void *data) {
     const struct HeapCase *row = data;
+    if (row->difference) KHRONOS_DIFFERS(row->difference);
     VkShaderCreateInfoEXT info = shader_object_of(row->shader);
     info.flags = VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT;
     info.pNext = MAPPINGS(row->mapping, RESULT);
@@ -161,6 +164,7 @@ static VkPipeline embed_samplers(Context *vk, uint32_t first, uint32_t count) {
 }
 
 CASE(heaps, embedded_samplers_count_while_they_live, "descriptorHeap") {
+    KHRONOS_DIFFERS("it rejects a count equal to the limit, and does not add up pipelines");
     uint32_t limit = heap_properties(vk).maxDescriptorHeapEmbeddedSamplers;
     if (limit > 1 << 16) {
         test_skip("the limit is out of reach");

@@ -157,6 +157,7 @@ static const struct HeapCase {
     {"sampler_offset", SAMPLER, {AT(16), IN_HEAP(1, 0, 1, ANY_RESOURCE)}, "heap-descriptor-misaligned:11253"},
     {"aligned_combined", COMBINED, {AT(64, 64, NULL, 32, 32)}, ""},
     {"combined_offset", COMBINED, {AT(.samplerHeapOffset = 16)}, "heap-descriptor-misaligned:11254"},
+    {"combined_image_offset", COMBINED, {AT(32)}, "heap-combined-image-misaligned"},
     {"tensor_offset", TENSOR, {AT(4)}, "heap-descriptor-misaligned:11390"},
     {"embedded", COMBINED, {AT(.pEmbeddedSampler = &sampler)}, ""},
     {"embedded_for_array",
@@ -166,9 +167,17 @@ static const struct HeapCase {
     {"last_push_data", BLOCK, {MAPPED_TO(PUSH_DATA, .pushDataOffset = 64)}, ""},
     {"past_push_data",
      BLOCK,
-     {MAPPED_TO(PUSH_DATA, .pushDataOffset = 132)},
+     {MAPPED_TO(PUSH_DATA, .pushDataOffset = 68)},
      "heap-push-data-overflow",
      "64 bytes"},
+    {"larger_than_push_data",
+     USING("uniform Bones { mat4 bones[3]; }", "bones[0][0]"),
+     {MAPPED_TO(PUSH_DATA, .pushDataOffset = 0)},
+     "heap-push-data-too-large"},
+    {"array_as_data",
+     BLOCKS("1"),
+     {MAPPED_TO(PUSH_DATA, .pushDataOffset = 0)},
+     "heap-data-not-uniform-block"},
     {"last_record_data", BLOCK, {MAPPED_TO(SHADER_RECORD_DATA, .shaderRecordDataOffset = 448)}, ""},
     {"past_record_data",
      BLOCK,
@@ -225,7 +234,8 @@ static void run_case(const void *data) {
         stage.pipeline_flags = VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT;
         check_heap_mappings(match, &stage, mappings, count);
         EXPECT_FINDINGS(match->findings, row->expected);
-        ARRAY_EACH (Finding *, finding, match->findings->list) CHECK((*finding)->vuid);
+        ARRAY_EACH (Finding *, finding, match->findings->list)
+            CHECK((*finding)->vuid || (*finding)->severity != SEVERITY_ERROR);
         if (row->says) CHECK_CONTAINS(rendered(match->findings), row->says);
     }
 }

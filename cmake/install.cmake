@@ -1,0 +1,37 @@
+# What `cmake --install` and CPack put in a prefix. Its parts find each other by relative paths, so it can be
+# moved, and the folders have fixed names.
+
+install(TARGETS tenon_library_c EXPORT tenon LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(DIRECTORY include/tenon DESTINATION include)
+install(EXPORT tenon NAMESPACE tenon:: FILE tenon-targets.cmake DESTINATION lib/cmake/tenon)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(tenon-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/tenon-config.cmake ${PROJECT_BINARY_DIR}/tenon-config-version.cmake DESTINATION lib/cmake/tenon)
+configure_file(cmake/tenon.pc.in tenon.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/tenon.pc DESTINATION lib/pkgconfig)
+install(FILES LICENSE DESTINATION share/doc/tenon)
+
+if(NOT TENON_BUILD_LAYER)
+  return()
+endif()
+
+install(TARGETS VkLayer_tenon_validation LIBRARY DESTINATION lib)
+foreach(folder share/vulkan/implicit_layer.d share/vulkan/explicit_layer.d)
+  install(FILES ${PROJECT_BINARY_DIR}/${folder}/VkLayer_tenon_validation.json DESTINATION ${folder})
+endforeach()
+install(DIRECTORY docs DESTINATION share/doc/tenon PATTERN CMakeLists.txt EXCLUDE)
+install(FILES README.md DESTINATION share/doc/tenon OPTIONAL)
+
+set(programs tenon)
+if(TENON_BUILD_TESTS)
+  list(APPEND programs tenon-conformance)
+endif()
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/tenon")
+install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET needed RUNTIME DESTINATION bin)
+# Libraries that came from an SDK or from ./dev's environment go along. The loader is always the system's.
+install(RUNTIME_DEPENDENCY_SET needed PRE_EXCLUDE_REGEXES "^libvulkan\\." POST_EXCLUDE_REGEXES "^(/usr)?/lib"
+        DESTINATION lib/tenon)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/package.cmake)
+endif()
