@@ -52,8 +52,11 @@ class CommandTest(unittest.TestCase):
         return [json.loads(line) for line in output.splitlines()]
 
     def sarif(self, *arguments, **keywords):
+        return self.checked_sarif(self.tenon(*arguments, "--format", "sarif", **keywords).stdout)
+
+    def checked_sarif(self, text):
         """The log's one run, checked against the schema file that TENON_SARIF_SCHEMA names, if any."""
-        log = json.loads(self.tenon(*arguments, "--format", "sarif", **keywords).stdout)
+        log = json.loads(text)
         if schema := os.environ.get("TENON_SARIF_SCHEMA"):
             instance = self.folder / self.write("log.sarif", json.dumps(log))
             done = subprocess.run(["jsonschema", "-i", instance, schema], capture_output=True, text=True)

@@ -28,7 +28,7 @@ static COLD void report_stage(Module *m, const Entry *entry, uint32_t offset, co
                               const Rule *rule) {
     report_once(m, offset, rule, builtin->vuids.stage, "%s uses built-in %s, which is for %s",
                 describe_entry(m, entry), builtin_name(builtin->value),
-                stage_names(m->arena, builtin->input_stages | builtin->output_stages));
+                spell_stage_set(m->arena, builtin->input_stages | builtin->output_stages));
 }
 
 // Returns false after an error.
@@ -268,6 +268,6 @@ void check_workgroup_size_uses(Module *m) {
         if (offset)
             report_once(m, offset, &rule_builtin_stage, 4425,
                         "a %s shader uses built-in WorkgroupSize, which is for %s",
-                        stage_names(m->arena, stages), stage_names(m->arena, STAGES_WORKGROUP));
+                        spell_stage_set(m->arena, stages), spell_stage_set(m->arena, STAGES_WORKGROUP));
     }
 }

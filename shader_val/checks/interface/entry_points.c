@@ -118,7 +118,7 @@ void check_storage_class_stages(Module *m, const Entry *entry) {
         report_once(m, use->offset, &rule_storage_class_stage, limit.stage_vuid,
                     "%s uses %s, but storage class %s is for %s", describe_entry(m, entry),
                     id_name(m, variable->id), enumerant_name(OPERAND_StorageClass, variable->storage_class),
-                    stage_names(m->arena, limit.stages));
+                    spell_stage_set(m->arena, limit.stages));
     }
 }
 

@@ -215,7 +215,7 @@ static COLD void report_mode_stage(Module *m, const Entry *entry, uint32_t offse
                                                                                 : 0;
     report_once(m, offset, &rule_mode_stage, number, "%s has mode %s, which is for %s",
                 describe_entry(m, entry), mode_name(mode),
-                stages == STAGE_KERNEL ? "Kernel" : stage_names(m->arena, stages));
+                stages == STAGE_KERNEL ? "Kernel" : spell_stage_set(m->arena, stages));
 }
 
 // Returns false if a mode is in the wrong stage, and so may stand where a missing one was meant.

@@ -12,7 +12,7 @@ static bool check_derivative_group(Module *m, const Entry *entry, const Instruct
         return true;
     report(m, instruction, &rule_derivative_group,
            "%s takes derivatives, but %s entry point %s has no derivative groups",
-           instruction_name(m, instruction), stage_names(m->arena, entry->stage), entry_name(m, entry))
+           instruction_name(m, instruction), spell_stage_set(m->arena, entry->stage), entry_name(m, entry))
         ->help = "declare the execution mode DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR";
     return false;
 }

@@ -8,10 +8,7 @@
 CASE(messages, carry_objects_and_their_names, "") {
     VkComputePipelineCreateInfo info = faulty_compute(vk);
     NAME(vk, SHADER_MODULE, info.stage.module, "sum\033[0m %s\xff");
-    VkDebugMarkerObjectNameInfoEXT marker = {VK_STRUCTURE_TYPE_DEBUG_MARKER_OBJECT_NAME_INFO_EXT, NULL,
-                                             VK_DEBUG_REPORT_OBJECT_TYPE_PIPELINE_LAYOUT_EXT,
-                                             (uint64_t)info.layout, "bare"};
-    DEVICE_FUNCTION(vk, vkDebugMarkerSetObjectNameEXT)(vk->device, &marker);
+    NAME(vk, PIPELINE_LAYOUT, info.layout, "bare");
     create_compute(vk, info);
     REQUIRE(EXPECT_MESSAGES(vk, SUMS_MISSING));
     EXPECT_WORDS(vk, "compute module \"sum\\x1b[0m %s\\xff\", layout \"bare\"");
@@ -97,7 +94,7 @@ TEST(cross_check, reports_another_verdict) {
 typedef struct Heard {
     uint32_t count;
     int32_t number;
-    char text[256];
+    char text[1024];
 } Heard;
 
 static VkBool32 hear(Heard *heard, int32_t number, const char *text) {
@@ -192,5 +189,24 @@ TEST(callbacks, hear_once_of_an_extension_newer_than_the_tables) {
     }
     expect_heard(&heard, "device-extension-unknown");
     CHECK_CONTAINS(heard.text, FUTURE_EXTENSION);
+    context_close(&vk);
+}
+
+TEST(callbacks, hear_the_names_of_the_debug_marker_extension) {
+    Context vk;
+    REQUIRE(open_by_hand(&vk, NULL) == VK_SUCCESS);
+    vkDestroyDevice(vk.device, NULL);
+    REQUIRE(open_device_by_hand(&vk, VK_EXT_DEBUG_MARKER_EXTENSION_NAME) == VK_SUCCESS);
+    Heard heard = {0};
+    VkDebugUtilsMessengerCreateInfoEXT errors =
+        listener(&heard, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT);
+    INSTANCE_FUNCTION(&vk, vkCreateDebugUtilsMessengerEXT)(vk.instance, &errors, NULL, &vk.messenger);
+    VkComputePipelineCreateInfo info = faulty_compute(&vk);
+    VkDebugMarkerObjectNameInfoEXT marker = {VK_STRUCTURE_TYPE_DEBUG_MARKER_OBJECT_NAME_INFO_EXT, NULL,
+                                             VK_DEBUG_REPORT_OBJECT_TYPE_PIPELINE_LAYOUT_EXT,
+                                             (uint64_t)info.layout, "bare"};
+    DEVICE_FUNCTION(&vk, vkDebugMarkerSetObjectNameEXT)(vk.device, &marker);
+    create_compute(&vk, info);
+    CHECK_CONTAINS(heard.text, "layout \"bare\"");
     context_close(&vk);
 }
