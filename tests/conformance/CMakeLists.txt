@@ -4,7 +4,7 @@ tenon_generate(tenon_test_vulkan generate_test_features.py OUTPUTS test_features
                INPUTS ${TENON_VULKAN_REGISTRY}/vk.xml)
 target_link_libraries(tenon_test_vulkan PUBLIC tenon_base Vulkan::Headers Vulkan::Loader)
 
-add_library(tenon_test_harness OBJECT harness/case.c harness/messages.c harness/shaders.c)
+add_library(tenon_test_harness OBJECT harness/case.c harness/comparison.c harness/messages.c harness/shaders.c)
 target_link_libraries(tenon_test_harness PUBLIC tenon_test_vulkan tenon_test_main tenon_catalog)
 
 add_executable(embed_shaders embed_shaders.c)

@@ -2,6 +2,7 @@
 #include "tests/conformance/harness/case.h"
 
 #include "base/os.h"
+#include "tests/conformance/harness/comparison.h"
 #include "tests/conformance/vulkan/features.h"
 
 #include <stdio.h>
@@ -19,16 +20,6 @@ typedef struct Case {
 
 static Arena cases;
 static Context shared;
-
-bool is_khronos_run(void) {
-    return test_option("khronos") != NULL;
-}
-
-bool skips_known_difference(const char *reason) {
-    if (!is_khronos_run() || test_option("known-differences")) return false;
-    test_skip(arena_printf(test_arena(), "the Khronos layer differs: %s", reason));
-    return true;
-}
 
 ContextOptions chosen_options(const char *needs) {
     return (ContextOptions){is_khronos_run() ? KHRONOS_LAYER : TENON_LAYER, test_option("device"), needs};
@@ -94,18 +85,29 @@ static void run_in_child(const Case *test) {
         test_fail(test->file, test->line, "the case crashed with signal %d", end.signal);
     else if (end.status == EXIT_SKIPPED)
         test_skip("see above");
+    else if (end.status == EXIT_NO_DEVICE)
+        exit(EXIT_NO_DEVICE);
     else if (end.status)
         test_fail(test->file, test->line, "the case failed; see above");
+}
+
+static void run_under_each_layer(const Case *test) {
+    run_here(test);
+    if (!test_option("khronos") || test_has_failed() || test_is_skipped()) return;
+    close_shared();
+    begin_khronos_run();
+    open_shared();
+    run_here(test);
 }
 
 static void run_case(const void *test) {
     open_shared();
     if (test_option("child")) {
-        run_here(test);
+        run_under_each_layer(test);
         fflush(stdout);
         _Exit(test_has_failed() ? EXIT_FAILURE : test_is_skipped() ? EXIT_SKIPPED : EXIT_SUCCESS);
     }
-    if (is_khronos_run() || test_option("isolate"))
+    if (test_option("khronos") || test_option("isolate"))
         run_in_child(test);
     else
         run_here(test);

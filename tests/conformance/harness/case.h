@@ -1,9 +1,10 @@
 // A case makes Vulkan calls under the layer, and says which messages they bring:
 //
 //     CASE(descriptors, missing_binding, "") {
-//         Shader shader = GLSL(comp, "layout(binding = 0) buffer Sums { uint sum; }; void main() { sum = 1;
-//         }"); create_compute(vk, compute_info(stage_of(vk, shader), EMPTY_LAYOUT(vk))); EXPECT_MESSAGES(vk,
-//         "descriptor-missing:07988"); EXPECT_WORDS(vk, "Sums");
+//         Shader sum = GLSL(comp, "layout(binding = 0) buffer Sums { uint n; }; void main() { n = 1; }");
+//         create_compute(vk, compute_info(stage_of(vk, sum), EMPTY_LAYOUT(vk)));
+//         EXPECT_MESSAGES(vk, "descriptor-missing:07988");
+//         EXPECT_WORDS(vk, "Sums");
 //     }
 #pragma once
 
@@ -30,15 +31,16 @@ void case_register(const char *suite, const char *name, const char *file, int li
 // with an optional colon and the end of its VUID, or a colon and the end of any id. Messages at info level
 // may be there unlisted.
 //
-// Under --khronos only errors count: that layer must give one of the expected ids or be silent.
+// With --khronos a case runs under Tenon and then under the Khronos layer, which must have no error or give
+// one of the ids that Tenon gave.
 #define EXPECT_MESSAGES(vk, expected) expect_messages(vk, expected, __FILE__, __LINE__)
 // No warning or error, and the last creation succeeded.
 #define EXPECT_CLEAN(vk) expect_clean(vk, __FILE__, __LINE__)
-// One of the messages just asserted contains each of these strings. Not checked under --khronos.
+// One of the messages just asserted contains each of these strings. Not checked under the Khronos layer.
 #define EXPECT_WORDS(vk, ...) expect_words(vk, LIST(const char *, __VA_ARGS__), __FILE__, __LINE__)
 
-// First in a case where the Khronos layer answers otherwise, or crashes; the reason comes from the
-// specification. Under --khronos the case is skipped with it.
+// Before the call that the Khronos layer answers otherwise, or crashes on; the reason comes from the
+// specification. Under that layer the rest of the case is skipped with it.
 #define KHRONOS_DIFFERS(reason)                                                                              \
     if (skips_known_difference(reason)) return
 

@@ -1,6 +1,7 @@
 // Assertions about the messages that a context has recorded.
 #include "base/rule.h"
 #include "tests/conformance/harness/case.h"
+#include "tests/conformance/harness/comparison.h"
 #include "tests/conformance/vulkan/features.h"
 
 #include <stdio.h>
@@ -39,10 +40,10 @@ static bool is_expected(const Message *message, Expected expected) {
     EACH (const char *const, vuid, rule->vuids, rule->vuid_count)
         if (strcmp(message->id, *vuid) == 0) return true;
     // Under the command's umbrella VUID, Tenon's text names the rule.
-    return is_khronos_run() ? ending || !rule->vuid_count : strstr(message->text, rule->name) != NULL;
+    return strstr(message->text, rule->name) != NULL;
 }
 
-static bool tenon_agrees(const Expected *items, uint32_t count) {
+static bool are_expected(const Expected *items, uint32_t count) {
     bool passed = true, *is_listed = ARENA_NEW(test_arena(), bool, asserted.count);
     EACH (const Expected, item, items, count) {
         bool found = false;
@@ -59,23 +60,16 @@ static bool tenon_agrees(const Expected *items, uint32_t count) {
     return passed;
 }
 
-// That layer also reports the consequences of a fault, and rules that Tenon leaves to it.
-static bool khronos_agrees(const Expected *items, uint32_t count, const char *expected) {
-    bool has_error = false, expects_error = false;
-    EACH (const Expected, item, items, count) expects_error |= !item->rule || item->rule->kind == RULE_ERROR;
-    ARRAY_EACH (Message, message, asserted) {
-        EACH (const Expected, item, items, count)
-            if (is_expected(message, *item)) return true;
-        has_error |= message->severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
-    }
-    if (expects_error && !has_error) printf("the Khronos layer is silent on %s\n", expected);
-    return !has_error;
-}
-
 bool expect_messages(Context *vk, const char *expected, const char *file, int line) {
     asserted = vk->messages;
     vk->messages = (MessageArray){0};
     if (asserted.count && test_option("verbose")) fputs(listed(), stdout);
+    if (is_khronos_run()) {
+        if (agrees_with_tenon(asserted, line)) return true;
+        test_fail(file, line, "the Khronos layer says:\n%s", listed());
+        return false;
+    }
+    if (test_option("khronos")) remember_tenon_ids(asserted, line);
     Words words = split_words(test_arena(), expected, " ");
     Expected *items = ARENA_NEW(test_arena(), Expected, words.count);
     for (uint32_t i = 0; i < words.count; i++) {
@@ -83,8 +77,7 @@ bool expect_messages(Context *vk, const char *expected, const char *file, int li
         test_fail(file, line, "there is no rule %s; got:\n%s", words.items[i], listed());
         return false;
     }
-    bool passed =
-        is_khronos_run() ? khronos_agrees(items, words.count, expected) : tenon_agrees(items, words.count);
+    bool passed = are_expected(items, words.count);
     if (!passed)
         test_fail(file, line, "expected %s, got:\n%s", words.count ? expected : "no message", listed());
     return passed;

@@ -16,7 +16,7 @@ Words split_words(Arena *arena, const char *list, const char *separators) {
 
 bool has_word(const char *list, const char *word) {
     size_t length = strlen(word);
-    for (const char *at = strstr(list, word); at; at = strstr(at + length, word))
+    for (const char *at = strstr(list, word); length && at; at = strstr(at + length, word))
         if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' ')) return true;
     return false;
 }
