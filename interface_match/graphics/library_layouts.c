@@ -171,13 +171,10 @@ static void compare_shader_layouts(const Sides *sides) {
                          "the layout of %s has VK_PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT, but that "
                          "of %s does not",
                          with->name, without->name);
-        if (without->is_own)
-            report(sides, &rule_library_layouts_differ, 6612, 6613, message);
-        else
-            report(sides, &rule_library_independent_sets_differ, 6614, 6615, message);
+        report(sides, &rule_library_independent_sets_differ, 6614, 6615, message);
         return;
     }
-    const char *ranges = range_difference(sides, true), *difference = NULL;
+    const char *ranges = range_difference(sides, is_independent), *difference = NULL;
     if (ranges) report(sides, &rule_library_push_ranges_differ, 6620, 6621, ranges);
     for (uint32_t set = 0; set < MAX(a->set_count, b->set_count) && !difference; set++) {
         if (is_independent)
@@ -185,7 +182,6 @@ static void compare_shader_layouts(const Sides *sides) {
         else
             difference = set_difference(sides, set);
     }
-    if (!is_independent && !difference && !ranges) difference = range_difference(sides, false);
     if (difference) report(sides, &rule_library_layouts_differ, 6612, 6613, difference);
 }
 
@@ -197,11 +193,8 @@ void check_library_layouts(const Match *match, const GraphicsPipeline *pipeline)
 // The first is the layout given for linking. Sets that the library does not fill are no concern of it.
 static const char *incompatibility(const Sides *sides, bool is_optimized) {
     const PipelineLayout *library = sides->second.layout;
-    // Independent sets make a layout of their own, their union.
     if (!sides->first.layout)
-        return has_independent_sets(library)
-                   ? NULL
-                   : "layout is VK_NULL_HANDLE, but must be compatible with that of the libraries";
+        return "layout is VK_NULL_HANDLE, but must be compatible with that of the libraries";
     for (uint32_t set = 0; set < library->set_count; set++) {
         if (is_empty(library->sets[set])) continue;
         // With independent sets, a null set layout leaves the library's in place.

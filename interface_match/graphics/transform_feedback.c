@@ -30,7 +30,6 @@ static void check_capturing_stages(const Match *match, const GraphicsParts *part
             : findings_add(match->findings, &rule_transform_feedback_stage,
                            "transform feedback (Xfb) is set in: %s; only the last stage, %s, may have it",
                            names, stage_name(last->kind));
-    // Khronos users know a stage that is not the last under 02318, however many capture.
     uint32_t vuid = parts->mesh ? 2322 : capturing != first->kind && capturing & last->kind ? 2317 : 2318;
     at_stage(finding_cite(finding, vuid), first)->stages |= capturing;
 }

@@ -202,3 +202,92 @@ CASE(libraries, layouts_differ, LIBRARIES) {
     EXPECT_PIPELINE(vk, linking_layouts(vk, whole, whole, VK_NULL_HANDLE),
                     "linked-layout-incompatible:07827");
 }
+
+// Each layout has two sets, given by the stages that see them; 0 is a null set layout.
+static const struct LayoutPair {
+    const char *name;
+    struct Sketch {
+        VkPipelineLayoutCreateFlags flags;
+        VkShaderStageFlags first, second;
+    } vertex, fragment;
+    const char *between_libraries, *fragment_links, *vertex_links;
+} layout_pairs[] = {
+    {"different", {0, VERTEX, VERTEX}, {0, VERTEX, FRAGMENT}, ":06613", ":06612", ":06612"},
+    {"one_independent", {0, VERTEX, FRAGMENT}, {INDEPENDENT, VERTEX, FRAGMENT}, ":06615", ":06614", ":06614"},
+    {"null_in_both", {INDEPENDENT, 0, VERTEX}, {INDEPENDENT, 0, VERTEX}, ":06681", ":06679", ":06679"},
+    {"left_out",
+     {INDEPENDENT, VERTEX | FRAGMENT, 0},
+     {INDEPENDENT, 0, FRAGMENT},
+     ":06758",
+     ":06756",
+     ":06757"},
+    {"set_differs",
+     {INDEPENDENT, VERTEX, FRAGMENT},
+     {INDEPENDENT, VERTEX, VERTEX | FRAGMENT},
+     ":06617",
+     ":06616",
+     ":06616"},
+};
+
+static void link_layout_pair(Context *vk, const void *data) {
+    const struct LayoutPair *pair = data;
+    VkPipelineLayout vertex_layout =
+        two_sets(vk, pair->vertex.flags, pair->vertex.first, pair->vertex.second);
+    VkPipelineLayout fragment_layout =
+        two_sets(vk, pair->fragment.flags, pair->fragment.first, pair->fragment.second);
+    VkPipeline vertex = library(vk, PRE_RASTERIZATION, PLAIN_VERTEX, vertex_layout);
+    VkPipeline fragment = library(vk, FRAGMENT_SHADER, PLAIN_FRAGMENT, fragment_layout);
+
+    Graphics *graphics = LINKING(vk, vertex_layout, vertex, fragment);
+    graphics->info.flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+    EXPECT_PIPELINE(vk, graphics, pair->between_libraries);
+    graphics = library_of(vk, FRAGMENT_SHADER, PLAIN_FRAGMENT, fragment_layout);
+    add_libraries(vk, &graphics->info, 1, &vertex);
+    EXPECT_PIPELINE(vk, graphics, pair->fragment_links);
+    graphics = library_of(vk, PRE_RASTERIZATION, PLAIN_VERTEX, vertex_layout);
+    add_libraries(vk, &graphics->info, 1, &fragment);
+    EXPECT_PIPELINE(vk, graphics, pair->vertex_links);
+}
+
+TEST_REGISTRATION {
+    EACH (const struct LayoutPair, pair, layout_pairs, COUNT_OF(layout_pairs))
+        case_register("library_layouts", pair->name, __FILE__, __LINE__, LIBRARIES, link_layout_pair, pair);
+}
+
+CASE(library_layouts, push_ranges, LIBRARIES) {
+    VkPipelineLayout vertex = PUSH_LAYOUT(vk, PUSH_RANGE(VERTEX_BIT, 0, 4)),
+                     fragment = PUSH_LAYOUT(vk, PUSH_RANGE(VERTEX_BIT, 0, 8));
+    EXPECT_PIPELINE(vk,
+                    linking(vk, vertex, library(vk, PRE_RASTERIZATION, PLAIN_VERTEX, vertex),
+                            library(vk, FRAGMENT_SHADER, PLAIN_FRAGMENT, fragment)),
+                    "library-push-ranges-differ:06621");
+}
+
+CASE(library_layouts, null_sets_that_nothing_can_provide, LIBRARIES) {
+    VkPipelineLayout layout = two_sets(vk, INDEPENDENT, VERTEX, 0);
+    EXPECT_PIPELINE(vk, library_of(vk, PRE_RASTERIZATION | FRAGMENT_SHADER, PLAIN_VERTEX, layout),
+                    "library-set-never-given:06682");
+    Graphics *graphics = library_of(vk, PRE_RASTERIZATION, PLAIN_VERTEX, layout);
+    graphics->rasterization.rasterizerDiscardEnable = VK_TRUE;
+    EXPECT_PIPELINE(vk, graphics, "library-set-never-given:06683");
+}
+
+CASE(library_layouts, link_needs_a_layout, LIBRARIES) {
+    Graphics *link = linking_layouts(vk, two_sets(vk, INDEPENDENT, VERTEX, 0),
+                                     two_sets(vk, INDEPENDENT, 0, FRAGMENT), VK_NULL_HANDLE);
+    EXPECT_PIPELINE(vk, link, "linked-layout-incompatible:06730");
+    link->info.flags = VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT;
+    EXPECT_PIPELINE(vk, link, "linked-layout-incompatible:06729");
+}
+
+CASE(library_layouts, independent_push_ranges, LIBRARIES) {
+    KHRONOS_DIFFERS("it reports 06621, which is about ranges that the stages of both libraries can reach");
+    VkPipelineLayout vertex =
+        make_layout(vk, INDEPENDENT, EMPTY_LIST, LIST(VkPushConstantRange, PUSH_RANGE(VERTEX_BIT, 0, 4)));
+    VkPipelineLayout fragment =
+        make_layout(vk, INDEPENDENT, EMPTY_LIST, LIST(VkPushConstantRange, PUSH_RANGE(FRAGMENT_BIT, 0, 8)));
+    EXPECT_PIPELINE(vk,
+                    linking(vk, vertex, library(vk, PRE_RASTERIZATION, PLAIN_VERTEX, vertex),
+                            library(vk, FRAGMENT_SHADER, PLAIN_FRAGMENT, fragment)),
+                    "");
+}
