@@ -17,3 +17,9 @@
 #define MAPPED_TO(SOURCE, ...) MAPPING(0, 0, 1, ANY_RESOURCE, SOURCE, __VA_ARGS__)
 #define IN_HEAP(set, first, count, types)                                                                    \
     MAPPING(set, first, count, types, HEAP_WITH_CONSTANT_OFFSET, .constantOffset = {0})
+#define EMBEDDING(sampler) MAPPED_TO(HEAP_WITH_CONSTANT_OFFSET, .constantOffset.pEmbeddedSampler = sampler)
+// To chain to a stage. It needs LIST from the conformance harness.
+#define MAPPINGS(...)                                                                                        \
+    (&(VkShaderDescriptorSetAndBindingMappingInfoEXT){                                                       \
+        VK_STRUCTURE_TYPE_SHADER_DESCRIPTOR_SET_AND_BINDING_MAPPING_INFO_EXT, NULL,                          \
+        LIST(VkDescriptorSetAndBindingMappingEXT, __VA_ARGS__)})

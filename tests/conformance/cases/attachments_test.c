@@ -116,6 +116,7 @@ CASE(input_attachments, local_read, "dynamicRenderingLocalRead") {
     VkRenderingInputAttachmentIndexInfo indices = {VK_STRUCTURE_TYPE_RENDERING_INPUT_ATTACHMENT_INDEX_INFO,
                                                    NULL, LIST(uint32_t, 1)};
     chain(&graphics->info, &indices);
+    KHRONOS_DIFFERS("it reports 09652, which applies only without VkRenderingInputAttachmentIndexInfo");
     EXPECT_PIPELINE(vk, graphics, "");
     indices.pColorAttachmentInputIndices = (const uint32_t[]){0};
     EXPECT_PIPELINE(vk, graphics, "input-attachment-unmapped");

@@ -39,6 +39,7 @@ CASE(vertex_input, dynamic, NO_DEFAULT_ATTRIBUTES " vertexInputDynamicState") {
     Graphics *graphics = GRAPHICS(vk, POSITIONED, PLAIN_FRAGMENT);
     add_dynamic_state(graphics, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT);
     EXPECT_PIPELINE(vk, graphics, "");
+    KHRONOS_DIFFERS("it crashes on a pVertexInputState that the dynamic state says is ignored");
     graphics->info.pVertexInputState = GARBAGE;
     EXPECT_PIPELINE(vk, graphics, "");
 }
@@ -75,6 +76,7 @@ CASE(graphics_stages, point_size, "-maintenance5") {
 CASE(graphics_stages, mesh, "meshShader") {
     EXPECT_PIPELINE(vk, GRAPHICS(vk, MESH, PLAIN_VERTEX, PLAIN_FRAGMENT), "mesh-and-primitive-stages:02095");
     Graphics *graphics = GRAPHICS(vk, MESH, PLAIN_FRAGMENT);
+    KHRONOS_DIFFERS("it crashes on pointers to state that a mesh pipeline does not use");
     graphics->info.pVertexInputState = GARBAGE;
     graphics->info.pInputAssemblyState = GARBAGE;
     graphics->info.pTessellationState = GARBAGE;
@@ -99,13 +101,13 @@ CASE(graphics_state, discard_with_a_fragment_stage, "") {
 
 CASE(graphics_state, absent_attachments_ignore_their_state, "") {
     Graphics *graphics = GRAPHICS(vk, PLAIN_VERTEX, PLAIN_FRAGMENT);
+    KHRONOS_DIFFERS("it crashes on pointers to the state of attachments that are not there");
     graphics->info.pDepthStencilState = GARBAGE;
     EXPECT_PIPELINE(vk, graphics, "");
     use_render_pass(vk, graphics, (Subpass){.colors = {UNUSED_FORMAT}});
     graphics->info.pColorBlendState = GARBAGE;
     graphics->rendering.pColorAttachmentFormats = GARBAGE;
-    create_graphics(vk, graphics);
-    if (!is_khronos_run()) EXPECT_CLEAN(vk);
+    EXPECT_PIPELINE(vk, graphics, "");
 }
 
 CASE(graphics_state, dynamic_discard_keeps_fragment_state, "") {

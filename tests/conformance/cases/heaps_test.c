@@ -2,10 +2,6 @@
 #include "tests/conformance/harness/case.h"
 #include "tests/support/heap_mappings.h"
 
-#define MAPPINGS(...)                                                                                        \
-    (&(VkShaderDescriptorSetAndBindingMappingInfoEXT){                                                       \
-        VK_STRUCTURE_TYPE_SHADER_DESCRIPTOR_SET_AND_BINDING_MAPPING_INFO_EXT, NULL,                          \
-        LIST(VkDescriptorSetAndBindingMappingEXT, __VA_ARGS__)})
 #define WITH_RESULT(declaration, value)                                                                      \
     "layout(binding = 0) " declaration                                                                       \
     "; layout(set = 1, binding = 0) buffer Result { vec4 result; }; void main() { result = vec4(" value      \
@@ -15,7 +11,6 @@
 #define LIGHTS WITH_RESULT("buffer Lights { float power[]; } lights", "lights.power.length()")
 #define MAP WITH_RESULT("uniform sampler2D map", "textureLod(map, vec2(0), 0)")
 #define MAPS WITH_RESULT("uniform sampler2D maps[2]", "textureLod(maps[1], vec2(0), 0)")
-#define EMBEDDING(sampler) MAPPED_TO(HEAP_WITH_CONSTANT_OFFSET, .constantOffset.pEmbeddedSampler = sampler)
 #define HEAP_FLAG VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT
 
 static const VkSamplerCreateInfo plain_sampler = {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
@@ -36,7 +31,7 @@ static const struct HeapCase {
     {"embedded", GLSL(comp, MAP), EMBEDDING(&plain_sampler), ""},
     {"unmapped", GLSL(comp, CAMERA), IN_HEAP(0, 1, 1, ANY_RESOURCE), "heap-resource-unmapped"},
     {"other_type", GLSL(comp, MAP), IN_HEAP(0, 0, 1, ONLY(SAMPLED_IMAGE)), "heap-resource-unmapped",
-     "it ignores the resourceMask, and the driver crashes"},
+     "it accepts a mapping whose resourceMask leaves the variable out (11312, 11292); the driver crashes"},
     {"overlap", GLSL(comp, WITH_RESULT("uniform sampler spare", "1")), IN_HEAP(1, 0, 2, ONLY(SAMPLER)),
      "heap-mappings-overlap"},
     {"odd_index", GLSL(comp, CAMERA), MAPPED_TO(HEAP_WITH_PUSH_INDEX, .pushIndex.pushOffset = 2),
@@ -164,7 +159,7 @@ static VkPipeline embed_samplers(Context *vk, uint32_t first, uint32_t count) {
 }
 
 CASE(heaps, embedded_samplers_count_while_they_live, "descriptorHeap") {
-    KHRONOS_DIFFERS("it rejects a count equal to the limit, and does not add up pipelines");
+    KHRONOS_DIFFERS("it reports 11429 for a count that equals the limit, and misses a sum that exceeds it");
     uint32_t limit = heap_properties(vk).maxDescriptorHeapEmbeddedSamplers;
     if (limit > 1 << 16) {
         test_skip("the limit is out of reach");

@@ -96,6 +96,7 @@ static void get_features2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2 *
 static void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *properties) {
     *properties = (VkPhysicalDeviceProperties){
         VK_HEADER_VERSION_COMPLETE, .deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU, .limits = unlimited_limits};
+    properties->limits.maxSamplerAllocationCount = DRIVER_SAMPLERS;
     snprintf(properties->deviceName, sizeof properties->deviceName, "%s", physical->name);
 }
 
@@ -106,6 +107,7 @@ static void get_properties2(VkPhysicalDevice physical, VkPhysicalDevicePropertie
     values.subgroupSize = DRIVER_SUBGROUP_SIZE;
     values.maxSubgroupSize = DRIVER_MAX_SUBGROUP_SIZE;
     values.maxComputeWorkgroupSubgroups = DRIVER_WORKGROUP_SUBGROUPS;
+    values.maxDescriptorSetSubsampledSamplers = DRIVER_SUBSAMPLED_SAMPLERS;
     values.requiredSubgroupSizeStages = VK_SHADER_STAGE_COMPUTE_BIT;
     for (VkBaseOutStructure *link = properties->pNext; link; link = link->pNext)
         EACH (const ChainedStruct, layout, property_structs, property_struct_count)
