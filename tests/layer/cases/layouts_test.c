@@ -11,7 +11,8 @@ static VkDescriptorSetLayout set_with_sampler(Context *vk, VkSamplerCreateFlags 
     return set;
 }
 
-CASE(layouts, subsampled_samplers_count_over_all_sets, "") {
+CASE(layouts, subsampled_samplers_count_over_all_sets,
+     "VK_EXT_fragment_density_map VK_EXT_fragment_density_map2") {
     _Static_assert(DRIVER_SUBSAMPLED_SAMPLERS == 2, "the layouts below are at the limit and past it");
     VkDescriptorSetLayout subsampled = set_with_sampler(vk, VK_SAMPLER_CREATE_SUBSAMPLED_BIT_EXT);
     SETS_LAYOUT(vk, subsampled, subsampled, set_with_sampler(vk, 0));
