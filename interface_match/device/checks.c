@@ -18,6 +18,7 @@ static OperationCheck *const operation_checks[OPERATION_KIND_COUNT] = {
     [OPERATION_CAPTURED_OUTPUT] = check_output_capture,
     [OPERATION_STREAM] = check_emitted_stream,
     [OPERATION_VECTOR_TYPE] = check_vector_length,
+    [OPERATION_VECTOR_OFFSET] = check_vector_offset,
 };
 
 static StageCheck *const stage_checks[] = {

@@ -89,6 +89,11 @@ static void check_mesh_outputs(Subject *subject) {
             i ? "the mesh shader's largest primitive count" : "the mesh shader's largest vertex count",
             counts[i], limits[i]);
     if (is_nv) return;
+    BuiltinUse rate = find_builtin(subject->entry, SpvStorageClassOutput, SpvBuiltInPrimitiveShadingRateKHR);
+    if (rate.use)
+        require_feature(subject, FAULT(mesh_shading_rate_not_enabled, 0, rate.use->variable->origin),
+                        "declaring a primitive's shading rate in a mesh shader",
+                        FEATURE(subject, primitiveFragmentShadingRateMeshShader));
     if (fits) check_output_memory(subject, counts);
     EACH_OPERATION(setting, subject, OPERATION_MESH_COUNTS) check_output_counts(subject, setting, counts);
 }

@@ -83,6 +83,12 @@ static void check_mode(Subject *subject, SpvExecutionMode mode) {
                              "a derivative group in a task or mesh shader",
                              PROPERTY(subject, meshAndTaskShaderDerivatives));
         break;
+    case SpvExecutionModePostDepthCoverage:
+        if (find_builtin(subject->entry, SpvStorageClassInput, SpvBuiltInFullyCoveredEXT).use)
+            require_property(subject, FAULT(post_depth_coverage_not_supported, 0, origin),
+                             "PostDepthCoverage together with the built-in FullyCoveredEXT",
+                             PROPERTY(subject, conservativeRasterizationPostDepthCoverage));
+        break;
     case SpvExecutionModeSubgroupUniformControlFlowKHR: check_uniform_control_flow(subject); break;
     case SpvExecutionModeMaximallyReconvergesKHR:
         check_no_repacking(subject, FAULT(reconvergence_not_supported, 9565, origin),

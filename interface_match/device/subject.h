@@ -93,7 +93,8 @@ OperationCheck check_atomic_support, check_tile_atomic, check_memory_scope_suppo
 OperationCheck check_group_support, check_fma_support, check_fast_math_support;
 OperationCheck check_narrow_storage, check_sized_copy, check_descriptor_member;
 OperationCheck check_texel_offset, check_written_texel, check_image_filter, check_interpolation_offset;
-OperationCheck check_output_capture, check_emitted_stream, check_vector_length, check_forward_reference;
+OperationCheck check_output_capture, check_emitted_stream, check_forward_reference;
+OperationCheck check_vector_length, check_vector_offset;
 
 // Checks of one stage.
 typedef void StageCheck(Subject *subject);

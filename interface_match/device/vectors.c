@@ -21,6 +21,36 @@ void check_vector_length(Subject *subject, const Operation *type) {
                         count, PROPERTY(subject, maxVectorComponents));
 }
 
+static bool is_optimal_layout(uint32_t layout) {
+    return layout == VK_COOPERATIVE_VECTOR_MATRIX_LAYOUT_INFERENCING_OPTIMAL_NV ||
+           layout == VK_COOPERATIVE_VECTOR_MATRIX_LAYOUT_TRAINING_OPTIMAL_NV;
+}
+
+void check_vector_offset(Subject *subject, const Operation *offset) {
+    static const struct Role {
+        const char *name;
+        uint32_t alignment, vuid;
+    } roles[] = {
+        [ROLE_STRIDE] = {"stride of the matrix", 16, 10096},
+        [ROLE_MATRIX] = {"offset of the matrix", 64, 10097},
+        [ROLE_BIAS] = {"offset of the bias", 16, 10098},
+        [ROLE_VECTOR] = {"offset of the cooperative vector", 16, 10099},
+        [ROLE_SUM] = {"offset of the sum", 16, 10100},
+        [ROLE_OUTER_PRODUCT] = {"offset of the outer product", 64, 10101},
+    };
+    const struct Role *role = &roles[fixed_argument(offset, OFFSET_ROLE)];
+    uint32_t bytes, layout;
+    // A 64-bit offset may have saturated.
+    if (!read_argument(subject, offset, OFFSET_BYTES, &bytes) || bytes % role->alignment == 0 ||
+        bytes == UINT32_MAX)
+        return;
+    if (role == &roles[ROLE_STRIDE] &&
+        (!read_argument(subject, offset, OFFSET_LAYOUT, &layout) || is_optimal_layout(layout)))
+        return;
+    report_fault(subject, FAULT(vector_offset_misaligned, role->vuid, offset->origin),
+                 "the %s is %u, but must be a multiple of %u bytes", role->name, bytes, role->alignment);
+}
+
 // True if the device has it.
 static bool check_component(Subject *subject, const Operation *type) {
     const Device *device = subject->match->device;
@@ -68,8 +98,7 @@ static void check_product(Subject *subject, const Operation *product) {
                      has_bias ? component_name(arena, values[PRODUCT_BIAS]) : "no",
                      component_name(arena, values[PRODUCT_RESULT_TYPE]));
     if ((matrix == VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT || matrix == VK_COMPONENT_TYPE_FLOAT8_E5M2_EXT) &&
-        layout != VK_COOPERATIVE_VECTOR_MATRIX_LAYOUT_INFERENCING_OPTIMAL_NV &&
-        layout != VK_COOPERATIVE_VECTOR_MATRIX_LAYOUT_TRAINING_OPTIMAL_NV)
+        !is_optimal_layout(layout))
         report_fault(subject, FAULT(vector_product_not_supported, 10090, product->origin),
                      "a %s matrix needs an optimal layout, but has %s", component_name(arena, matrix),
                      name_of_VkCooperativeVectorMatrixLayoutNV(layout));

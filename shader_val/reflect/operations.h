@@ -33,6 +33,7 @@ typedef enum OperationKind {
     OPERATION_VECTOR_TYPE,       // component type, count. Not kept for OpTypeVector up to 4.
     OPERATION_VECTOR_PRODUCT,    // PRODUCT_ arguments
     OPERATION_VECTOR_TRAINING,   // TRAINING_ arguments
+    OPERATION_VECTOR_OFFSET,     // OFFSET_ arguments. Only for constants.
     OPERATION_TENSOR_TYPE,       // whether it has a rank, whether it has a shape
     OPERATION_TENSOR_ACCESS,     // elements, bytes in each
     OPERATION_KIND_COUNT
@@ -61,6 +62,15 @@ enum {
     PRODUCT_BIAS
 };
 enum { TRAINING_STORAGE_CLASS, TRAINING_COMPONENT, TRAINING_LAYOUT, TRAINING_MATRIX };
+enum { OFFSET_ROLE, OFFSET_BYTES, OFFSET_LAYOUT }; // only a stride has a layout
+typedef enum OffsetRole {
+    ROLE_STRIDE,
+    ROLE_MATRIX,
+    ROLE_BIAS,
+    ROLE_VECTOR,
+    ROLE_SUM,
+    ROLE_OUTER_PRODUCT
+} OffsetRole;
 
 typedef struct Operation {
     uint16_t opcode;

@@ -88,6 +88,31 @@ static WebFeature feature_of_format(uint32_t format) {
     }
 }
 
+// Of a texture that is both read and written.
+static WebFeature feature_of_two_way_format(uint32_t format) {
+    switch (format) {
+    case SpvImageFormatR32f:
+    case SpvImageFormatR32i:
+    case SpvImageFormatR32ui: return WEB_CORE;
+    case SpvImageFormatR8:
+    case SpvImageFormatR8i:
+    case SpvImageFormatR8ui:
+    case SpvImageFormatR16f:
+    case SpvImageFormatR16i:
+    case SpvImageFormatR16ui:
+    case SpvImageFormatRgba8:
+    case SpvImageFormatRgba8i:
+    case SpvImageFormatRgba8ui:
+    case SpvImageFormatRgba16f:
+    case SpvImageFormatRgba16i:
+    case SpvImageFormatRgba16ui:
+    case SpvImageFormatRgba32f:
+    case SpvImageFormatRgba32i:
+    case SpvImageFormatRgba32ui: return WEB_FORMATS_TIER2;
+    default: return WEB_NEVER;
+    }
+}
+
 static void review_storage_texture(Review *review, const Variable *variable, uint32_t format) {
     Module *m = review->m;
     uint32_t offset = m->ids[variable->id].offset;
@@ -103,9 +128,17 @@ static void review_storage_texture(Review *review, const Variable *variable, uin
         return;
     }
     const char *name = id_name(m, variable->id);
-    note_feature(
-        review, offset, feature_of_format(format),
-        arena_printf(m->arena, "the format %s of %s", enumerant_name(OPERAND_ImageFormat, format), name));
+    bool is_two_way = !(variable->qualifiers.flags & (QUALIFIER_NON_READABLE | QUALIFIER_NON_WRITABLE));
+    WebFeature feature = is_two_way ? feature_of_two_way_format(format) : feature_of_format(format);
+    const char *what =
+        arena_printf(m->arena, "the format %s of %s%s", enumerant_name(OPERAND_ImageFormat, format), name,
+                     is_two_way ? ", for both reading and writing," : "");
+    if (feature == WEB_NEVER) {
+        refuse(review, offset, &rule_webgpu_resource, "%s is not in WebGPU", what)->help =
+            "declare it read-only or write-only";
+        return;
+    }
+    note_feature(review, offset, feature, what);
     if (!(variable->qualifiers.flags & QUALIFIER_NON_READABLE))
         note_feature(review, offset, WEB_READABLE_TEXTURES,
                      arena_printf(m->arena, "%s is not write-only, and that", name));

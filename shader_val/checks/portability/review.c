@@ -10,6 +10,7 @@ static const char *const feature_names[WEB_FEATURE_COUNT] = {
     [WEB_SUBGROUPS] = "WebGPU feature `subgroups`",
     [WEB_PRIMITIVE_INDEX] = "WebGPU feature `primitive-index`",
     [WEB_FORMATS_TIER1] = "WebGPU feature `texture-formats-tier1`",
+    [WEB_FORMATS_TIER2] = "WebGPU feature `texture-formats-tier2`",
     [WEB_READABLE_TEXTURES] = "WGSL language extension `readonly_and_readwrite_storage_textures`",
     [WEB_PACKED_DOT_PRODUCT] = "WGSL language extension `packed_4x8_integer_dot_product`",
     [WEB_SUBGROUP_ID] = "WGSL language extension `subgroup_id`",

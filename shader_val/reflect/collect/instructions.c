@@ -97,11 +97,25 @@ static void collect_matrix_product(Collector *collector, const uint32_t *words) 
     keep_operation(collector);
 }
 
+// `layout` is 0 for all but a stride.
+static void collect_vector_offset(Collector *collector, const uint32_t *words, uint32_t word, OffsetRole role,
+                                  uint32_t layout) {
+    if (role != ROLE_STRIDE) collect_wide_index(collector, words, word);
+    if (!(collector->m->ids[words[word]].flags & ID_CONSTANT)) return;
+    begin_operation(collector, OPERATION_VECTOR_OFFSET, words);
+    add_fixed(collector, role);
+    add_operand(collector, words[word]);
+    if (layout) add_operand(collector, layout);
+    keep_operation(collector);
+}
+
 static void collect_vector_product(Collector *collector, const uint32_t *words) {
     bool has_bias = opcode_of(words) == SpvOpCooperativeVectorMatrixMulAddNV;
     uint32_t layout = has_bias ? 13 : 10;
-    collect_wide_index(collector, words, 6);
-    if (has_bias) collect_wide_index(collector, words, 9);
+    collect_vector_offset(collector, words, 6, ROLE_MATRIX, 0);
+    if (has_bias) collect_vector_offset(collector, words, 9, ROLE_BIAS, 0);
+    if (word_count_of(words) > layout + 2)
+        collect_vector_offset(collector, words, layout + 2, ROLE_STRIDE, words[layout]);
     begin_operation(collector, OPERATION_VECTOR_PRODUCT, words);
     add_component_type(collector, type_at(collector, words, 3));
     add_operand(collector, words[4]);
@@ -114,11 +128,12 @@ static void collect_vector_product(Collector *collector, const uint32_t *words) 
 }
 
 static void collect_vector_training(Collector *collector, const uint32_t *words) {
-    collect_wide_index(collector, words, 2);
+    bool is_outer = opcode_of(words) == SpvOpCooperativeVectorOuterProductAccumulateNV;
+    collect_vector_offset(collector, words, 2, is_outer ? ROLE_OUTER_PRODUCT : ROLE_SUM, 0);
     begin_operation(collector, OPERATION_VECTOR_TRAINING, words);
     add_fixed(collector, type_at(collector, words, 1)->storage_class);
     add_component_type(collector, type_at(collector, words, 3));
-    if (opcode_of(words) == SpvOpCooperativeVectorOuterProductAccumulateNV) {
+    if (is_outer) {
         add_operand(collector, words[5]);
         add_operand(collector, words[6]);
     }
@@ -199,8 +214,9 @@ static void collect_simple(Collector *collector, const uint32_t *words) {
     case SpvOpExtInstWithForwardRefsKHR:
         collect_operands(collector, OPERATION_FORWARD_REFERENCE, words, 0, 0);
         break;
-    case SpvOpCooperativeVectorLoadNV: collect_wide_index(collector, words, 4); break;
-    // The result of a length or a size, or the offset of a store.
+    case SpvOpCooperativeVectorLoadNV: collect_vector_offset(collector, words, 4, ROLE_VECTOR, 0); break;
+    case SpvOpCooperativeVectorStoreNV: collect_vector_offset(collector, words, 2, ROLE_VECTOR, 0); break;
+    // The result of a length or a size.
     default: collect_wide_index(collector, words, 2);
     }
 }

@@ -36,7 +36,8 @@ static const char *piece(const char *text, const char *separator, uint32_t index
 
 static const char *choose(const char *text, uint32_t variant, uint32_t *variant_count) {
     Text chosen = {.arena = test_arena()};
-    for (const char *start, *end; (start = strstr(text, "<<")) && (end = strstr(start, ">>")); text = end + 2) {
+    for (const char *start, *end; (start = strstr(text, "<<")) && (end = strstr(start, ">>"));
+         text = end + 2) {
         text_append_bytes(&chosen, text, (size_t)(start - text));
         const char *choices = arena_printf(test_arena(), "%.*s", (int)(end - start - 2), start + 2);
         text_append(&chosen, piece(choices, "||", variant, variant_count));
@@ -45,7 +46,8 @@ static const char *choose(const char *text, uint32_t variant, uint32_t *variant_
     return text_string(&chosen);
 }
 
-static void run_variant(const Case *test, const char *snippet, const char *option_words, const char *expected) {
+static void run_variant(const Case *test, const char *snippet, const char *option_words,
+                        const char *expected) {
     SnippetOptions options = snippet_options(option_words);
     const char *text = complete_snippet(snippet, &options);
     Code code = assemble(text, options.validator.spirv_version);
@@ -58,7 +60,8 @@ static void run_variant(const Case *test, const char *snippet, const char *optio
     validate_module(code.words, code.size, &options.validator, findings, test_arena());
     bool passed = expect_findings(findings, expected, test->file, test->line);
     const char *objection = options.oracle_differs ? NULL : oracle_objection(code, &options.validator);
-    if (!options.oracle_differs && !objection != !findings->error_count) {
+    bool is_valid = !findings->error_count || options.validator.webgpu_portability;
+    if (!options.oracle_differs && !objection != is_valid) {
         test_fail(test->file, test->line, "SPIRV-Tools %s", objection ? objection : "accepts the module");
         passed = false;
     }
@@ -100,7 +103,8 @@ static void register_file(const char *path) {
         if (strncmp(line, "=== ", 4) == 0) {
             test = ARENA_NEW(&case_arena, Case, 1);
             *test = (Case){path, number, line + 4, {.arena = &case_arena}};
-            test_register(suite, as_identifier(line + 4, strcspn(line + 4, "|")), path, number, run_case, test);
+            test_register(suite, as_identifier(line + 4, strcspn(line + 4, "|")), path, number, run_case,
+                          test);
         } else if (test && *line != '#') {
             text_printf(&test->snippet, "%s\n", line);
         }
