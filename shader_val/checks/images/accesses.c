@@ -108,9 +108,8 @@ static void check_signedness(Module *m, const ImageAccess *access) {
 static inline bool finish_access(Module *m, const ImageAccess *access) {
     const ImageShape *shape = shape_of(access->image);
     bool needs_operands = shape->multisampled || access->traits & ACCESS_EXPLICIT_LOD;
-    if ((needs_operands || image_operands_of(access)) && !check_image_operands(m, access)) return false;
     if (shape->format >= SpvImageFormatRgba32i && m->is_vulkan) check_signedness(m, access);
-    return true;
+    return !(needs_operands || image_operands_of(access)) || check_image_operands(m, access);
 }
 
 static bool check_image_for_sampling(Module *m, const ImageAccess *access) {
@@ -122,12 +121,12 @@ static bool check_image_for_sampling(Module *m, const ImageAccess *access) {
         return fail_image(m, instruction, image, 4777, "an image that is not 3D to compare depths");
     if (access->traits & ACCESS_GATHERS && shape->dim != SpvDim2D && shape->dim != SpvDimCube &&
         shape->dim != SpvDimRect)
-        return fail_image(m, instruction, image, 0, "a 2D, Cube or Rect image");
+        return fail_image(m, instruction, image, 4777, "a 2D, Cube or Rect image");
     if (access->traits & ACCESS_PROJECTS &&
         (shape->arrayed || (shape->dim > SpvDim3D && shape->dim != SpvDimRect)))
         return fail_image(m, instruction, image, 0, "a 1D, 2D, 3D or Rect image that is not arrayed");
     if (shape->dim == SpvDimBuffer)
-        fail_as(m, instruction, &rule_unsuitable_image_strict, 0,
+        fail_as(m, instruction, &rule_image_by_specification, 0,
                 "%s samples a `%s`, which can only be fetched from", instruction_name(m, instruction),
                 type_name(m, image));
     return true;
@@ -212,7 +211,8 @@ static bool is_constant_origin(const Module *m, uint32_t id) {
     if (definition.opcode != SpvOpConstantComposite &&
         definition.opcode != SpvOpConstantCompositeReplicateEXT)
         return false;
-    for (uint32_t word = 3; word < MIN(definition.count, 5); word++) {
+    if (definition.type->count != 2) return false;
+    for (uint32_t word = 3; word < definition.count; word++) {
         uint64_t value;
         if (!constant_value(m, definition.words[word], &value) || value) return false;
     }
@@ -233,12 +233,12 @@ bool check_image_read(Module *m, const Instruction *instruction) {
         instruction, operand_type(m, instruction, 3), NULL,
         ACCESS_READS_STORAGE | (instruction->opcode == SpvOpImageRead ? 0 : ACCESS_IS_SPARSE), 5};
     const ImageShape *shape = shape_of(access.image);
-    if (!take_texel(m, &access)) return false;
-    if (m->is_vulkan && access.texel->count != 4)
+    bool has_sound_texel = take_texel(m, &access);
+    if (m->is_vulkan && access.texel->kind & KIND_NUMBERS && access.texel->count != 4)
         report(m, instruction, &rule_image_read_components,
                "%s gives a `%s`, but Vulkan asks for four components", instruction_name(m, instruction),
                type_name(m, access.texel));
-    if (!check_image_for_storage(m, &access)) return false;
+    if (!has_sound_texel || !check_image_for_storage(m, &access)) return false;
     check_coordinate(m, &access, 4, KIND_NUMBERS, texel_coordinates(shape));
     if (shape->dim == SpvDimSubpassData) check_subpass_read(m, instruction);
     return finish_access(m, &access);

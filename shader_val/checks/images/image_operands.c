@@ -98,7 +98,7 @@ static bool check_offset(Module *m, ImageOperand operand) {
     const ImageShape *shape = shape_of(operand.access->image);
     if (shape->dim == SpvDimCube) return fail_operand(m, operand, "is not for cubes");
     if (m->is_vulkan && shape->sampled == SAMPLED_AS_STORAGE)
-        fail_as(m, instruction, &rule_unsuitable_image_strict, 4865,
+        fail_as(m, instruction, &rule_image_by_specification, 4865,
                 "%s has the image operand %s, which is not for storage images",
                 instruction_name(m, instruction), bit_name(operand.bit));
     if (operand.bit == CONST_OFFSETS ? !check_gather_offsets(m, operand)
@@ -126,6 +126,18 @@ static bool check_availability(Module *m, ImageOperand operand) {
     return check_memory_scope(m, access->instruction, operand.word);
 }
 
+static void check_extension(Module *m, ImageOperand operand) {
+    const Instruction *instruction = operand.access->instruction;
+    bool is_signed = operand.bit == SIGN_EXTEND;
+    // spirv-val looks at the result type alone, so it misses writes and sparse instructions.
+    const Rule *rule = operand.access->texel == instruction->type ? &rule_image_operand
+                                                                  : &rule_image_operand_by_specification;
+    if (!(operand.access->texel->kind & (is_signed ? KIND_INTS : KIND_UINTS)))
+        report(m, instruction, rule, "%s has the image operand %s, but its texel `%s` is not of %sintegers",
+               instruction_name(m, instruction), bit_name(operand.bit), type_name(m, operand.access->texel),
+               is_signed ? "" : "unsigned ");
+}
+
 static bool check_operand(Module *m, ImageOperand operand) {
     const ImageAccess *access = operand.access;
     switch (operand.bit) {
@@ -148,9 +160,7 @@ static bool check_operand(Module *m, ImageOperand operand) {
     case MAKE_AVAILABLE:
     case MAKE_VISIBLE: return check_availability(m, operand);
     case SIGN_EXTEND:
-        return access->texel->kind & KIND_INTS || fail_operand(m, operand, "is for integer texels");
-    case ZERO_EXTEND:
-        return access->texel->kind & KIND_UINTS || fail_operand(m, operand, "is for unsigned integer texels");
+    case ZERO_EXTEND: check_extension(m, operand); return true;
     default: return true;
     }
 }
@@ -177,8 +187,8 @@ bool check_image_operands(Module *m, const ImageAccess *access) {
     }
     if (!is_sound) return false;
     if (access->traits & ACCESS_EXPLICIT_LOD && !(mask & (LOD | GRAD)))
-        report(m, instruction, &rule_image_operand_strict, "%s has neither a Lod nor a Grad operand",
-               instruction_name(m, instruction));
+        report(m, instruction, &rule_image_operand_by_specification,
+               "%s has neither a Lod nor a Grad operand", instruction_name(m, instruction));
     return !shape_of(access->image)->multisampled || mask & SAMPLE ||
            fail(m, instruction, &rule_image_operand, "%s of a `%s` lacks the image operand Sample",
                 instruction_name(m, instruction), type_name(m, access->image));

@@ -79,11 +79,12 @@ bool check_image_type(Module *m, const Instruction *instruction) {
     if (!check_sampled_type(m, instruction, image->element) ||
         !require_range(m, instruction, "an image", DEPTH_WORD, 0, 2, 0) ||
         !require_range(m, instruction, "an image", ARRAYED_WORD, 0, 1, 0) ||
-        !require_range(m, instruction, "an image", MULTISAMPLED_WORD, 0, 1, 0) ||
-        !require_range(m, instruction, "an image", SAMPLED_WORD, m->is_vulkan, SAMPLED_AS_STORAGE, 4657))
+        !require_range(m, instruction, "an image", MULTISAMPLED_WORD, 0, 1, 0))
         return false;
     if (shape->dim == SpvDimSubpassData || shape->dim == SpvDimTileImageDataEXT)
         return check_attachment(m, instruction, image);
+    if (!require_range(m, instruction, "an image", SAMPLED_WORD, m->is_vulkan, SAMPLED_AS_STORAGE, 4657))
+        return false;
     if (shape->multisampled && shape->sampled == SAMPLED_AS_STORAGE)
         require_image_capability(m, instruction, CAP_StorageImageMultisample, "a multisampled storage image");
     if (!m->is_vulkan) return true;
@@ -96,7 +97,7 @@ bool check_sampled_image_type(Module *m, const Instruction *instruction) {
     const Type *image = declared_type(m, instruction->result)->element;
     if (image->kind != KIND_IMAGE) return fail_operand_type(m, instruction, 2, "an image type", NULL);
     if (shape_of(image)->sampled == SAMPLED_AS_STORAGE)
-        return fail_as(m, instruction, &rule_sampled_image_type, 6671,
+        return fail_as(m, instruction, &rule_sampled_image_type, 4657,
                        "`%s` has Sampled 2, so it cannot be combined with a sampler", type_name(m, image));
     return shape_of(image)->dim != SpvDimBuffer || m->version < SPIRV_VERSION(1, 6) ||
            fail_as(m, instruction, &rule_sampled_image_type, 0,

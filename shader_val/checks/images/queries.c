@@ -33,10 +33,10 @@ static bool check_size_result(Module *m, const Instruction *instruction, const T
 
 static void check_not_tile_attachment(Module *m, const Instruction *instruction) {
     Instruction source = definition_of(m, instruction->words[3]);
-    if (source.opcode == SpvOpImage) source = definition_of(m, source.words[3]);
+
     if (source.opcode == SpvOpLoad &&
         operand_type(m, &source, 3)->storage_class == SpvStorageClassTileAttachmentQCOM)
-        fail_as(m, instruction, &rule_unsuitable_image_strict, 10697, "%s queries the tile attachment %s",
+        fail_as(m, instruction, &rule_unsuitable_image, 10697, "%s queries the tile attachment %s",
                 instruction_name(m, instruction), id_name(m, operand_id(m, &source, 3)->root));
 }
 
@@ -51,7 +51,8 @@ bool check_image_query(Module *m, const Instruction *instruction) {
     if (is_about_levels && m->is_vulkan && shape->sampled != SAMPLED_WITH_SAMPLER)
         return fail_image(m, instruction, image, 4659,
                           "one with Sampled 1, as a storage image has one level");
-    if (m->has_capability[CAP_TileShadingQCOM] && m->is_vulkan) check_not_tile_attachment(m, instruction);
+    if (m->has_capability[CAP_TileShadingQCOM] && opcode != SpvOpImageQueryLod)
+        check_not_tile_attachment(m, instruction);
     if (opcode == SpvOpImageQuerySize || opcode == SpvOpImageQuerySizeLod)
         return check_size_result(m, instruction, image);
     return opcode != SpvOpImageQueryLod ||

@@ -9,6 +9,10 @@ bool check_combination(Module *m, const Instruction *instruction) {
     m->ids[instruction->result].flags |= ID_SAMPLED_IMAGE;
     if (LIKELY(given == wanted)) return true;
     ImageShape shape = *shape_of(given);
+    if (shape.sampled == SAMPLED_AS_STORAGE)
+        return fail_as(m, instruction, &rule_sampled_image_type, 6671,
+                       "%s is a storage image, so it cannot be combined with a sampler",
+                       id_name(m, instruction->words[3]));
     shape.depth = shape_of(wanted)->depth;
     return (given->element == wanted->element && !memcmp(&shape, shape_of(wanted), sizeof shape)) ||
            fail_operand_type(m, instruction, 3, "the image of the result type, but for its Depth", wanted);
@@ -41,18 +45,15 @@ static bool takes_sampled_images(const Module *m, uint32_t opcode) {
     case SpvOpImageBlockMatchGatherSSDQCOM:
     case SpvOpImageBlockMatchGatherSADQCOM:
     case SpvOpConvertSampledImageToUNV: return true;
-    case SpvOpStore:
-    case SpvOpPhi:
-    case SpvOpSelect: return m->has_capability[CAP_BindlessTextureNV];
+    case SpvOpStore: return m->has_capability[CAP_BindlessTextureNV];
     default: return false;
     }
 }
 
 bool check_sampled_image_use(Module *m, const Instruction *instruction) {
     uint32_t word = word_with_flag(m, instruction, ID_SAMPLED_IMAGE);
-    if (!word || m->ids[instruction->result].flags & ID_NON_SEMANTIC) return true;
-    if (takes_sampled_images(m, instruction->opcode))
-        return m->has_capability[CAP_BindlessTextureNV] || check_same_block(m, instruction, word);
+    if (!word) return true;
+    if (takes_sampled_images(m, instruction->opcode)) return check_same_block(m, instruction, word);
     return fail(m, instruction, &rule_sampled_image_use,
                 "%s cannot take %s, which comes from an OpSampledImage", instruction_name(m, instruction),
                 id_name(m, instruction->words[word]));

@@ -89,7 +89,9 @@ bool check_atomic(Module *m, const Instruction *instruction) {
     const Id *pointer = operand_id(m, instruction, pointer_word);
     if (!(pointer->type->kind & KIND_POINTER))
         fail_operand_type(m, instruction, pointer_word, "a pointer", NULL);
-    else if (check_values(m, instruction, pointer_word))
+    else {
+        check_values(m, instruction, pointer_word);
         check_storage(m, instruction, pointer);
+    }
     return check_memory_ordering(m, instruction, pointer_word + 1);
 }

@@ -82,14 +82,13 @@ static Fault unequal_fault(const Module *m, uint32_t unequal, uint32_t equal) {
     return (Fault){0};
 }
 
-static bool check_capabilities(Module *m, const Instruction *instruction, uint32_t semantics) {
-    if (semantics & SpvMemorySemanticsUniformMemoryMask &&
-        !require_ordering_capability(m, instruction, "UniformMemory", CAP_Shader))
-        return false;
+static void check_capabilities(Module *m, const Instruction *instruction, uint32_t semantics) {
+    if (semantics & SpvMemorySemanticsUniformMemoryMask)
+        require_ordering_capability(m, instruction, "UniformMemory", CAP_Shader);
     uint32_t bits = semantics & OF_VULKAN_MODEL;
-    return !bits ||
-           require_ordering_capability(m, instruction, enumerant_name(OPERAND_MemorySemantics, bits & -bits),
-                                       CAP_VulkanMemoryModel);
+    if (bits)
+        require_ordering_capability(m, instruction, enumerant_name(OPERAND_MemorySemantics, bits & -bits),
+                                    CAP_VulkanMemoryModel);
 }
 
 static bool has_invocation_scope(const Module *m, const Instruction *instruction, uint32_t word) {
@@ -103,11 +102,12 @@ static bool check_semantics(Module *m, const Instruction *instruction, uint32_t 
     uint32_t value;
     if (!read_ordering_operand(m, instruction, word, &value)) return false;
     if (value == ABSENT) return true;
-    if (!check_capabilities(m, instruction, value)) return false;
+    check_capabilities(m, instruction, value);
     Fault fault = order_fault(m, instruction->opcode, value & ORDERS);
     if (!fault.rule) fault = flag_fault(m, instruction->opcode, value);
     if (!fault.rule && word == scope_word + 2) fault = unequal_fault(m, value, *semantics);
-    if (!fault.rule && m->is_vulkan && value & ORDERS && has_invocation_scope(m, instruction, scope_word))
+    if (!fault.rule && has_vulkan_orders(m) && value & ORDERS &&
+        has_invocation_scope(m, instruction, scope_word))
         fault = (Fault){&rule_memory_order, 4641, "the Invocation scope allows Relaxed only"};
     if (fault.rule)
         return fail_as(m, instruction, fault.rule, fault.vuid_number, "%s of %s is %s, but %s",

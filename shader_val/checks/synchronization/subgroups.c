@@ -18,10 +18,13 @@ bool check_quad_direction(Module *m, const Instruction *instruction) {
                             (ConstantRule){&rule_quad_direction, "the direction of the swap", 0, 2});
 }
 
+static bool check_cluster_size(Module *m, const Instruction *instruction, const Rule *rule) {
+    return require_constant(m, instruction, instruction->words[CLUSTER_WORD],
+                            (ConstantRule){rule, "the cluster size", 1, UINT64_MAX, true});
+}
+
 bool check_rotation(Module *m, const Instruction *instruction) {
-    return instruction->count <= CLUSTER_WORD ||
-           require_constant(m, instruction, instruction->words[CLUSTER_WORD],
-                            (ConstantRule){&rule_cluster_size, "the cluster size", 1, UINT64_MAX, true});
+    return instruction->count <= CLUSTER_WORD || check_cluster_size(m, instruction, &rule_cluster_size);
 }
 
 bool check_ballot_bit_count(Module *m, const Instruction *instruction) {
@@ -45,5 +48,7 @@ bool check_reduction(Module *m, const Instruction *instruction) {
                fail_operand_type(m, instruction, CLUSTER_WORD, "a ballot: a vector of four integers", NULL);
     if (type->kind != KIND_UINT)
         return fail_operand_type(m, instruction, CLUSTER_WORD, "an unsigned integer scalar", NULL);
-    return require_const_operand(m, instruction, CLUSTER_WORD);
+    return require_const_operand(m, instruction, CLUSTER_WORD) &&
+           (operation != SpvGroupOperationClusteredReduce ||
+            check_cluster_size(m, instruction, &rule_reduction_cluster_size));
 }

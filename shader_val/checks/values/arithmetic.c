@@ -32,12 +32,12 @@ static bool check_integer_operand(Module *m, const Instruction *instruction, uin
     const Type *result = instruction->type, *operand = operand_type(m, instruction, word);
     if (!(operand->kind & (KIND_INTS | KIND_INT_COOP_MATRIX)))
         return fail_operand_type(m, instruction, word, wanted, result);
-    if (operand->width != result->width)
-        return result->kind & KIND_COOP_MATRIX
-                   ? note_strict_operand_type(m, instruction, word, wanted, result)
-                   : fail_operand_type(m, instruction, word, wanted, result);
-    return (operand->count == result->count && operand->count) ||
-           check_same_shape(m, instruction, word, false);
+    if ((operand->count != result->count || !operand->count) &&
+        !check_same_shape(m, instruction, word, false))
+        return false;
+    if (operand->width == result->width) return true;
+    return result->kind & KIND_COOP_MATRIX ? note_strict_operand_type(m, instruction, word, wanted, result)
+                                           : fail_operand_type(m, instruction, word, wanted, result);
 }
 
 static bool has_arithmetic_result(const Instruction *instruction, uint32_t kinds) {
