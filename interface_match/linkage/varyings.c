@@ -1,5 +1,6 @@
 // User-defined outputs against the inputs that they feed, component by component.
 #include "interface_match/device/device.h"
+#include "interface_match/linkage/names.h"
 #include "interface_match/linkage/namesakes.h"
 #include "interface_match/linkage/subjects.h"
 #include "interface_match/linkage/type_match.h"
@@ -144,11 +145,26 @@ static const char *spell_whole(const Link *link, const PairSide *side, const Int
                         varying_type_name(link->arena, side, slot), slot->member + 1, count, type);
 }
 
+// No source gives two variables one name. They are the pieces of one that a translator has split, as Zink
+// does for transform feedback, and drivers link them by location. `name_counts` is filled on first use.
+static bool is_piece(Arena *arena, const PairSide *side, WordMap *name_counts, const InterfaceSlot *slot) {
+    const ShaderVariable *variable = slot->use->variable;
+    const EntryPoint *entry = side->stage->entry;
+    if (!variable->name) return false;
+    if (!name_counts->count) {
+        EACH (const VariableUse, use, entry->uses, entry->use_count)
+            if (use->variable->storage_class == variable->storage_class)
+                ++*word_map_at(arena, name_counts, name_hash(0, use->variable->name));
+    }
+    return word_map_get(name_counts, name_hash(0, variable->name)) > 1;
+}
+
 // Types are compared once for each variable, so that a large block takes linear time.
 static void check_shapes(const StagePair *pair) {
     Arena *arena = pair->match->arena;
     const EntryPoint *consumer = pair->inputs.stage->entry;
     const VariableUse **compared_with = ARENA_NEW(arena, const VariableUse *, consumer->use_count);
+    WordMap output_names = {0}, input_names = {0};
     ARRAY_EACH (const InterfaceSlot, input, pair->inputs.slots) {
         const InterfaceSlot *output = slot_facing(&pair->outputs, input, input->component);
         if (!output || !input->is_read || *reported_flag(pair, input)) continue;
@@ -156,6 +172,9 @@ static void check_shapes(const StagePair *pair) {
         if (*compared == output->use) continue;
         *compared = output->use;
         if (type_feeds(arena, whole_type(&pair->outputs, output), whole_type(&pair->inputs, input))) continue;
+        if (is_piece(arena, &pair->outputs, &output_names, output) ||
+            is_piece(arena, &pair->inputs, &input_names, input))
+            continue;
         const Link *link = &(Link){pair, arena, input, output, input->component};
         suggest(report(link, &rule_varying_shape_differs, "%s is %s, but %s is %s", the_input(link),
                        spell_whole(link, &pair->inputs, input), the_output(link),

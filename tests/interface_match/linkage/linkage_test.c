@@ -281,3 +281,25 @@ TEST(linkage, interpolation_across_libraries) {
     check_library_interpolation(match, list.stages, 2);
     expect_outcome(match->findings, "library-interpolation-differs:08746", "is flat, but");
 }
+
+static void expect_for_pieces(const char *second_name, const char *expected) {
+    const char *splitter =
+        "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %%main \"main\" %%a %%b\n"
+        "OpName %%a \"taps\" OpName %%b \"%s\" OpDecorate %%a Location 0 OpDecorate %%b Location 1\n"
+        "%%void = OpTypeVoid %%fn = OpTypeFunction %%void %%float = OpTypeFloat 32 %%one = OpConstant "
+        "%%float 1\n"
+        "%%out = OpTypePointer Output %%float %%a = OpVariable %%out Output %%b = OpVariable %%out Output\n"
+        "%%main = OpFunction %%void None %%fn %%top = OpLabel OpStore %%a %%one OpStore %%b %%one OpReturn "
+        "OpFunctionEnd";
+    Match *match = test_match(ROUTE_GRAPHICS);
+    const char *reader[SOURCE_CAPACITY] = {FRAG(IN(0, "float taps[2]"), "taps[1]")};
+    StageList list = compile_sources(match, reader, DEBUG_NAMES, NULL);
+    list.stages[list.count++] = assembly_stage(match, arena_printf(test_arena(), splitter, second_name));
+    check_stage_chain(match, list.stages, list.count);
+    expect_outcome(match->findings, expected, NULL);
+}
+
+TEST(linkage, array_that_a_translator_has_split) {
+    expect_for_pieces("taps", "");
+    expect_for_pieces("more", SHAPE);
+}
