@@ -39,6 +39,10 @@ void report_builtin_type(Module *m, uint32_t id, const char *subject, const Type
     if (!is_strict) mark_misdeclared(m, id);
 }
 
+static bool is_heap(uint32_t builtin) {
+    return builtin == SpvBuiltInSamplerHeapEXT || builtin == SpvBuiltInResourceHeapEXT;
+}
+
 static bool check_target(Module *m, const Decoration *decoration) {
     uint32_t value = decoration->operands[0], flags = m->ids[decoration->target].flags;
     const Id *target = &m->ids[decoration->target];
@@ -47,7 +51,7 @@ static bool check_target(Module *m, const Decoration *decoration) {
     const char *wanted = wants_constant ? "a constant" : "a variable";
     if (decoration->member != ABSENT) {
         const BuiltIn *builtin = m->is_vulkan ? builtin_facts(value) : NULL;
-        if (!builtin || (!is_size && !(builtin->flags & BUILTIN_NOT_MEMBER))) return true;
+        if (!is_heap(value) && (!builtin || (!is_size && !(builtin->flags & BUILTIN_NOT_MEMBER)))) return true;
     } else {
         if (is_size) m->interfaces->workgroup_size = decoration->target;
         if (wants_constant ? flags & ID_CONSTANT
@@ -68,9 +72,12 @@ static void check_vulkan_builtin(Module *m, const Decoration *decoration, const 
         report_once(m, decoration->offset, &rule_builtin_not_in_vulkan, 4668,
                     "Vulkan has no built-in VertexId")
             ->help = "use VertexIndex";
+    uint32_t storage_class = m->ids[id].type->storage_class;
+    if (is_heap(value) && storage_class != SpvStorageClassUniformConstant)
+        report_once(m, m->ids[id].offset, &rule_builtin_storage_class, value == SpvBuiltInSamplerHeapEXT ? 11239 : 11241,
+                    "%s is built-in %s, so it must be in storage class UniformConstant", id_name(m, id), builtin_name(value));
     const BuiltIn *builtin = builtin_facts(value);
     if (!builtin) return;
-    uint32_t storage_class = m->ids[id].type->storage_class;
     if (storage_class != ABSENT && !allows_storage_class(builtin, storage_class))
         report_storage_class(m, m->ids[id].offset, id, builtin, storage_class);
     if (!(builtin->flags & BUILTIN_TYPED_ON_USE) && !has_shape(type, builtin->shape))
@@ -169,6 +176,11 @@ static void list_builtin(Module *m, const Entry *entry, Listing *listing, struct
     }
     if (added.builtin != ABSENT && listing->count < COUNT_OF(listing->items))
         listing->items[listing->count++] = added;
+}
+
+void report_builtin_listed_twice(Module *m, const Entry *entry, const Variable *variable) {
+    report_once(m, entry->offset, &rule_builtin_repeated, is_input(variable) ? 9658 : 9659, "%s lists built-in %s twice",
+                describe_entry(m, entry), builtin_name(variable->qualifiers.builtin));
 }
 
 // False if the block is one too many.

@@ -41,6 +41,8 @@ static COLD bool report_misplaced(Module *m, const Use *use) {
         report_stage(m, entry, use->offset, builtin,
                      is_strict ? &rule_extension_builtin_stage : &rule_builtin_stage);
     } else if (input ? builtin->vuids.input : builtin->vuids.output) {
+        is_strict |= entry->stage & STAGES_MESH && (builtin->value == SpvBuiltInPointSize || (builtin->value == SpvBuiltInPrimitiveId &&
+                      (use->member != ABSENT || entry->stage == STAGE_MESH_NV)));
         report_once(m, declaration_offset(m, use->variable),
                     is_strict ? &rule_extension_builtin_storage_class : &rule_builtin_storage_class,
                     input ? builtin->vuids.input : builtin->vuids.output,

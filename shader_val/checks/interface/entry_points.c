@@ -182,6 +182,8 @@ void check_interface_list(Module *m, Interface *interface) {
             report_at(m, entry->offset, &rule_interface_item_repeated, "%s lists %s twice",
                       describe_entry(m, entry), id_name(m, *id));
             excuses++;
+        } else if (m->is_vulkan && variable->qualifiers.builtin != ABSENT) {
+            report_builtin_listed_twice(m, entry, variable);
         }
     }
     ARRAY_EACH (const Reference, use, entry->uses) {

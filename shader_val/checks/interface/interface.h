@@ -136,6 +136,7 @@ void check_interface_list(Module *m, Interface *interface);
 void check_execution_modes(Module *m, Interface *interface);
 void check_workgroup_size(Module *m, const Interface *interface);
 void check_builtin_uses(Module *m, const Interface *interface);
+void report_builtin_listed_twice(Module *m, const Entry *entry, const Variable *variable) COLD;
 void check_builtin_listing(Module *m, const Interface *interface);
 void check_storage_class_stages(Module *m, const Entry *entry);
 void check_tile_images(Module *m, const Entry *entry);

@@ -30,13 +30,12 @@ typedef struct Claims {
 } Claims;
 
 static uint32_t space_of(const Module *m, const Entry *entry, const Variable *variable) {
-    if (entry->stage == STAGE_GEOMETRY && !is_input(variable)) {
-        const Decoration *stream = find_decoration(m, variable->id, SpvDecorationStream);
-        return SPACE_OUTPUT + (stream ? stream->operands[0] * SPACE_COUNT : 0);
-    }
     bool is_second_source = entry->stage == STAGE_FRAGMENT && variable->index == 1;
-    bool is_patch = entry->stage & STAGES_TESSELLATION && variable->qualifiers.flags & QUALIFIER_PATCH;
-    return (is_input(variable) ? 0 : SPACE_OUTPUT) | (is_second_source || is_patch ? SPACE_APART : 0);
+    uint32_t space = is_second_source || variable->qualifiers.flags & QUALIFIER_PATCH ? SPACE_APART : 0;
+    if (is_input(variable)) return space;
+    const Decoration *stream =
+        entry->stage == STAGE_GEOMETRY ? find_decoration(m, variable->id, SpvDecorationStream) : NULL;
+    return space + SPACE_OUTPUT + (stream ? stream->operands[0] * SPACE_COUNT : 0);
 }
 
 static bool check_type(Module *m, const Variable *variable, uint32_t member, const Type *type,
@@ -72,7 +71,7 @@ static void add_claim(Module *m, Claims *claims, const Variable *variable, uint3
                         << (qualifiers->component == ABSENT ? 0 : qualifiers->component & 3);
         claim.components[0] = bits & 0xf;
         claim.components[1] = (words > 4 ? bits >> 4 : bits) & 0xf;
-        if (type->element->kind & KIND_ARRAY) claim.stride = footprint_of(m, type->element).locations;
+        if (type->element->kind & KIND_ARRAY && member == ABSENT) claim.stride = footprint_of(m, type->element).locations;
     }
     uint64_t run = count < 64 ? (1ull << count) - 1 : UINT64_MAX, shift = first % 64;
     uint64_t locations = run << shift | run >> (-shift & 63);
@@ -124,13 +123,18 @@ static bool is_seen_by_peer(const Claim *claim, uint32_t location) {
     return claim->stride <= 1 || (location - claim->first) % claim->stride == 0;
 }
 
+static bool overlap_for_peer(const Claim *earlier, const Claim *claim) {
+    for (uint32_t location = claim->first; location < MIN(earlier->end, claim->end); location++)
+        if (is_seen_by_peer(earlier, location) && is_seen_by_peer(claim, location)) return true;
+    return false;
+}
+
 static COLD void report_overlap(Module *m, const Entry *entry, const Claim *earlier, const Claim *claim,
                                 uint32_t location, uint32_t component) {
     bool input = is_input(claim->variable);
     uint32_t number = input ? 8721 : 8722;
     const Rule *rule = &rule_location_overlap;
-    if (entry->stage & STAGES_MESH || !is_seen_by_peer(earlier, location) ||
-        !is_seen_by_peer(claim, location)) {
+    if (entry->stage & STAGES_MESH || !overlap_for_peer(earlier, claim)) {
         rule = &rule_location_aliased;
         if (input && entry->stage != STAGE_VERTEX)
             number = 10588;

@@ -219,7 +219,7 @@ static void check_vulkan_variable(Module *m, const Entry *entry, const Variable 
         report_once(m, offset, &rule_interpolation_stage, input ? 6202 : 6201,
                     "%s %s is %s, but nothing interpolates it", input ? "vertex" : "fragment",
                     describe_io(m, variable, ABSENT), interpolation_name(flags));
-    if (flags & QUALIFIER_PER_VERTEX && (!is_fragment || !(variable->type->kind & KIND_ARRAY)))
+    if (flags & QUALIFIER_PER_VERTEX && (is_fragment ? !(variable->type->kind & KIND_ARRAY) : entry->stage & STAGES_VERTEX_PIPELINE))
         report_once(m, offset, &rule_per_vertex_input, is_fragment ? 6778 : 6777,
                     "%s is PerVertexKHR, but it is not %s", describe_io(m, variable, ABSENT),
                     is_fragment ? "an array" : "a fragment input");
@@ -245,7 +245,7 @@ void check_interface_variables(Module *m, const Interface *interface) {
             report_once(m, declaration_offset(m, variable), &rule_per_primitive_direction, input ? 4336 : 0,
                         "%s of %s is PerPrimitiveEXT, which is for mesh outputs and fragment inputs",
                         describe_io(m, variable, ABSENT), describe_entry(m, entry));
-        if (entry->stage == STAGE_MESH_EXT && !input && !(variable->type->kind & KIND_ARRAY))
+        if (entry->stage == STAGE_MESH_EXT && !input && !(variable->type->kind & KIND_ARRAY) && variable->qualifiers.builtin == ABSENT)
             report_once(
                 m, declaration_offset(m, variable), &rule_mesh_output_not_array, 0,
                 "mesh %s has type `%s`, but must be an array with an element for each vertex or primitive",
