@@ -41,8 +41,10 @@ static COLD bool report_misplaced(Module *m, const Use *use) {
         report_stage(m, entry, use->offset, builtin,
                      is_strict ? &rule_extension_builtin_stage : &rule_builtin_stage);
     } else if (input ? builtin->vuids.input : builtin->vuids.output) {
-        is_strict |= entry->stage & STAGES_MESH && (builtin->value == SpvBuiltInPointSize || (builtin->value == SpvBuiltInPrimitiveId &&
-                      (use->member != ABSENT || entry->stage == STAGE_MESH_NV)));
+        is_strict |=
+            entry->stage & STAGES_MESH && (builtin->value == SpvBuiltInPointSize ||
+                                           (builtin->value == SpvBuiltInPrimitiveId &&
+                                            (use->member != ABSENT || entry->stage == STAGE_MESH_NV)));
         report_once(m, declaration_offset(m, use->variable),
                     is_strict ? &rule_extension_builtin_storage_class : &rule_builtin_storage_class,
                     input ? builtin->vuids.input : builtin->vuids.output,
@@ -188,8 +190,12 @@ static bool check_use(Module *m, Use *use, const Type *type, const Qualifiers *q
     use->type = type;
     use->qualifiers = qualifiers->flags;
     uint32_t stage = use->interface->entry->stage;
-    if (!(stage & (is_input(use->variable) ? builtin->input_stages : builtin->output_stages)))
+    if (!(stage & (is_input(use->variable) ? builtin->input_stages : builtin->output_stages))) {
+        if (builtin->flags & BUILTIN_TYPED_ON_USE && !has_shape(type, builtin->shape) &&
+            !has_shape(type->element, builtin->shape))
+            check_type(m, use);
         return report_misplaced(m, use);
+    }
     if (builtin->vuids.per_primitive && stage == STAGE_MESH_EXT)
         check_mesh_primitive_builtin(m, use);
     else if (!(builtin->flags & BUILTIN_TYPED_ON_USE) || check_type(m, use))
@@ -205,13 +211,15 @@ static bool has_builtin(const Variable *variable, SpvBuiltIn builtin) {
     return variable->qualifiers.builtin == builtin;
 }
 
-static void check_viewport_relative(Module *m, const Entry *entry) {
+static void check_viewports(Module *m, const Entry *entry) {
     const Decoration *relative = NULL;
-    bool has_viewport = false;
+    bool has_viewport = false, has_index = false, has_mask = false;
     ARRAY_EACH (const Reference, reference, entry->uses) {
         const Variable *variable = &m->variables.items[reference->index];
         has_viewport |=
             has_builtin(variable, SpvBuiltInViewportIndex) || has_builtin(variable, SpvBuiltInViewportMaskNV);
+        has_index |= variable->qualifiers.builtin == SpvBuiltInViewportIndex && !is_input(variable);
+        has_mask |= variable->qualifiers.builtin == SpvBuiltInViewportMaskNV;
         const Decoration *decoration = find_decoration(m, variable->id, SpvDecorationViewportRelativeNV);
         if (!decoration) continue;
         if (variable->qualifiers.builtin == SpvBuiltInLayer &&
@@ -223,6 +231,9 @@ static void check_viewport_relative(Module *m, const Entry *entry) {
                 "%s is ViewportRelativeNV, but not the Layer of a vertex, evaluation or geometry shader",
                 describe_io(m, variable, ABSENT));
     }
+    if (has_index && has_mask)
+        report_at(m, entry->offset, &rule_viewport_index_and_mask,
+                  "%s uses both ViewportIndex and ViewportMaskNV", describe_entry(m, entry));
     if (relative && !has_viewport)
         report_once(
             m, relative->offset, &rule_viewport_relative, 4673,
@@ -244,7 +255,7 @@ void check_builtin_uses(Module *m, const Interface *interface) {
             fits =
                 check_use(m, &use, block->members[use.member].type, &block->members[use.member].qualifiers);
     }
-    if (m->has_capability[CAP_ShaderViewportMaskNV]) check_viewport_relative(m, interface->entry);
+    if (m->has_capability[CAP_ShaderViewportMaskNV]) check_viewports(m, interface->entry);
 }
 
 static uint32_t first_use_of(Module *m, const Function *function, uint32_t id, OperandList *operands) {

@@ -14,17 +14,16 @@ bool check_member_name(Module *m, const Instruction *instruction) {
                 id_name(m, words[1]), type->count, plural(type->count), words[2]);
 }
 
-static bool check_file(Module *m, const Instruction *instruction, uint32_t word) {
+static bool check_file(Module *m, const Instruction *instruction, uint32_t word, const Rule *rule) {
     uint32_t opcode = operand_id(m, instruction, word)->opcode;
-    return opcode == SpvOpString ||
-           fail(m, instruction, &rule_file_not_string, "file %s is an %s, not an OpString",
-                id_name(m, instruction->words[word]), opcode_name(opcode));
+    return opcode == SpvOpString || fail(m, instruction, rule, "file %s is an %s, not an OpString",
+                                         id_name(m, instruction->words[word]), opcode_name(opcode));
 }
 
 bool check_line(Module *m, const Instruction *instruction) {
-    return check_file(m, instruction, 1);
+    return check_file(m, instruction, 1, &rule_file_not_string);
 }
 
 bool check_source(Module *m, const Instruction *instruction) {
-    return instruction->count < 4 || check_file(m, instruction, 3);
+    return instruction->count < 4 || check_file(m, instruction, 3, &rule_source_file_not_string);
 }

@@ -46,6 +46,10 @@ static void check_code_of_entry(Module *m, Interface *interface) {
     check_execution_modes(m, interface);
     check_workgroup_size(m, interface);
     if (m->is_vulkan) check_builtin_uses(m, interface);
+    if (m->is_vulkan &&
+        (interface->entry->stage & STAGES_MESH || m->has_capability[CAP_FragmentShadingRateKHR] ||
+         m->has_capability[CAP_PerViewAttributesNV]))
+        check_builtin_stores(m, interface);
     check_storage_class_stages(m, interface->entry);
     if (m->is_vulkan && m->has_capability[CAP_TileImageColorReadAccessEXT])
         check_tile_images(m, interface->entry);

@@ -55,6 +55,7 @@ typedef struct Footprint {
 typedef struct InterfaceState {
     WordMap reported;        // by instruction and rule
     WordMap misdeclared;     // variables and structs whose other faults would only follow from one reported
+    WordMap functions_read;  // by check_builtin_stores
     uint32_t *listings;      // for each variable, the last entry point that listed it, counted from 1
     uint32_t workgroup_size; // the id that is decorated so, or 0
     bool has_stray_mode;   // one that is for no entry point, and so may be missed by the one it was meant for
@@ -137,6 +138,7 @@ void check_execution_modes(Module *m, Interface *interface);
 void check_workgroup_size(Module *m, const Interface *interface);
 void check_builtin_uses(Module *m, const Interface *interface);
 void report_builtin_listed_twice(Module *m, const Entry *entry, const Variable *variable) COLD;
+void check_builtin_stores(Module *m, const Interface *interface);
 void check_builtin_listing(Module *m, const Interface *interface);
 void check_storage_class_stages(Module *m, const Entry *entry);
 void check_tile_images(Module *m, const Entry *entry);
