@@ -4,6 +4,7 @@
 #include "shader_val/analysis/entry_demands.h"
 #include "shader_val/checks/memory/memory.h"
 #include "shader_val/checks/memory/pointers.h"
+#include "shader_val/checks/synchronization/scopes.h"
 #include "shader_val/module/constants.h"
 
 #include <inttypes.h>
@@ -75,7 +76,9 @@ static bool check_coherence(Module *m, const Instruction *instruction, uint32_t 
     if (!is_shared_memory(storage_class))
         return fail(m, instruction, &rule_memory_operands, "NonPrivatePointer cannot go with %s memory",
                     storage_class_name(storage_class));
-    return true;
+    uint32_t scope_word = word + 1 + !!(mask & SpvMemoryAccessAlignedMask);
+    if (mask & AVAILABLE && !check_memory_scope(m, instruction, scope_word++)) return false;
+    return !(mask & VISIBLE) || check_memory_scope(m, instruction, scope_word);
 }
 
 bool check_memory_operands(Module *m, const Instruction *instruction, uint32_t word, uint32_t pointer_id,
@@ -238,9 +241,8 @@ bool check_copy_memory(Module *m, const Instruction *instruction) {
                                                             : source->element;
     uint32_t first = 3 + is_sized, second = memory_operands_end(instruction, first);
     if (second >= instruction->count) {
-        bool is_physical = source->storage_class == SpvStorageClassPhysicalStorageBuffer;
         return check_memory_operands(m, instruction, first, words[1], type, MEMORY_READ | MEMORY_WRITE) &&
-               (!is_physical || check_alignment(m, instruction, first, source->storage_class, type));
+               check_memory_operands(m, instruction, first, words[2], type, MEMORY_READ | MEMORY_WRITE);
     }
     if (m->version < SPIRV_VERSION(1, 4))
         return fail(m, instruction, &rule_memory_operands,

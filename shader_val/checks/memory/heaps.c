@@ -23,7 +23,8 @@ bool check_descriptor_source(Module *m, const Instruction *instruction) {
 
 static bool check_buffer_class(Module *m, const Instruction *instruction, uint32_t storage_class) {
     return storage_class == SpvStorageClassUniform || storage_class == SpvStorageClassStorageBuffer ||
-           fail_as(m, instruction, &rule_heap_buffer, 0,
+           fail_as(m, instruction, &rule_heap_buffer,
+                   instruction->opcode == SpvOpBufferPointerEXT ? 11346 : 0,
                    "a buffer is Uniform or StorageBuffer memory, not %s", storage_class_name(storage_class));
 }
 

@@ -55,6 +55,7 @@ bool check_logical_pointer_use(Module *m, const Instruction *instruction) {
     const Type *result = instruction->type;
     bool makes_pointer = result->value_flags & ID_LOGICAL_POINTER;
     switch (instruction->opcode) {
+    case SpvOpConstantFunctionPointerINTEL: return true;
     case SpvOpFunctionCall: return check_call_pointers(m, instruction);
     case SpvOpSelect:
     case SpvOpPhi:

@@ -88,8 +88,8 @@ static bool computes(const Module *m, const Instruction *instruction) {
            (opcode >= SpvOpFOrdEqual && opcode <= SpvOpFUnordGreaterThanEqual) ||
            (opcode >= SpvOpDPdx && opcode <= SpvOpFwidthCoarse) ||
            (opcode >= SpvOpGroupNonUniformAllEqual && opcode <= SpvOpGroupNonUniformQuadSwap) ||
-           (opcode >= SpvOpGroupBroadcast && opcode <= SpvOpGroupSMax) || opcode == SpvOpImageWrite ||
-           opcode == SpvOpFmaKHR || opcode_info(opcode)->flags & OPCODE_IS_ATOMIC;
+           (opcode >= SpvOpGroupIAdd && opcode <= SpvOpGroupSMax) || opcode == SpvOpImageWrite ||
+           opcode == SpvOpGroupNonUniformRotateKHR || opcode_info(opcode)->flags & OPCODE_IS_ATOMIC;
 }
 
 bool check_special_float_use(Module *m, const Instruction *instruction) {

@@ -19,6 +19,11 @@ typedef struct MemoryState {
     ARRAY(LayoutUse) layout_uses;
 } MemoryState;
 
+static inline bool is_descriptor_heap(const Variable *variable) {
+    return variable->qualifiers.builtin == SpvBuiltInSamplerHeapEXT ||
+           variable->qualifiers.builtin == SpvBuiltInResourceHeapEXT;
+}
+
 static inline MemoryState *memory_state(Module *m) {
     if (UNLIKELY(!m->memory)) m->memory = ARENA_NEW(m->arena, MemoryState, 1);
     return m->memory;

@@ -11,6 +11,8 @@ typedef struct Node {
     uint32_t first_flow;
     uint32_t origin; // the variable that it points into; 0 if there is none yet
     bool is_variable, is_in_matrix;
+    bool is_block_array; // as far as an untyped pointer can tell
+    bool is_indexed;
 } Node;
 
 typedef struct Flow {
@@ -91,6 +93,7 @@ static void add_instruction(Graph *graph, const Instruction *instruction, uint32
     if (opcode_info(opcode)->flags & OPCODE_IS_ACCESS_CHAIN) {
         uint32_t base_word = access_chain_base_word(m, words);
         node->is_in_matrix = enters_matrix(m, instruction, base_word);
+        node->is_indexed = instruction->count > base_word + 1 + is_stepping_chain(opcode);
         add_flow(graph, words[base_word], result);
         return;
     }
@@ -99,7 +102,10 @@ static void add_instruction(Graph *graph, const Instruction *instruction, uint32
         if (instruction->count > 4) add_flow(graph, words[4], contents_of(m, result));
         node->origin = result;
         break;
-    case SpvOpUntypedVariableKHR: node->origin = result; break;
+    case SpvOpUntypedVariableKHR:
+        node->origin = result;
+        node->is_block_array = instruction->count > 4 && is_block_array(declared_type(m, words[4]));
+        break;
     case SpvOpCopyObject: add_flow(graph, words[3], result); break;
     case SpvOpLoad: add_flow(graph, contents_of(m, words[3]), result); break;
     case SpvOpSelect:
@@ -111,7 +117,7 @@ static void add_instruction(Graph *graph, const Instruction *instruction, uint32
     }
 }
 
-// A node changes at most four times.
+// A node changes at most five times.
 static void propagate(Graph *graph) {
     while (graph->pending.count) {
         Node from = graph->nodes[graph->pending.items[--graph->pending.count]];
@@ -119,10 +125,11 @@ static void propagate(Graph *graph) {
             Node *to = &graph->nodes[graph->flows.items[at].to], old = *to;
             to->is_variable |= from.is_variable;
             to->is_in_matrix |= from.is_in_matrix;
+            to->is_block_array |= from.is_block_array && !to->is_indexed;
             if (from.origin && from.origin != to->origin)
                 to->origin = to->origin ? SEVERAL_ORIGINS : from.origin;
             if (to->is_variable != old.is_variable || to->is_in_matrix != old.is_in_matrix ||
-                to->origin != old.origin)
+                to->is_block_array != old.is_block_array || to->origin != old.origin)
                 ARRAY_PUSH(graph->m->arena, graph->pending, graph->flows.items[at].to);
         }
     }
@@ -137,6 +144,7 @@ static const char *source_fault(const Graph *graph, const Instruction *source) {
     const Node *node = &graph->nodes[source->result];
     const char *fault = target_fault(source->type->element);
     if (fault) return fault;
+    if (node->is_block_array) return "can point to an array of blocks";
     if (node->is_in_matrix) return "can point into a matrix";
     bool chooses = source->opcode == SpvOpSelect || source->opcode == SpvOpPhi;
     if (chooses && node->origin == SEVERAL_ORIGINS && !graph->m->has_capability[CAP_VariablePointers])

@@ -235,18 +235,15 @@ void report_forbidden_layout(Module *m, const Instruction *instruction, const ch
                               "%s has type `%s` with Offset, ArrayStride, MatrixStride or Block, but %s "
                               "memory has no explicit layout",
                               what, type_name(m, type), storage_class_name(storage_class));
-    finding->help = "use a copy of the type without those decorations; a newer compiler may do so";
-}
-
-static bool is_heap(const Variable *variable) {
-    return variable->qualifiers.builtin == SpvBuiltInSamplerHeapEXT ||
-           variable->qualifiers.builtin == SpvBuiltInResourceHeapEXT;
+    finding->help = storage_class == SpvStorageClassWorkgroup && is_block(type)
+                        ? "a Workgroup block needs OpCapability WorkgroupMemoryExplicitLayoutKHR"
+                        : "use a copy of the type without those decorations; a newer compiler may do so";
 }
 
 static bool check_missing_data_type(Module *m, const Instruction *variable) {
     uint32_t storage_class = storage_class_of(variable);
     bool is_handle = storage_class == SpvStorageClassUniformConstant;
-    if (m->is_vulkan ? is_handle && is_heap(global_variable(m, variable->result))
+    if (m->is_vulkan ? is_handle && is_descriptor_heap(global_variable(m, variable->result))
                      : !is_private_to_invocation(storage_class) && storage_class != SpvStorageClassWorkgroup)
         return true;
     return fail_as(m, variable, &rule_untyped_variable_data, is_handle ? 11347 : 11167,
@@ -271,12 +268,10 @@ bool check_variable(Module *m, const Instruction *variable) {
     if (variable->count > 4u + is_untyped)
         check_initializer(m, variable, type, variable->words[4 + is_untyped]);
     if (!m->function) {
-        if (!check_resource_type(m, variable, type)) return false;
+        if (!check_resource_type(m, variable, type)) return true;
         if (UNLIKELY(type->holds & HOLDS_PLAIN_BOOL)) check_bool_visibility(m, variable, type);
     }
-    // A Workgroup block without the capability has a finding of its own.
-    if (UNLIKELY(has_forbidden_layout) &&
-        !(storage_class_of(variable) == SpvStorageClassWorkgroup && type->flags & QUALIFIER_BLOCK))
+    if (UNLIKELY(has_forbidden_layout))
         report_forbidden_layout(m, variable,
                                 arena_printf(m->arena, "variable %s", id_name(m, variable->result)), type,
                                 storage_class_of(variable));

@@ -101,7 +101,8 @@ bool check_null_constant(Module *m, const Instruction *instruction) {
 }
 
 bool check_undefined_value(Module *m, const Instruction *instruction) {
-    return instruction->type->kind != KIND_VOID || fail_result_type(m, instruction, "other than void", NULL);
+    return !(instruction->type->kind & (KIND_VOID | KIND_FUNCTION)) ||
+           fail_result_type(m, instruction, "a type that has values", NULL);
 }
 
 bool check_constant_data(Module *m, const Instruction *instruction) {

@@ -147,14 +147,15 @@ bool check_vector_type(Module *m, const Instruction *instruction) {
     bool is_of_pointers =
         type->element->kind & KIND_POINTER && m->has_capability[CAP_MaskedGatherScatterINTEL];
     if (!(type->kind & KIND_VECTOR) && !is_of_pointers)
-        return fail(m, instruction, &rule_vector_type, "a vector's components are scalars, not `%s`",
-                    type_name(m, type->element));
+        return fail_as(m, instruction, &rule_vector_type, 0, "a vector's components are scalars, not `%s`",
+                       type_name(m, type->element));
     uint32_t count = type->count;
     if (count > 4) type->holds |= HOLDS_LONG_VECTOR;
     if (instruction->opcode == SpvOpTypeVectorIdEXT) {
         type->holds |= HOLDS_ID_VECTOR | (count ? 0 : HOLDS_SPECIALIZED_VECTOR);
         if (type->scalar->kind == KIND_BOOL && !m->has_capability[CAP_LongVectorEXT])
-            return fail(m, instruction, &rule_vector_type, "a cooperative vector's components are numbers");
+            return fail_as(m, instruction, &rule_vector_type, 0,
+                           "a cooperative vector's components are numbers");
         return require_constant(m, instruction, instruction->words[3],
                                 (ConstantRule){&rule_vector_type, "the component count", 1, UINT64_MAX});
     }
@@ -291,6 +292,8 @@ bool check_pointer_type(Module *m, const Instruction *instruction) {
     if (UNLIKELY(!is_vulkan_storage_class(storage_class)) && m->is_vulkan)
         return fail(m, instruction, &rule_storage_class_in_vulkan, "Vulkan has no %s storage class",
                     storage_class_name(storage_class));
+    if (UNLIKELY(type->element->kind == KIND_FUNCTION) && !m->has_capability[CAP_FunctionPointersINTEL])
+        return fail(m, instruction, &rule_void_in_type, "a pointer cannot point to a function");
     if (storage_class == SpvStorageClassPhysicalStorageBuffer)
         note_physical_pointer(m, instruction, type);
     else if (storage_class == SpvStorageClassWorkgroup)
@@ -325,8 +328,10 @@ bool check_function_type(Module *m, const Instruction *instruction) {
     const Type *type = type_of(m, instruction);
     for (uint32_t index = 0; index < type->count; index++)
         if (type->members[index].type->kind & (KIND_VOID | KIND_FUNCTION))
-            return fail(m, instruction, &rule_void_in_type, "parameter %u has type `%s`", index,
-                        type_name(m, type->members[index].type));
+            report(m, instruction, &rule_void_in_type, "parameter %u has type `%s`", index,
+                   type_name(m, type->members[index].type));
+    if (type->element->kind == KIND_FUNCTION)
+        return fail(m, instruction, &rule_void_in_type, "a function cannot return a function");
     if (type->count > m->options->limits.function_arguments)
         report(m, instruction, &rule_universal_limit,
                "the function type has %u parameters, but the limit is %u", type->count,

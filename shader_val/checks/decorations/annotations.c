@@ -1,0 +1,242 @@
+// Whether each decoration is well formed, and whether those of one target go together.
+#include "decorations_hooks.h"
+#include "decorations_rules.h"
+#include "shader_val/checks/decorations/decorations.h"
+#include "shader_val/checks/synchronization/scopes.h"
+#include "shader_val/module/constants.h"
+
+static COLD bool fail_decoration(Module *m, const Decoration *decoration, const Rule *rule,
+                                 uint32_t vuid_number, const char *why) {
+    Instruction instruction = instruction_at(m, decoration->offset);
+    return fail_as(m, &instruction, rule, vuid_number, "%s on %s %s", decoration_name(decoration->kind),
+                   decorated_name(m, decoration), why);
+}
+
+static bool check_member_exists(Module *m, const Instruction *instruction, uint32_t id, uint32_t member) {
+    const Type *type = declared_type(m, id);
+    if (type->kind != KIND_STRUCT)
+        return fail(m, instruction, &rule_decoration_member, "%s is an %s, so it has no members to decorate",
+                    id_name(m, id), opcode_name(m->ids[id].opcode));
+    return member < type->count || fail(m, instruction, &rule_decoration_member,
+                                        "struct %s has %u member%s, so there is no member %u", id_name(m, id),
+                                        type->count, plural(type->count), member);
+}
+
+bool check_group_application(Module *m, const Instruction *instruction) {
+    const uint32_t *words = instruction->words;
+    if (m->ids[words[1]].opcode != SpvOpDecorationGroup)
+        return fail(m, instruction, &rule_decoration_group, "%s is an %s, not a decoration group",
+                    id_name(m, words[1]), opcode_name(m->ids[words[1]].opcode));
+    bool is_for_members = instruction->opcode == SpvOpGroupMemberDecorate;
+    for (uint32_t word = 2; word < instruction->count; word += 1 + is_for_members) {
+        if (is_for_members)
+            check_member_exists(m, instruction, words[word], words[word + 1]);
+        else if (m->ids[words[word]].opcode == SpvOpDecorationGroup)
+            report(m, instruction, &rule_decoration_group, "the target %s is a decoration group itself",
+                   id_name(m, words[word]));
+    }
+    return true;
+}
+
+static bool is_rounded_store(const Module *m, const Instruction *instruction) {
+    if (instruction->opcode != SpvOpStore) return false;
+    const Type *type = operand_type(m, instruction, 2);
+    switch (operand_type(m, instruction, 1)->storage_class) {
+    case SpvStorageClassStorageBuffer:
+    case SpvStorageClassPhysicalStorageBuffer:
+    case SpvStorageClassUniform:
+    case SpvStorageClassPushConstant:
+    case SpvStorageClassInput:
+    case SpvStorageClassOutput: return type->kind & KIND_FLOATS && type->width == 16;
+    default: return false;
+    }
+}
+
+bool check_rounded_use(Module *m, const Instruction *instruction) {
+    uint32_t word = word_with_flag(m, instruction, ID_ROUNDED);
+    if (word && operand_id(m, instruction, word)->opcode == SpvOpFConvert && m->has_capability[CAP_Shader] &&
+        !(m->ids[instruction->result].flags & ID_NON_SEMANTIC) && !is_rounded_store(m, instruction))
+        report(m, instruction, &rule_rounded_conversion_use,
+               "%s has an FPRoundingMode, so it can only be stored as 16-bit floats to a buffer or an output",
+               id_name(m, instruction->words[word]));
+    return true;
+}
+
+static bool takes_ids(uint32_t kind) {
+    if (kind < SpvDecorationAlignmentId) return kind == SpvDecorationUniformId;
+    const Token *token = find_enumerant(OPERAND_Decoration, kind);
+    return token->operand_count && operand_kinds[token->operands[0].kind].category == CATEGORY_ID;
+}
+
+static bool is_usable(const Id *id) {
+    return id->offset && !(id->flags & ID_POISON);
+}
+
+static bool check_id_operand(Module *m, const Decoration *decoration) {
+    Instruction instruction = instruction_at(m, decoration->offset);
+    uint32_t kind = decoration->kind, id = decoration->operands[0];
+    const Id *operand = &m->ids[id];
+    if (!is_usable(operand)) return false;
+    if (operand->offset >= m->ids[decoration->target].offset && instruction.opcode == SpvOpDecorateId)
+        return fail_decoration(
+            m, decoration, &rule_decoration_form, 0,
+            arena_printf(m->arena, "has the operand %s, which is not defined before it", id_name(m, id)));
+    if (kind == SpvDecorationUniformId) return check_execution_scope(m, &instruction, instruction.count - 1);
+    if (kind != SpvDecorationOffsetIdEXT && kind != SpvDecorationArrayStrideIdEXT) return true;
+    if (!(operand->flags & ID_CONSTANT) || !(operand->type->kind & KIND_INT) || operand->type->width != 32)
+        return fail_decoration(m, decoration, &rule_decoration_operand, 0, "needs a 32-bit integer constant");
+    return kind == SpvDecorationOffsetIdEXT ||
+           require_constant(m, &instruction, id,
+                            (ConstantRule){&rule_decoration_operand, "the array's stride", 1, UINT64_MAX});
+}
+
+static bool check_form(Module *m, const Decoration *decoration) {
+    uint32_t opcode = opcode_of(m->words + decoration->offset);
+    bool has_ids = takes_ids(decoration->kind);
+    if (UNLIKELY(has_ids != (opcode == SpvOpDecorateId || opcode == SpvOpMemberDecorateIdEXT)))
+        return fail_decoration(m, decoration, &rule_decoration_form, 0,
+                               arena_printf(m->arena, "takes %s, so %s cannot apply it",
+                                            has_ids ? "an id" : "no id", opcode_name(opcode)));
+    return !has_ids || check_id_operand(m, decoration);
+}
+
+static bool is_import(const Decoration *linkage) {
+    return linkage &&
+           linkage->operands[string_words((const char *)linkage->operands)] == SpvLinkageTypeImport;
+}
+
+static void check_import(Module *m, const Decoration *decoration) {
+    const Variable *variable = global_variable(m, decoration->target);
+    const Function *function = function_named(m, decoration->target);
+    if (is_import(decoration) && ((variable && variable->initializer) || (function && function->block_count)))
+        fail_decoration(m, decoration, &rule_import_linkage, 0,
+                        variable ? "imports it, but it has an initializer" : "imports it, but it has a body");
+}
+
+static void check_meaning(Module *m, const Decoration *decoration) {
+    enum { TRANSFORM_NEEDS = SpvFPFastMathModeAllowContractMask | SpvFPFastMathModeAllowReassocMask };
+    switch (decoration->kind) {
+    case SpvDecorationGLSLShared:
+    case SpvDecorationGLSLPacked:
+        if (m->is_vulkan)
+            fail_decoration(m, decoration, &rule_decoration_not_in_vulkan, 4669, "is not a Vulkan layout");
+        break;
+    case SpvDecorationFPRoundingMode:
+        if (m->is_vulkan && decoration->operands[0] > SpvFPRoundingModeRTZ)
+            fail_decoration(m, decoration, &rule_decoration_not_in_vulkan, 4675, "must be RTE or RTZ");
+        break;
+    case SpvDecorationCoherent:
+    case SpvDecorationVolatile:
+        if (m->memory_model == SpvMemoryModelVulkan)
+            fail_decoration(m, decoration, &rule_decoration_in_memory_model, 0,
+                            "cannot go with the Vulkan memory model");
+        break;
+    case SpvDecorationFPFastMathMode:
+        if (decoration->operands[0] & SpvFPFastMathModeAllowTransformMask &&
+            ~decoration->operands[0] & TRANSFORM_NEEDS)
+            fail_decoration(m, decoration, &rule_decoration_operand, 0,
+                            "has AllowTransform, which needs AllowContract and AllowReassoc");
+        break;
+    case SpvDecorationLinkageAttributes: check_import(m, decoration); break;
+    default: break;
+    }
+}
+
+// The decorations that one id or member has. The first kinds are their own bit numbers.
+typedef uint64_t KindSet;
+enum { LAST_LOW_KIND = SpvDecorationMaxByteOffsetId };
+static const uint32_t high_kinds[] = {SpvDecorationRestrictPointer, SpvDecorationAliasedPointer,
+                                      SpvDecorationOffsetIdEXT, SpvDecorationArrayStrideIdEXT};
+
+// 0 for a kind that has no bit.
+static inline KindSet kind_bit(uint32_t kind) {
+    if (LIKELY(kind <= LAST_LOW_KIND)) return (KindSet)1 << kind;
+    for (size_t i = 0; i < COUNT_OF(high_kinds); i++)
+        if (kind == high_kinds[i]) return (KindSet)2 << (LAST_LOW_KIND + i);
+    return 0;
+}
+
+static const struct Exclusion {
+    uint32_t first, second;
+    const Rule *rule;
+} exclusions[] = {
+    {SpvDecorationBlock, SpvDecorationBufferBlock, &rule_decorations_exclusive},
+    {SpvDecorationRowMajor, SpvDecorationColMajor, &rule_decorations_exclusive},
+    {SpvDecorationRestrict, SpvDecorationAliased, &rule_decorations_exclusive},
+    {SpvDecorationRestrictPointer, SpvDecorationAliasedPointer, &rule_decorations_exclusive},
+    {SpvDecorationOffset, SpvDecorationOffsetIdEXT, &rule_decorations_exclusive},
+    {SpvDecorationArrayStride, SpvDecorationArrayStrideIdEXT, &rule_decorations_exclusive},
+    {SpvDecorationFPFastMathMode, SpvDecorationNoContraction, &rule_decorations_exclusive},
+    {SpvDecorationFlat, SpvDecorationNoPerspective, &rule_qualifiers_exclusive},
+    {SpvDecorationCentroid, SpvDecorationSample, &rule_qualifiers_exclusive},
+    {SpvDecorationPatch, SpvDecorationCentroid, &rule_qualifiers_exclusive},
+    {SpvDecorationPatch, SpvDecorationSample, &rule_qualifiers_exclusive},
+};
+
+static void check_exclusions(Module *m, const Decoration *decoration, KindSet others) {
+    uint32_t kind = decoration->kind;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < COUNT_OF(exclusions); i++) {
+        const struct Exclusion *pair = &exclusions[i];
+        if (UNLIKELY((kind == pair->first && others & kind_bit(pair->second)) ||
+                     (kind == pair->second && others & kind_bit(pair->first))))
+            report_at(m, decoration->offset, pair->rule, "%s is decorated both %s and %s",
+                      decorated_name(m, decoration), decoration_name(pair->first),
+                      decoration_name(pair->second));
+    }
+}
+
+static bool may_repeat(uint32_t kind) {
+    return kind == SpvDecorationFuncParamAttr || kind == SpvDecorationUserSemantic ||
+           kind == SpvDecorationUserTypeGOOGLE || takes_ids(kind);
+}
+
+// False if the target has that kind of decoration already.
+static bool check_company(Module *m, const Decoration *decoration, KindSet *seen, WordMap *seen_without_bit) {
+    KindSet bit = kind_bit(decoration->kind), others = *seen;
+    bool is_repeated = others & bit;
+    if (UNLIKELY(!bit)) {
+        uint64_t key = pair_key(decoration->target, decoration->member << 16 | decoration->kind);
+        is_repeated = (*word_map_at(m->arena, seen_without_bit, key))++;
+    }
+    *seen |= bit;
+    if (UNLIKELY(is_repeated))
+        return (may_repeat(decoration->kind) && decoration->kind != SpvDecorationOffsetIdEXT) ||
+               fail_decoration(m, decoration, &rule_decoration_repeated, 0, "is there twice");
+    if (others) check_exclusions(m, decoration, others);
+    return true;
+}
+
+static void check_decorations_of(Module *m, uint32_t id, WordMap *seen_without_bit) {
+    const Type *type = declared_type(m, id);
+    uint32_t member_count = type->kind == KIND_STRUCT ? type->count : 0;
+    KindSet own = 0, *of_members = member_count ? ARENA_NEW(m->arena, KindSet, member_count) : NULL;
+    bool is_group = m->ids[id].opcode == SpvOpDecorationGroup;
+    EACH_DECORATION (decoration, m, id) {
+        uint32_t member = decoration->member;
+        if (UNLIKELY(member != ABSENT && member >= member_count)) {
+            // The instruction that applies a group reports its own targets.
+            Instruction instruction = instruction_at(m, decoration->offset);
+            if (instruction.words[1] == id) check_member_exists(m, &instruction, id, member);
+        } else if (check_form(m, decoration) && !is_group &&
+                   check_company(m, decoration, member == ABSENT ? &own : &of_members[member],
+                                 seen_without_bit)) {
+            check_meaning(m, decoration);
+            check_decoration_target(m, decoration);
+        }
+    }
+}
+
+void check_decorations(Module *m) {
+    WordMap seen_without_bit = {0};
+    for (uint32_t index = 1; index < m->decorations.count; index++) {
+        uint32_t id = m->decorations.items[index].target;
+        if (m->ids[id].decorations == index && is_usable(&m->ids[id]))
+            check_decorations_of(m, id, &seen_without_bit);
+    }
+    EACH (const Function, function, m->functions.items + 1, m->functions.count - 1)
+        if (UNLIKELY(!function->block_count) && !m->is_incomplete && is_usable(&m->ids[function->id]) &&
+            !is_import(find_decoration(m, function->id, SpvDecorationLinkageAttributes)))
+            report_at(m, function->offset, &rule_import_linkage,
+                      "function %s has no body, and is not imported", id_name(m, function->id));
+}

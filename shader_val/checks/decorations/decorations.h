@@ -1,0 +1,14 @@
+// What the checks of decorations share.
+#pragma once
+
+#include "shader_val/checks/memory/state.h"
+#include "shader_val/module/decorations.h"
+
+static inline const char *decoration_name(uint32_t kind) {
+    return enumerant_name(OPERAND_Decoration, kind);
+}
+
+// "`name`", or "member `x` of `name`".
+const char *decorated_name(Module *m, const Decoration *decoration) COLD;
+// False after a report. A member's index has been checked.
+bool check_decoration_target(Module *m, const Decoration *decoration);

@@ -1,0 +1,140 @@
+#include "shader_val/checks/decorations/extents.h"
+
+// Sizes saturate here, far above any 32-bit offset.
+#define SIZE_LIMIT ((uint64_t)1 << 48)
+
+static uint32_t scalar_size(const Type *type) {
+    return MAX(type->width / 8, 1);
+}
+
+static Extent plain_extent(uint64_t size, uint32_t scalar_alignment, uint32_t base_alignment) {
+    return (Extent){{size, size}, {0, 0}, scalar_alignment, base_alignment};
+}
+
+static uint32_t vector_alignment(uint32_t component_size, uint32_t count) {
+    return component_size * (count > 2 ? 4 : MAX(count, 1));
+}
+
+static Extent vector_extent(const Type *type) {
+    uint32_t component = scalar_size(type);
+    uint64_t size = (uint64_t)component * type->count;
+    Extent extent = plain_extent(size, component, vector_alignment(component, type->count));
+    extent.straddles[MEASURE_LENIENT] = extent.straddles[MEASURE_EXACT] =
+        (uint16_t)(size > 16 ? ~1u : ~0u << (17 - size));
+    return extent;
+}
+
+uint32_t matrix_vector_size(const Member *member) {
+    const Type *matrix = member->type->innermost;
+    return scalar_size(matrix) *
+           (member->qualifiers.flags & QUALIFIER_ROW_MAJOR ? matrix : matrix->element)->count;
+}
+
+static Extent matrix_extent(const Member *member, const Type *matrix) {
+    bool is_row_major = member->qualifiers.flags & QUALIFIER_ROW_MAJOR;
+    uint32_t component = scalar_size(matrix), vector_size = matrix_vector_size(member);
+    uint64_t vectors = (is_row_major ? matrix->element : matrix)->count,
+             stride = stride_or_zero(member->matrix_stride);
+    Extent extent = plain_extent((vectors - 1) * stride + vector_size, component,
+                                 vector_alignment(component, vector_size / component));
+    if (!is_row_major) extent.size[MEASURE_LENIENT] = vectors * stride;
+    return extent;
+}
+
+static Extent innermost_extent(const Layouts *layouts, const Member *member, const Type *type) {
+    if (type->kind & KIND_SCALAR)
+        return plain_extent(scalar_size(type), scalar_size(type), scalar_size(type));
+    if (type->kind & KIND_VECTOR) return vector_extent(type);
+    if (type->kind == KIND_MATRIX) return matrix_extent(member, type);
+    if (type->kind == KIND_STRUCT) return layouts->types[type->index]->of_struct;
+    if (type->storage_class == SpvStorageClassPhysicalStorageBuffer) return plain_extent(8, 8, 8);
+    uint32_t handle_width = memory_state(layouts->m)->handle_width;
+    if (type->kind & KIND_IMAGE_OR_SAMPLER && (handle_width == 32 || handle_width == 64))
+        return plain_extent(handle_width / 8, handle_width / 8, handle_width / 8);
+    // Only the device knows the size of a descriptor.
+    return plain_extent(0, 1, 1);
+}
+
+// Of copies of a part, one at each of those starts.
+static uint16_t repeat_straddles(uint16_t straddles, uint32_t starts) {
+    uint16_t all = 0;
+    for (; straddles && starts; starts &= starts - 1)
+        all |= shift_straddles(straddles, (uint32_t)__builtin_ctz(starts));
+    return all;
+}
+
+Extent extent_of(const Layouts *layouts, const Member *member, const Type *type) {
+    Extent extent = innermost_extent(layouts, member, type->innermost);
+    if (!(type->kind & KIND_ARRAY)) return extent;
+    const ArrayShape *shape = &layouts->types[type->index]->of_array;
+    if (shape->is_open) extent.size[MEASURE_LENIENT] = 0;
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        extent.size[measure] = MIN(extent.size[measure] + shape->last_start[measure], SIZE_LIMIT);
+        extent.straddles[measure] = repeat_straddles(extent.straddles[measure], shape->starts[measure]);
+    }
+    extent.open_end.least_size += shape->last_start[MEASURE_EXACT];
+    if (type->kind == KIND_SIZED_ARRAY && !type->count)
+        extent.open_end = (OpenEnd){type, extent.size[MEASURE_EXACT]};
+    return extent;
+}
+
+uint32_t alignment_of(const Extent *extent, const Type *type, LayoutRules rules) {
+    if (rules == LAYOUT_SCALAR) return extent->scalar_alignment;
+    bool is_extended =
+        rules >= LAYOUT_RELAXED_EXTENDED && type->kind & (KIND_ARRAY | KIND_STRUCT | KIND_MATRIX);
+    return MAX(extent->base_alignment, is_extended ? 16 : 1);
+}
+
+static ArrayShape measure_array(const Layouts *layouts, const Type *type) {
+    static const ArrayShape single = {.room = {INT64_MAX, INT64_MAX}, .starts = {1, 1}};
+    ArrayShape shape =
+        type->element->kind & KIND_ARRAY ? layouts->types[type->element->index]->of_array : single;
+    uint64_t stride = stride_or_zero(type->array_stride);
+    shape.stride_bits |= (uint32_t)stride;
+    shape.has_zero_stride |= type->array_stride == 0;
+    shape.lacks_stride |= !has_array_stride(layouts->m, type) && !is_block(type->innermost);
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        bool is_element_sized = measure == MEASURE_EXACT || !shape.is_open;
+        if (stride && is_element_sized)
+            shape.room[measure] =
+                MIN(shape.room[measure], (int64_t)stride - (int64_t)shape.last_start[measure]);
+        uint32_t known = MAX(type->count, 1), starts = shape.starts[measure];
+        uint32_t copies = measure == MEASURE_EXACT && type->kind == KIND_RUNTIME_ARRAY ? 16 : MIN(known, 16);
+        for (uint32_t copy = 1; copy < copies && copy * stride % 16; copy++)
+            shape.starts[measure] |= shift_straddles((uint16_t)starts, 16 - copy * stride % 16);
+        shape.last_start[measure] =
+            MIN(shape.last_start[measure] + MIN((known - 1) * stride, SIZE_LIMIT), SIZE_LIMIT);
+    }
+    if (!type->count) {
+        shape.is_open = true;
+        shape.last_start[MEASURE_LENIENT] = 0;
+    }
+    return shape;
+}
+
+static Extent measure_struct(const Layouts *layouts, const Type *type) {
+    Extent whole = plain_extent(0, 1, 1);
+    EACH (const Member, member, type->members, type->count) {
+        Extent part = extent_of(layouts, member, member->type);
+        whole.scalar_alignment = MAX(whole.scalar_alignment, part.scalar_alignment);
+        whole.base_alignment = MAX(whole.base_alignment, part.base_alignment);
+        uint64_t offset = member->qualifiers.offset;
+        if (offset == ABSENT) continue;
+        whole.size[MEASURE_LENIENT] = offset + part.size[MEASURE_LENIENT];
+        if (offset + part.size[MEASURE_EXACT] >= whole.size[MEASURE_EXACT]) {
+            whole.size[MEASURE_EXACT] = offset + part.size[MEASURE_EXACT];
+            whole.open_end = (OpenEnd){part.open_end.array, offset + part.open_end.least_size};
+        }
+        for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+            whole.straddles[measure] |= shift_straddles(part.straddles[measure], offset);
+    }
+    return whole;
+}
+
+void measure_type(Layouts *layouts, const Type *type) {
+    TypeLayout *layout = layouts->types[type->index] = ARENA_RAW(layouts->m->arena, TypeLayout, 1);
+    if (type->kind == KIND_STRUCT)
+        layout->of_struct = measure_struct(layouts, type);
+    else
+        layout->of_array = measure_array(layouts, type);
+}

@@ -1,0 +1,69 @@
+// How much room a type takes in memory with an explicit layout, and how it must be aligned.
+#pragma once
+
+#include "shader_val/checks/decorations/decorations.h"
+
+// Each is stricter than the one before.
+typedef enum LayoutRules {
+    LAYOUT_NONE,
+    LAYOUT_DECORATED, // the decorations are there, whatever their values
+    LAYOUT_SCALAR,
+    LAYOUT_RELAXED, // base alignment, but a vector member needs only that of its components
+    LAYOUT_BASE,
+    // The same two, with aggregates aligned to 16 bytes.
+    LAYOUT_RELAXED_EXTENDED,
+    LAYOUT_EXTENDED,
+} LayoutRules;
+
+// spirv-val measures a few things too kindly; the specification's figures are judged under a strict rule.
+typedef enum Measure { MEASURE_LENIENT, MEASURE_EXACT, MEASURE_COUNT } Measure;
+
+// An array of a specialized length that ends a type.
+typedef struct OpenEnd {
+    const Type *array;   // NULL if there is none
+    uint64_t least_size; // of the whole type, with one element in that array
+} OpenEnd;
+
+typedef struct Extent {
+    uint64_t size[MEASURE_COUNT]; // up to its last byte
+    // Bit n is set if a vector in it straddles 16 bytes improperly when it starts at n modulo 16.
+    uint16_t straddles[MEASURE_COUNT];
+    uint32_t scalar_alignment, base_alignment;
+    OpenEnd open_end;
+} Extent;
+
+// All dimensions of an array at once, whatever its innermost elements are.
+typedef struct ArrayShape {
+    uint64_t last_start[MEASURE_COUNT]; // of an innermost element
+    int64_t room[MEASURE_COUNT];        // that the strides leave for each of them
+    uint16_t starts[MEASURE_COUNT];     // bit n: one starts at n modulo 16
+    uint32_t stride_bits;               // of all strides together
+    bool is_open, lacks_stride, has_zero_stride;
+} ArrayShape;
+
+typedef union TypeLayout {
+    Extent of_struct;
+    ArrayShape of_array;
+} TypeLayout;
+
+typedef struct Layouts {
+    Module *m;
+    TypeLayout **types; // by Type.index; NULL until it is measured
+} Layouts;
+
+// The parts of the array or struct must be measured already.
+void measure_type(Layouts *layouts, const Type *type);
+// Of a member, or of `type` as one of its array elements, which inherit the layout of matrices.
+Extent extent_of(const Layouts *layouts, const Member *member, const Type *type);
+uint32_t alignment_of(const Extent *extent, const Type *type, LayoutRules rules);
+// A row if the member is RowMajor, otherwise a column.
+uint32_t matrix_vector_size(const Member *member);
+
+// Turns the facts about a part at that offset into facts about the start of the whole.
+static inline uint16_t shift_straddles(uint16_t straddles, uint64_t offset) {
+    return (uint16_t)((straddles | (uint32_t)straddles << 16) >> offset % 16);
+}
+
+static inline uint32_t stride_or_zero(uint32_t stride) {
+    return stride == ABSENT ? 0 : stride;
+}

@@ -1,0 +1,243 @@
+#include "shader_val/checks/decorations/layout_trial.h"
+
+#include "decorations_rules.h"
+#include "shader_val/module/constants.h"
+#include "types_rules.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+// A member of a struct; or an array that stands alone, which is then its own `whole`.
+typedef struct Part {
+    const Type *whole;
+    const Member *member;
+} Part;
+
+static const char *part_name(Module *m, Part part) {
+    const char *type = type_name(m, part.member->type);
+    if (part.whole->kind != KIND_STRUCT) return arena_printf(m->arena, "`%s`", type);
+    return arena_printf(m->arena, "%s (`%s`) of struct %s",
+                        member_name(m, part.whole, (uint32_t)(part.member - part.whole->members)), type,
+                        id_name(m, part.whole->id));
+}
+
+static COLD PRINTF_LIKE(4) bool fail_part(LayoutTrial *trial, Part part, const Rule *rule, const char *format,
+                                          ...) {
+    Module *m = trial->layouts->m;
+    Text text = {m->arena};
+    text_printf(&text, "%s ", part_name(m, part));
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    trial->fault = text_string(&text);
+    trial->rule = rule;
+    trial->culprit = part.whole;
+    return false;
+}
+
+static bool is_relaxed(LayoutRules rules) {
+    return rules == LAYOUT_RELAXED || rules == LAYOUT_RELAXED_EXTENDED;
+}
+
+// For each member, whether it has that decoration.
+static const bool *members_with(Module *m, const Type *type, SpvDecoration kind) {
+    bool *has = ARENA_NEW(m->arena, bool, type->count);
+    EACH_DECORATION (decoration, m, type->id)
+        if (decoration->kind == kind && decoration->member < type->count) has[decoration->member] = true;
+    return has;
+}
+
+static bool try_array_decorations(LayoutTrial *trial, Part part) {
+    const Type *type = part.member->type;
+    return !(type->kind & KIND_ARRAY) || !trial->layouts->types[type->index]->of_array.lacks_stride ||
+           fail_part(trial, part, &rule_layout_decoration_missing, "has no ArrayStride");
+}
+
+static bool try_decorations(LayoutTrial *trial, const Type *type) {
+    Module *m = trial->layouts->m;
+    const bool *is_column_major = NULL, *has_offset_id = NULL;
+    for (uint32_t index = 0; index < type->count; index++) {
+        const Member *member = &type->members[index];
+        Part part = {type, member};
+        if (UNLIKELY(member->qualifiers.offset == ABSENT)) {
+            if (!has_offset_id) has_offset_id = members_with(m, type, SpvDecorationOffsetIdEXT);
+            if (!has_offset_id[index])
+                return fail_part(trial, part, &rule_layout_decoration_missing, "has no Offset");
+        }
+        if (!try_array_decorations(trial, part)) return false;
+        if (member->type->innermost->kind != KIND_MATRIX || !trial->needs_matrix_decorations) continue;
+        if (member->matrix_stride == ABSENT)
+            return fail_part(trial, part, &rule_layout_decoration_missing, "has no MatrixStride");
+        if (member->qualifiers.flags & QUALIFIER_ROW_MAJOR) continue;
+        if (!is_column_major) is_column_major = members_with(m, type, SpvDecorationColMajor);
+        if (!is_column_major[index])
+            return fail_part(trial, part, &rule_layout_decoration_missing,
+                             "is neither RowMajor nor ColMajor");
+    }
+    return true;
+}
+
+// The array that ends a part may grow until the part has `room` bytes.
+static void note_open_end(const LayoutTrial *trial, OpenEnd end, uint64_t room) {
+    if (LIKELY(!end.array) || !trial->notes_lengths || !stride_or_zero(end.array->array_stride)) return;
+    Module *m = trial->layouts->m;
+    Instruction declaration = definition_of(m, end.array->id);
+    uint64_t most = room < end.least_size ? 0 : (room - end.least_size) / end.array->array_stride + 1;
+    require_constant(m, &declaration, declaration.words[3],
+                     (ConstantRule){&rule_layout_overlap,
+                                    "so as not to overlap what follows the array, its length", 0, most});
+}
+
+// Finds the dimension at fault.
+static COLD bool fail_strides(LayoutTrial *trial, Part part, uint32_t alignment) {
+    for (const Type *array = part.member->type; array->kind & KIND_ARRAY; array = array->element) {
+        uint32_t stride = array->array_stride;
+        uint64_t size = extent_of(trial->layouts, part.member, array->element).size[trial->measure];
+        if (stride == ABSENT) continue;
+        if (stride % alignment)
+            return fail_part(trial, part, &rule_layout_alignment,
+                             "has ArrayStride %u, which is not a multiple of %u", stride, alignment);
+        if (stride < size || !stride)
+            return fail_part(trial, part, &rule_layout_overlap,
+                             "has ArrayStride %u, but an element takes %" PRIu64 " bytes", stride, size);
+    }
+    return true;
+}
+
+static bool try_strides(LayoutTrial *trial, Part part, uint32_t alignment) {
+    const Member *member = part.member;
+    const Type *type = member->type;
+    uint32_t matrix_stride = member->matrix_stride;
+    if (type->innermost->kind == KIND_MATRIX && matrix_stride != ABSENT) {
+        if (matrix_stride % alignment)
+            return fail_part(trial, part, &rule_layout_alignment,
+                             "has MatrixStride %u, which is not a multiple of %u", matrix_stride, alignment);
+        if (trial->measure == MEASURE_EXACT && matrix_stride < matrix_vector_size(member))
+            return fail_part(trial, part, &rule_layout_overlap,
+                             "has MatrixStride %u, but each of its vectors takes %u bytes", matrix_stride,
+                             matrix_vector_size(member));
+    }
+    if (!(type->kind & KIND_ARRAY)) return true;
+    const ArrayShape *shape = &trial->layouts->types[type->index]->of_array;
+    Extent element = extent_of(trial->layouts, member, type->innermost);
+    if (UNLIKELY(shape->stride_bits % alignment || shape->has_zero_stride ||
+                 shape->room[trial->measure] < (int64_t)element.size[trial->measure] || shape->is_open) &&
+        !fail_strides(trial, part, alignment))
+        return false;
+    if (UNLIKELY(type->element->holds & HOLDS_SPECIALIZED_LENGTH) && type->array_stride != ABSENT)
+        note_open_end(trial, extent_of(trial->layouts, member, type->element).open_end, type->array_stride);
+    return true;
+}
+
+// Follows a part that straddles at that offset down to the vector that does.
+static COLD bool fail_straddle(LayoutTrial *trial, Part part, uint64_t offset) {
+    for (const Type *type = part.member->type; !(type->kind & KIND_VECTOR);) {
+        for (uint64_t index = 0, start = offset;; index++) {
+            bool is_struct = type->kind == KIND_STRUCT;
+            if (is_struct) part = (Part){type, &type->members[index]};
+            if (is_struct && part.member->qualifiers.offset == ABSENT) continue;
+            const Type *inner = is_struct ? part.member->type : type->element;
+            offset = start + (is_struct ? part.member->qualifiers.offset
+                                        : index * stride_or_zero(type->array_stride));
+            if (shift_straddles(extent_of(trial->layouts, part.member, inner).straddles[trial->measure],
+                                offset) &
+                1) {
+                type = inner;
+                break;
+            }
+        }
+    }
+    return fail_part(trial, part, &rule_layout_straddle,
+                     "has a vector at byte %" PRIu64 ", which straddles a 16-byte boundary", offset);
+}
+
+static bool try_placement(LayoutTrial *trial, Part part, const Extent *extent) {
+    const Type *type = part.member->type;
+    uint32_t offset = part.member->qualifiers.offset, alignment = alignment_of(extent, type, trial->rules);
+    uint32_t needed =
+        type->kind & KIND_VECTOR && is_relaxed(trial->rules) ? extent->scalar_alignment : alignment;
+    if (UNLIKELY(offset & (needed - 1)))
+        return fail_part(trial, part, &rule_layout_alignment,
+                         "is at offset %u, which is not a multiple of %u", offset, needed);
+    if (type->kind & (KIND_ARRAY | KIND_MATRIX) && !try_strides(trial, part, alignment)) return false;
+    return LIKELY(!(shift_straddles(extent->straddles[trial->measure], offset) & 1)) ||
+           !trial->is_outermost || !is_relaxed(trial->rules) || fail_straddle(trial, part, offset);
+}
+
+static bool try_gap(LayoutTrial *trial, Part part, const Extent *extent, const Member *next) {
+    const Type *type = part.member->type;
+    uint32_t padded_kinds = KIND_ARRAY | KIND_STRUCT | (trial->measure == MEASURE_EXACT ? KIND_MATRIX : 0);
+    uint32_t padding = type->kind & padded_kinds && trial->rules != LAYOUT_SCALAR
+                           ? alignment_of(extent, type, trial->rules)
+                           : 1;
+    uint32_t offset = part.member->qualifiers.offset, next_offset = next->qualifiers.offset;
+    uint32_t room = (next_offset & -padding) - offset;
+
+    if (UNLIKELY(extent->size[trial->measure] > room)) {
+        uint64_t end = offset + extent->size[trial->measure];
+        Module *m = trial->layouts->m;
+        return fail_part(trial, (Part){part.whole, next}, &rule_layout_overlap,
+                         "is at offset %u, but %s%s takes bytes %u to %" PRIu64, next_offset,
+                         member_name(m, part.whole, (uint32_t)(part.member - part.whole->members)),
+                         end > next_offset ? "" : " with its padding", offset, round_up(end, padding) - 1);
+    }
+    note_open_end(trial, extent->open_end, room);
+    return true;
+}
+
+static int compare_keys(const void *a, const void *b) {
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+// Keys of offset and index, or NULL if the members are in that order already.
+static const uint64_t *order_by_offset(Arena *arena, const Type *type) {
+    uint32_t index = 1;
+    while (index < type->count &&
+           type->members[index - 1].qualifiers.offset <= type->members[index].qualifiers.offset)
+        index++;
+    if (LIKELY(index >= type->count)) return NULL;
+    uint64_t *keys = ARENA_RAW(arena, uint64_t, type->count);
+    for (index = 0; index < type->count; index++)
+        keys[index] = pair_key(type->members[index].qualifiers.offset, index);
+    qsort(keys, type->count, sizeof *keys, compare_keys);
+    return keys;
+}
+
+static bool try_members(LayoutTrial *trial, const Type *type) {
+    const uint64_t *order = order_by_offset(trial->layouts->m->arena, type);
+    Part previous = {type};
+    Extent extent = {0};
+    for (uint32_t place = 0; place < type->count; place++) {
+        Part part = {type, &type->members[order ? (uint32_t)order[place] : place]};
+        if (part.member->qualifiers.offset == ABSENT) break;
+        Extent own = extent_of(trial->layouts, part.member, part.member->type);
+        if (!try_placement(trial, part, &own) || (place && !try_gap(trial, previous, &extent, part.member)))
+            return false;
+        previous = part;
+        extent = own;
+    }
+    return true;
+}
+
+static bool try_runtime_array(LayoutTrial *trial, const Type *type) {
+    const Member *last = type->count ? &type->members[type->count - 1] : NULL;
+    if (!last || last->type->kind != KIND_RUNTIME_ARRAY) return true;
+    EACH (const Member, member, type->members, type->count - 1)
+        if (member->qualifiers.offset > last->qualifiers.offset && member->qualifiers.offset != ABSENT)
+            return fail_part(trial, (Part){type, last}, &rule_runtime_array_placement,
+                             "is at offset %u, but another member follows at %u", last->qualifiers.offset,
+                             member->qualifiers.offset);
+    return true;
+}
+
+bool try_layout(LayoutTrial *trial, const Type *type) {
+    if (trial->rules == LAYOUT_DECORATED) return type->kind != KIND_STRUCT || try_decorations(trial, type);
+    if (type->kind == KIND_STRUCT)
+        return try_runtime_array(trial, type) && try_decorations(trial, type) && try_members(trial, type);
+    Member alone = {type, {.offset = 0}, ABSENT};
+    Extent extent = extent_of(trial->layouts, &alone, type);
+    return try_array_decorations(trial, (Part){type, &alone}) &&
+           try_placement(trial, (Part){type, &alone}, &extent);
+}

@@ -1,0 +1,21 @@
+// Judges one struct, or one array that stands alone, by one set of layout rules.
+#pragma once
+
+#include "shader_val/checks/decorations/extents.h"
+
+typedef struct LayoutTrial {
+    const Layouts *layouts;
+    LayoutRules rules;
+    Measure measure;
+    bool needs_matrix_decorations;
+    bool is_outermost;  // it starts at a multiple of 16, so it is known which vectors straddle
+    bool notes_lengths; // require that specialized lengths fit
+
+    // The first fault.
+    const Rule *rule;
+    const Type *culprit; // the struct or array
+    const char *fault;
+} LayoutTrial;
+
+// True if it keeps the rules. The structs in it are judged on their own.
+bool try_layout(LayoutTrial *trial, const Type *type);
