@@ -127,3 +127,13 @@ bool check_extended_instruction(Module *m, const Instruction *instruction) {
     uint32_t number = instruction->words[4];
     return number >= set->count || !set->checks[number] || set->checks[number](m, instruction);
 }
+
+bool check_has_forward_reference(Module *m, const Instruction *instruction) {
+    const OperandList *list = operands_of(m, instruction);
+    EACH (const Operand, operand, list->items, list->count)
+        if (is_id_operand(operand) &&
+            operand_id(m, instruction, operand->word)->offset >= offset_of(m, instruction))
+            return true;
+    return fail(m, instruction, &rule_forward_reference_missing,
+                "the instruction names no later id, so it must be an OpExtInst");
+}

@@ -76,7 +76,8 @@ static void check_version_or_extension(Module *m, const Instruction *instruction
     const Requirement *needs = &requirements[token->requirement];
     bool is_in_core = needs->first_version != ABSENT;
     if (is_in_core && m->version >= needs->first_version) return;
-    if (needs->extension_count ? has_any(m->has_extension, needs->extensions, needs->extension_count) : !is_in_core)
+    if (needs->extension_count ? has_any(m->has_extension, needs->extensions, needs->extension_count)
+                               : !is_in_core)
         return;
     Text ways = {.arena = m->arena};
     if (is_in_core) text_printf(&ways, "SPIR-V 1.%u", needs->first_version >> 8 & 0xff);
@@ -90,6 +91,10 @@ static void check_version_or_extension(Module *m, const Instruction *instruction
 
 void check_opcode_requirement(Module *m, const Instruction *instruction) {
     const Token *token = &opcode_tokens[opcode_index(instruction->opcode)];
+    // That extension enables its own group instructions, though the grammar asks for Groups.
+    if (m->has_extension[EXT_AMD_shader_ballot] && instruction->opcode >= SpvOpGroupIAddNonUniformAMD &&
+        instruction->opcode <= SpvOpGroupSMaxNonUniformAMD)
+        return;
     m->decoder->is_met[token->requirement] = true;
     if (!check_not_removed(m, instruction, token) || !check_capabilities(m, instruction, token)) return;
     // A capability has answered for its own version or extension, unless it is older than the instruction.
@@ -101,14 +106,16 @@ static bool is_exempt(const Module *m, OperandKind kind, uint32_t value) {
     switch (kind) {
     // Blocks of built-ins declare these whether or not they are used.
     case OPERAND_BuiltIn:
-        return value == SpvBuiltInPointSize || value == SpvBuiltInClipDistance || value == SpvBuiltInCullDistance;
+        return value == SpvBuiltInPointSize || value == SpvBuiltInClipDistance ||
+               value == SpvBuiltInCullDistance;
     case OPERAND_GroupOperation:
         return m->has_extension[EXT_AMD_shader_ballot] && value <= SpvGroupOperationExclusiveScan;
     default: return false;
     }
 }
 
-void check_operand_requirement(Module *m, const Instruction *instruction, OperandKind kind, const Token *token) {
+void check_operand_requirement(Module *m, const Instruction *instruction, OperandKind kind,
+                               const Token *token) {
     if (is_exempt(m, kind, token->value)) return;
     m->decoder->is_met[token->requirement] = true;
     if (check_capabilities(m, instruction, token) && check_not_removed(m, instruction, token))

@@ -44,7 +44,8 @@ static bool take_components(Module *m, const Instruction *instruction, Type *typ
 static bool take_members(Module *m, const Instruction *instruction, uint32_t first, Type *type) {
     Member *members = ARENA_RAW(m->arena, Member, instruction->count - first);
     for (uint32_t word = first; word < instruction->count; word++) {
-        members[word - first].type = take_part(m, instruction, word, type->opcode == SpvOpTypeStruct ? type : NULL);
+        members[word - first].type =
+            take_part(m, instruction, word, type->opcode == SpvOpTypeStruct ? type : NULL);
         if (!members[word - first].type) return false;
     }
     type->members = members;
@@ -54,8 +55,10 @@ static bool take_members(Module *m, const Instruction *instruction, uint32_t fir
 
 static void take_length(const Module *m, uint32_t id, Type *type) {
     uint64_t length;
-    if (constant_value(m, id, &length)) type->count = saturate(length);
-    else type->holds |= HOLDS_SPECIALIZED_LENGTH;
+    if (constant_value(m, id, &length))
+        type->count = saturate(length);
+    else
+        type->holds |= HOLDS_SPECIALIZED_LENGTH;
 }
 
 static void describe_number(Type *type, const Instruction *instruction) {
@@ -67,8 +70,10 @@ static void describe_number(Type *type, const Instruction *instruction) {
     }
     type->kind = KIND_FLOAT;
     if (instruction->count > 3) type->encoding = instruction->words[3];
-    if (width == 16) type->holds = type->encoding == ABSENT ? HOLDS_FLOAT16 : HOLDS_BFLOAT16;
-    else type->holds = width == 8 ? HOLDS_FLOAT8 : width == 64 ? HOLDS_FLOAT64 : 0;
+    if (width == 16)
+        type->holds = type->encoding == ABSENT ? HOLDS_FLOAT16 : HOLDS_BFLOAT16;
+    else
+        type->holds = width == 8 ? HOLDS_FLOAT8 : width == 64 ? HOLDS_FLOAT64 : 0;
 }
 
 static void describe_pointer(const Module *m, Type *type, uint32_t kind, uint32_t storage_class) {
@@ -76,7 +81,8 @@ static void describe_pointer(const Module *m, Type *type, uint32_t kind, uint32_
     type->storage_class = storage_class;
     if (storage_class == SpvStorageClassPhysicalStorageBuffer) return;
     type->holds = HOLDS_LOGICAL_POINTER;
-    if (m->addressing_model != SpvAddressingModelPhysical32 && m->addressing_model != SpvAddressingModelPhysical64)
+    if (m->addressing_model != SpvAddressingModelPhysical32 &&
+        m->addressing_model != SpvAddressingModelPhysical64)
         type->value_flags = ID_LOGICAL_POINTER;
 }
 
@@ -91,8 +97,10 @@ static bool describe_composite(Module *m, const Instruction *instruction, Type *
     case SpvOpTypeVectorIdEXT:
         if (!take_components(m, instruction, type)) return false;
         type->kind = kind_over(type->element, KIND_SCALAR, KIND_FLOAT_VECTOR);
-        if (instruction->opcode == SpvOpTypeVector) type->count = instruction->words[3];
-        else take_length(m, instruction->words[3], type);
+        if (instruction->opcode == SpvOpTypeVector)
+            type->count = instruction->words[3];
+        else
+            take_length(m, instruction->words[3], type);
         return true;
     case SpvOpTypeMatrix:
         type->kind = KIND_MATRIX;
@@ -136,7 +144,9 @@ static bool describe(Module *m, const Instruction *instruction, Type *type) {
         type->kind = KIND_FUNCTION;
         return take_element(m, instruction, 2, type, false) && take_members(m, instruction, 3, type);
     case SpvOpTypeImage: type->kind = KIND_IMAGE; return take_element(m, instruction, 2, type, false);
-    case SpvOpTypeSampledImage: type->kind = KIND_SAMPLED_IMAGE; return take_element(m, instruction, 2, type, false);
+    case SpvOpTypeSampledImage:
+        type->kind = KIND_SAMPLED_IMAGE;
+        return take_element(m, instruction, 2, type, false);
     case SpvOpTypeTensorARM: type->kind = KIND_TENSOR; return take_element(m, instruction, 2, type, false);
     case SpvOpTypeSampler: type->kind = KIND_SAMPLER; return true;
     case SpvOpTypeAccelerationStructureKHR: type->kind = KIND_ACCELERATION_STRUCTURE; return true;
@@ -156,7 +166,9 @@ static Type *new_type(Module *m, const Instruction *instruction, uint32_t id) {
     type->innermost = type;
     ARRAY_PUSH(m->arena, m->types, type);
     m->ids[id].declared = type;
-    m->ids[id].flags |= ID_TYPE | ID_NOT_VALUE;
+    // Even if it strays into a function: `declared` takes the place of its block.
+    m->ids[id].flags |= ID_TYPE | ID_NOT_VALUE | ID_GLOBAL;
+    if (m->ids[id].offset) m->ids[id].seen_until = UINT32_MAX;
     return type;
 }
 
@@ -180,8 +192,9 @@ static uint16_t value_flags_of(const Module *m, const Type *type) {
 bool declare_type(Module *m, const Instruction *instruction) {
     Id *id = &m->ids[instruction->result];
     // Any other type in an announced pointer's place could contain itself; the announcement is reported.
-    bool is_announced = id->flags & ID_TYPE && opcode_info(instruction->opcode)->flags & OPCODE_DECLARES_TYPE &&
-                        (instruction->opcode == SpvOpTypePointer || instruction->opcode == SpvOpTypeUntypedPointerKHR);
+    bool is_announced =
+        id->flags & ID_TYPE && opcode_info(instruction->opcode)->flags & OPCODE_DECLARES_TYPE &&
+        (instruction->opcode == SpvOpTypePointer || instruction->opcode == SpvOpTypeUntypedPointerKHR);
     Type *type = is_announced ? id->declared : new_type(m, instruction, instruction->result);
     type->opcode = (uint16_t)instruction->opcode;
     type->words = instruction->words;
