@@ -31,6 +31,12 @@ install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET needed RUNTIME DESTINATION bi
 # Libraries that came from an SDK or from ./dev's environment go along. The loader is always the system's.
 install(RUNTIME_DEPENDENCY_SET needed PRE_EXCLUDE_REGEXES "^libvulkan\\." POST_EXCLUDE_REGEXES "^(/usr)?/lib"
         DESTINATION lib/tenon)
+# CMake strips only its own targets, and a packaged C++ library may be ten times its stripped size.
+install(CODE "set(strip \"${CMAKE_STRIP}\")" CODE [[
+  file(GLOB copies "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/tenon/*")
+  if(CMAKE_INSTALL_DO_STRIP AND copies)
+    execute_process(COMMAND ${strip} --strip-unneeded ${copies})
+  endif()]])
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/package.cmake)

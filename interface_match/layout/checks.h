@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interface_match/layout/layout.h"
+#include "interface_match/stage.h"
 
 // What the create info says of a binding, beyond what is kept.
 typedef struct BindingRequest {
@@ -32,3 +33,6 @@ void check_shader_layout(const Match *match, const PipelineLayout *layout);
 
 // Against maxPerStageResources, for a pipeline of match->route. `layout` may be NULL.
 void check_stage_resource_count(const Match *match, const PipelineLayout *layout, VkShaderStageFlags stages);
+// One finding for all the stages.
+void check_descriptor_buffer_use(const Match *match, const Stage *stages, uint32_t count,
+                                 const PipelineLayout *layout);

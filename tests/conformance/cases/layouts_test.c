@@ -219,17 +219,18 @@ CASE(pipeline_layouts, two_pushed_sets, "VK_KHR_push_descriptor") {
     EXPECT_MESSAGES(vk, "push-descriptor-sets");
 }
 
+#define SUM GLSL(comp, "layout(binding = 2) buffer Sums { uint total; } sums; void main() { sums.total++; }")
+#define SUMS BINDING(2, STORAGE_BUFFER, 1, COMPUTE_BIT)
+
 static void sum_through_buffer(Context *vk, VkPipelineLayout layout) {
-    Shader sum =
-        GLSL(comp, "layout(binding = 2) buffer Sums { uint total; } sums; void main() { sums.total++; }");
-    VkComputePipelineCreateInfo info = compute_info(stage_of(vk, sum), layout);
+    VkComputePipelineCreateInfo info = compute_info(stage_of(vk, SUM), layout);
     info.flags = VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT;
     create_compute(vk, info);
 }
 
 CASE(descriptor_buffers, keep_their_layouts, "descriptorBuffer") {
     const VkDescriptorSetLayoutCreateFlags buffer = SET_FLAG(DESCRIPTOR_BUFFER_BIT_EXT);
-    VkDescriptorSetLayout storage = FLAGGED_SET(vk, buffer, BINDING(2, STORAGE_BUFFER, 1, COMPUTE_BIT));
+    VkDescriptorSetLayout storage = FLAGGED_SET(vk, buffer, SUMS);
     VkSampler sampler = make_sampler(vk);
     VkDescriptorSetLayout embedded = FLAGGED_SET(vk, buffer | SET_FLAG(EMBEDDED_IMMUTABLE_SAMPLERS_BIT_EXT),
                                                  WITH_SAMPLERS(SAMPLER, sampler));
@@ -239,4 +240,24 @@ CASE(descriptor_buffers, keep_their_layouts, "descriptorBuffer") {
     EXPECT_MESSAGES(vk, ":07988");
     SETS_LAYOUT(vk, storage, make_set_layout(vk, 0, EMPTY_LIST));
     EXPECT_MESSAGES(vk, "descriptor-buffer-sets-mixed");
+}
+
+CASE(descriptor_buffers, need_the_flag_on_both_sides, "descriptorBuffer shaderObject") {
+    VkDescriptorSetLayout set = FLAGGED_SET(vk, SET_FLAG(DESCRIPTOR_BUFFER_BIT_EXT), SUMS);
+    VkComputePipelineCreateInfo info = compute_info(stage_of(vk, SUM), SETS_LAYOUT(vk, set));
+    create_compute(vk, info);
+    EXPECT_MESSAGES(vk, "descriptor-buffer-flag-differs");
+    EXPECT_WORDS(vk, "`sums`", "the pipeline lacks");
+    sum_through_buffer(vk, BINDINGS_LAYOUT(vk, SUMS));
+    EXPECT_MESSAGES(vk, "descriptor-buffer-flag-differs");
+    EXPECT_WORDS(vk, "not for a descriptor buffer");
+
+    create_compute(vk, compute_info(stage_of(vk, PLAIN_COMPUTE), info.layout));
+    use_flags2(vk, &info, VK_PIPELINE_CREATE_2_DESCRIPTOR_BUFFER_BIT_EXT);
+    create_compute(vk, info);
+    VkShaderCreateInfoEXT object = shader_object_of(SUM);
+    object.setLayoutCount = 1;
+    object.pSetLayouts = &set;
+    create_shader_objects(vk, 1, &object, NULL);
+    EXPECT_CLEAN(vk);
 }
