@@ -27,7 +27,7 @@ static const struct StageKind {
 const char *stage_name(VkShaderStageFlagBits kind) {
     EACH (const struct StageKind, row, stage_kinds, COUNT_OF(stage_kinds))
         if (row->kind == kind) return row->name;
-    return "unknown";
+    return kind == DATA_GRAPH_STAGE ? "data graph" : "unknown";
 }
 
 const char *stage_names(Arena *arena, VkShaderStageFlags stages) {

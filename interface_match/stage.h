@@ -22,6 +22,11 @@ typedef struct Stage {
 // Finds the entry point and folds the specialization values, reporting what is wrong with either. Only the
 // specialization is put in match->arena; temporary memory comes from the findings' arena.
 void resolve_stage(const Match *match, Stage *stage);
+// The part of it that needs no entry point. False without code, or if the value of some constant is in doubt.
+bool specialize_stage(const Match *match, Stage *stage);
+
+// A data graph is specialized like a stage, but Vulkan has no bit for it.
+#define DATA_GRAPH_STAGE ((VkShaderStageFlagBits)(1 << 30))
 
 static inline bool stage_uses_heaps(const Stage *stage) {
     return stage->pipeline_flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT;

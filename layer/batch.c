@@ -6,7 +6,7 @@
 
 enum { SMALL_BATCH = 16 };
 
-// How every create info in a batch begins.
+// How every create info in a batch begins. Of a data graph's wider flags, this has the low half.
 typedef struct InfoHead {
     VkStructureType type;
     const void *next;
@@ -17,10 +17,6 @@ VkPipelineCreateFlags2 pipeline_flags(const void *next, VkPipelineCreateFlags fl
     const VkPipelineCreateFlags2CreateInfo *wide =
         find_chained(next, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO);
     return wide ? wide->flags : flags;
-}
-
-static bool makes_pipelines(const Batch *batch) {
-    return batch->base_index_offset;
 }
 
 static const char *info_at(const Batch *batch, uint32_t index) {
@@ -34,12 +30,13 @@ static char *handle_at(const Batch *batch, uint32_t index) {
 static VkPipelineCreateFlags2 flags_at(const Batch *batch, uint32_t index) {
     InfoHead head;
     memcpy(&head, info_at(batch, index), sizeof head);
-    return makes_pipelines(batch) ? pipeline_flags(head.next, head.flags) : 0;
+    return batch->makes_shaders ? 0 : pipeline_flags(head.next, head.flags);
 }
 
 // The earlier element that this one derives from, or ABSENT.
 static uint32_t base_of(const Batch *batch, uint32_t index) {
-    if (!(flags_at(batch, index) & VK_PIPELINE_CREATE_2_DERIVATIVE_BIT)) return ABSENT;
+    if (!batch->base_index_offset || !(flags_at(batch, index) & VK_PIPELINE_CREATE_2_DERIVATIVE_BIT))
+        return ABSENT;
     uint32_t base;
     memcpy(&base, info_at(batch, index) + batch->base_index_offset, sizeof base);
     return base < index ? base : ABSENT;
@@ -106,7 +103,7 @@ VkResult create_batch(const Batch *batch) {
     }
     memset(outcomes, 0, batch->count * sizeof *outcomes);
     VkResult result = check_and_create(batch, outcomes);
-    VkObjectType type = makes_pipelines(batch) ? VK_OBJECT_TYPE_PIPELINE : VK_OBJECT_TYPE_SHADER_EXT;
+    VkObjectType type = batch->makes_shaders ? VK_OBJECT_TYPE_SHADER_EXT : VK_OBJECT_TYPE_PIPELINE;
     if (result == VK_OPERATION_DEFERRED_KHR)
         track_when_complete(batch, outcomes);
     else

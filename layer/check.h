@@ -9,6 +9,7 @@ typedef struct Report {
     Findings findings;
     uint32_t stages;      // for findings that name none
     const char *umbrella; // set for a module's findings, which then share a message for each id
+    const char *part;     // of the create info, for the place; may be NULL
 } Report;
 
 typedef struct CheckedObject {

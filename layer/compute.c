@@ -1,5 +1,4 @@
-#include "interface_match/layout/checks.h"
-#include "interface_match/resources/resources.h"
+// Compute pipelines, and the execution graphs of VK_AMDX_shader_enqueue.
 #include "interface_match/routes/stage_info.h"
 #include "layer/pipelines.h"
 #include "layer/stage_reader.h"
@@ -8,13 +7,20 @@ void check_compute_info(Check *check, const void *create_info) {
     const VkComputePipelineCreateInfo *info = create_info;
     PipelineTraits traits = read_pipeline_traits(check, ROUTE_COMPUTE, info->pNext, info->flags);
     Stage stage = read_stage(check, &traits, &info->stage);
-    const PipelineLayout *layout = read_sole_layout(check, &traits, info->layout);
     check_compute_stage(&check->match, &stage);
-    check_resources(&check->match, &stage, 1, layout);
-    check_resource_conflicts(&check->match, &stage, 1);
-    if (layout) check_stage_resource_count(&check->match, layout, stage.kind);
+    check_use_of_layout(&check->match, &stage, 1, read_sole_layout(check, &traits, info->layout));
+}
+
+static void check_execution_graph_info(Check *check, const void *create_info) {
+    const VkExecutionGraphPipelineCreateInfoAMDX *info = create_info;
+    PipelineTraits traits = read_pipeline_traits(check, ROUTE_COMPUTE, info->pNext, info->flags);
+    const PipelineLayout *layout = read_sole_layout(check, &traits, info->layout);
+    read_unordered_stages(check, traits, layout, info->pStages ? info->stageCount : 0, info->pStages);
+    cite_sibling_command(check, "VkExecutionGraphPipelineCreateInfoAMDX");
 }
 
 PIPELINES_HOOK(CreateComputePipelines, VkComputePipelineCreateInfo, check_compute_info)
+PIPELINES_HOOK(CreateExecutionGraphPipelinesAMDX, VkExecutionGraphPipelineCreateInfoAMDX,
+               check_execution_graph_info)
 
-const Hook compute_hooks[] = {HOOK(CreateComputePipelines), {0}};
+const Hook compute_hooks[] = {HOOK(CreateComputePipelines), HOOK(CreateExecutionGraphPipelinesAMDX), {0}};

@@ -58,6 +58,7 @@ static bool deliver(Check *check, const Report *report, const Finding *finding) 
     Text place = {.arena = check->arena};
     text_append(&place, check->command);
     if (check->element != ABSENT) text_printf(&place, ", pCreateInfos[%u]", check->element);
+    if (report->part) text_printf(&place, ", %s", report->part);
     if (report->stages) text_printf(&place, ", %s stage", stage_names(check->arena, report->stages));
     add_objects(check, finding->stages ? finding->stages : report->stages, &message, &place);
     message.place = place.bytes;

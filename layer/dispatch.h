@@ -2,6 +2,8 @@
 #pragma once
 
 #include <vulkan/vulkan_core.h>
+// It needs the header above.
+#include <vulkan/vulkan_beta.h>
 
 #define INSTANCE_FUNCTIONS(X)                                                                                \
     X(DestroyInstance)                                                                                       \
@@ -34,6 +36,8 @@
     X(CreateComputePipelines)                                                                                \
     X(CreateRayTracingPipelinesKHR)                                                                          \
     X(CreateRayTracingPipelinesNV)                                                                           \
+    X(CreateExecutionGraphPipelinesAMDX)                                                                     \
+    X(CreateDataGraphPipelinesARM)                                                                           \
     X(CreatePipelineBinariesKHR)                                                                             \
     X(DestroyPipeline)                                                                                       \
     X(CreateShadersEXT)                                                                                      \

@@ -15,6 +15,7 @@ extern const Hook compute_hooks[];
 extern const Hook ray_tracing_hooks[];
 extern const Hook shader_object_hooks[];
 extern const Hook binary_hooks[];
+extern const Hook data_graph_hooks[];
 
 static const Hook *const instance_lists[] = {
     instance_hooks,
@@ -22,10 +23,10 @@ static const Hook *const instance_lists[] = {
 };
 
 static const Hook *const device_lists[] = {
-    device_hooks,        sampler_hooks,           set_layout_hooks,  pipeline_layout_hooks,
-    render_pass_hooks,   graphics_pipeline_hooks, pipeline_hooks,    deferred_hooks,
-    module_hooks,        compute_hooks,           ray_tracing_hooks, binary_hooks,
-    shader_object_hooks,
+    device_hooks,      sampler_hooks,           set_layout_hooks,  pipeline_layout_hooks,
+    render_pass_hooks, graphics_pipeline_hooks, pipeline_hooks,    deferred_hooks,
+    module_hooks,      compute_hooks,           ray_tracing_hooks, binary_hooks,
+    data_graph_hooks,  shader_object_hooks,
 };
 
 static PFN_vkVoidFunction find_hook(const Hook *const *lists, size_t count, const char *name) {

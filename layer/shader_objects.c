@@ -96,7 +96,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uin
                                                             VkShaderEXT *created) {
     return create_batch(&(Batch){find_device(handle), "vkCreateShadersEXT", check_shader, pass_down, count,
                                  infos, sizeof *infos, .allocator = allocator, .created = created,
-                                 .check_together = check_together});
+                                 .makes_shaders = true, .check_together = check_together});
 }
 
 DESTROY_HOOK(DestroyShaderEXT, VkShaderEXT, VK_OBJECT_TYPE_SHADER_EXT)

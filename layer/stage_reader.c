@@ -1,6 +1,8 @@
 #include "layer/stage_reader.h"
 
 #include "interface_match/device/checks.h"
+#include "interface_match/layout/checks.h"
+#include "interface_match/resources/resources.h"
 #include "interface_match/routes/stage_info.h"
 #include "layer/layouts/layouts.h"
 #include "layer/modules.h"
@@ -77,4 +79,38 @@ const PipelineLayout *read_sole_layout(Check *check, const PipelineTraits *pipel
     check_layout_presence(&check->match, pipeline->flags, handle != VK_NULL_HANDLE);
     if (pipeline->flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT) return NULL;
     return find_tracked(check, VK_OBJECT_TYPE_PIPELINE_LAYOUT, HANDLE_BITS(handle));
+}
+
+void check_use_of_layout(const Match *match, const Stage *stages, uint32_t count,
+                         const PipelineLayout *layout) {
+    VkShaderStageFlags kinds = 0;
+    EACH (const Stage, stage, stages, count) kinds |= stage->kind;
+    check_resources(match, stages, count, layout);
+    check_resource_conflicts(match, stages, count);
+    if (layout) check_stage_resource_count(match, layout, kinds);
+}
+
+const Stage *read_unordered_stages(Check *check, PipelineTraits pipeline, const PipelineLayout *layout,
+                                   uint32_t count, const VkPipelineShaderStageCreateInfo *infos) {
+    pipeline.arena = check->arena;
+    Stage *stages = ARENA_RAW(check->arena, Stage, count);
+    for (uint32_t i = 0; i < count; i++) stages[i] = read_stage(check, &pipeline, &infos[i]);
+    check_use_of_layout(&check->match, stages, count, layout);
+    return stages;
+}
+
+void cite_sibling_command(Check *check, const char *subject) {
+    static const struct Renumbering {
+        const char *from, *to;
+    } renumberings[] = {
+        {"None-11369", "None-11368"}, {"None-11367", "None-11363"}, {"layout-01687", "layout-09130"}};
+    const char *prefix = arena_printf(check->arena, "VUID-%s-", route_subject(check->match.route));
+    ARRAY_EACH (Finding *, finding, check->match.findings->list) {
+        const char *vuid = (*finding)->vuid;
+        if (!vuid || strncmp(vuid, prefix, strlen(prefix)) != 0) continue;
+        const char *ending = vuid + strlen(prefix);
+        EACH (const struct Renumbering, row, renumberings, COUNT_OF(renumberings))
+            if (strcmp(ending, row->from) == 0) ending = row->to;
+        (*finding)->vuid = arena_printf(check->arena, "VUID-%s-%s", subject, ending);
+    }
 }

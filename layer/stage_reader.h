@@ -24,3 +24,13 @@ void finish_stage(Check *check, Arena *arena, Stage *stage, const void *next);
 
 // The layout of a compute or ray tracing pipeline. NULL if it is unknown, or the pipeline uses heaps.
 const PipelineLayout *read_sole_layout(Check *check, const PipelineTraits *pipeline, VkPipelineLayout handle);
+
+// All that there is to check between stages that share a layout and do not feed each other.
+void check_use_of_layout(const Match *match, const Stage *stages, uint32_t count,
+                         const PipelineLayout *layout);
+// Reads such stages and checks that. They live in scratch memory, even for a library.
+const Stage *read_unordered_stages(Check *check, PipelineTraits pipeline, const PipelineLayout *layout,
+                                   uint32_t count, const VkPipelineShaderStageCreateInfo *infos);
+
+// A vendor's command has the rules of the check's route. This gives the findings that command's ids.
+void cite_sibling_command(Check *check, const char *subject);

@@ -32,9 +32,10 @@ CodeKind check_code_container(const Match *match, const void *code, size_t size)
                                "the words of the SPIR-V code are not in the host's byte order");
     } else if (magic != SpvMagicNumber) {
         if (match->device->extensions.NV_glsl_shader && match->route != ROUTE_SHADER_OBJECT) return CODE_GLSL;
-        finding = findings_add(match->findings, &rule_code_not_spirv,
+        bool is_text = looks_like_text(code, size);
+        finding = findings_add(match->findings, is_text ? &rule_code_is_text : &rule_code_not_spirv,
                                "`pCode` starts with 0x%08x, not with SPIR-V's 0x%08x", magic, SpvMagicNumber);
-        if (looks_like_text(code, size)) finding->help = "it looks like text; compile it to SPIR-V first";
+        if (is_text) finding->help = "it looks like text; compile it to SPIR-V first";
     } else if (size % sizeof magic) {
         finding = findings_add(match->findings, &rule_code_size_not_in_words,
                                "`codeSize` is %zu bytes, which is not a multiple of 4", size);

@@ -157,15 +157,18 @@ static bool check_specialized(const Match *match, const Stage *stage) {
     return !replayed.error_count;
 }
 
-void resolve_stage(const Match *match, Stage *stage) {
+bool specialize_stage(const Match *match, Stage *stage) {
     const VkSpecializationInfo *info = stage->specialization_info;
     WordMap positions = info && info->pMapEntries ? index_entries(match, stage) : (WordMap){0};
-    stage->entry = NULL;
-    if (!stage->reflection) return;
-    const EntryPoint *entry = find_entry(match, stage);
     SpecValues values = {0};
-    if (positions.count && !read_values(match, stage, &positions, &values)) return;
-    if (!entry) return;
+    if (!stage->reflection || (positions.count && !read_values(match, stage, &positions, &values)))
+        return false;
     stage->specialization = specialize(match->arena, stage->reflection, values.items, values.count);
-    if (check_specialized(match, stage)) stage->entry = entry;
+    return true;
+}
+
+void resolve_stage(const Match *match, Stage *stage) {
+    bool is_specialized = specialize_stage(match, stage);
+    const EntryPoint *entry = stage->reflection ? find_entry(match, stage) : NULL;
+    stage->entry = entry && is_specialized && check_specialized(match, stage) ? entry : NULL;
 }

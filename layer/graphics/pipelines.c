@@ -33,8 +33,7 @@ static void read_stages(Check *check, const VkGraphicsPipelineCreateInfo *info, 
     pipeline->stage_count = info->stageCount;
 }
 
-void check_graphics_create_info(Check *check, const void *create_info) {
-    const VkGraphicsPipelineCreateInfo *info = create_info;
+static void check_pipeline(Check *check, const VkGraphicsPipelineCreateInfo *info) {
     PipelineTraits traits = read_pipeline_traits(check, ROUTE_GRAPHICS, info->pNext, info->flags);
     bool is_library = traits.flags & VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR;
     const VkGraphicsPipelineLibraryCreateInfoEXT *named =
@@ -55,6 +54,25 @@ void check_graphics_create_info(Check *check, const void *create_info) {
     read_graphics_state(check, info, is_library ? traits.arena : NULL, pipeline);
     check_graphics_pipeline(&check->match, pipeline);
     if (is_library) check->kept = pipeline;
+}
+
+// Each shader group is a pipeline with some other state. The first has the pipeline's own.
+void check_graphics_create_info(Check *check, const void *create_info) {
+    VkGraphicsPipelineCreateInfo info = *(const VkGraphicsPipelineCreateInfo *)create_info;
+    check_pipeline(check, &info);
+    const VkGraphicsPipelineShaderGroupsCreateInfoNV *groups =
+        find_chained(info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV);
+    for (uint32_t i = 1; groups && !check->kept && i < groups->groupCount; i++) {
+        const VkGraphicsShaderGroupCreateInfoNV *group = &groups->pGroups[i];
+        info.stageCount = group->stageCount;
+        info.pStages = group->pStages;
+        info.pVertexInputState = group->pVertexInputState;
+        info.pTessellationState = group->pTessellationState;
+        Report *report = add_report(check);
+        report->part = arena_printf(check->arena, "pGroups[%u]", i);
+        check->match.findings = &report->findings;
+        check_pipeline(check, &info);
+    }
 }
 
 PIPELINES_HOOK(CreateGraphicsPipelines, VkGraphicsPipelineCreateInfo, check_graphics_create_info)

@@ -3,6 +3,7 @@
 #include "shader_val/module/debug_info.h"
 #include "shader_val/module/decoder.h"
 #include "shader_val/reflect/collect.h"
+#include "shader_val/reflect/graphs.h"
 
 static bool is_plain(const char *name) {
     const char *end = name;
@@ -139,6 +140,7 @@ const Reflection *build_reflection(Module *m, Arena *keep) {
         entry_points[i] = reflect_entry(&builder, &m->entries.items[i], size_constant);
     reflect_uses(&builder, entry_points);
     collect_operations(&builder, entry_points);
+    reflect_graphs(&builder, &reflection);
     reflect_spec_checks(&builder, &reflection);
     reflection.entry_points = entry_points;
     reflection.types = ARENA_COPY(keep, builder.types.items, builder.types.count);

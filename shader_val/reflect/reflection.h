@@ -159,13 +159,14 @@ typedef struct EntryPoint {
 } EntryPoint;
 
 typedef struct SpecCheck SpecCheck;
+typedef struct GraphEntry GraphEntry;
 
 struct Reflection {
     uint32_t spirv_version;
     uint32_t source_language; // SpvSourceLanguage
     uint32_t memory_model, addressing_model;
     uint32_t entry_point_count, variable_count, type_count, constant_count;
-    uint32_t capability_count, extension_count, spec_check_count;
+    uint32_t capability_count, extension_count, spec_check_count, graph_count;
     const EntryPoint *entry_points;
     const ShaderVariable *variables; // all but the Private ones
     const ShaderType *const *types;  // each after those that it is made of
@@ -173,6 +174,7 @@ struct Reflection {
     const uint32_t *capabilities;    // SpvCapability, as declared
     const char *const *extensions;
     const SpecCheck *spec_checks;
+    const GraphEntry *graphs; // see graphs.h
 };
 
 // NULL if there is none.

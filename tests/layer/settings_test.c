@@ -1,6 +1,9 @@
-#include "layer/settings.h"
+#include "base/os.h"
+#include "layer/settings_sources.h"
 #include "notices_rules.h"
 #include "tests/support/expect.h"
+
+#include <stdio.h>
 
 static Findings *problems;
 
@@ -109,4 +112,80 @@ TEST(settings, filter_takes_ids_names_and_the_numbers_of_the_khronos_layer) {
     }
     settings.message_id_filter = "VUID-VkShaderModuleCreateInfo-pCode-0873,setting,0xa5625283";
     CHECK(!is_muted(&settings, &finding, id));
+}
+
+// A value that is not the default for each key.
+static const struct Assignment {
+    const char *key, *value;
+} assignments[] = {{"log_filename", "the log"},
+                   {"log_format", "json"},
+                   {"debug_action", "VK_DBG_LAYER_ACTION_LOG_MSG,VK_DBG_LAYER_ACTION_BREAK"},
+                   {"report_flags", "perf"},
+                   {"message_id_filter", "a,b"},
+                   {"enable_message_limit", "false"},
+                   {"duplicate_message_limit", "3"},
+                   {"fail_on_error", "true"},
+                   {"strict", "true"},
+                   {"enable_rules", "all"},
+                   {"dump_dir", "the dump"},
+                   {"report_file", "the report"},
+                   {"cross_check", "true"},
+                   {"cross_check_library", "the library"}};
+
+static void expect_assigned(const Settings *settings) {
+    EXPECT_FINDINGS(problems, "");
+    CHECK_TEXT(arena_printf(test_arena(), "%s|%s|%s|%s|%s|%s", settings->log_filename,
+                            settings->message_id_filter, settings->policy.enabled, settings->dump_dir,
+                            settings->report_file, settings->cross_check_library),
+               "the log|a,b|all|the dump|the report|the library");
+    CHECK(settings->log_format == LOG_JSON && settings->debug_action == (ACTION_LOG | ACTION_BREAK));
+    CHECK(settings->report_flags == 1 << SEVERITY_PERFORMANCE && settings->duplicate_message_limit == 3);
+    CHECK(!settings->enable_message_limit && settings->fail_on_error && settings->policy.strict &&
+          settings->cross_check);
+}
+
+TEST(settings, every_key_comes_from_every_source) {
+    enum { COUNT = COUNT_OF(assignments) };
+    Text file = {.arena = test_arena()};
+    const char *variables[COUNT + 1] = {0};
+    VkLayerSettingEXT chained[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        const struct Assignment *assignment = &assignments[i];
+        text_printf(&file, "tenon_validation.%s = %s\n", assignment->key, assignment->value);
+        variables[i] =
+            arena_printf(test_arena(), "VK_TENON_VALIDATION_%s=%s", assignment->key, assignment->value);
+        chained[i] = (VkLayerSettingEXT){LAYER_NAME, assignment->key, VK_LAYER_SETTING_TYPE_STRING_EXT, 1,
+                                         &assignment->value};
+    }
+    Settings settings = from_text(file.bytes);
+    expect_assigned(&settings);
+    settings = from_text("");
+    read_settings_variables(&settings, problems, variables);
+    expect_assigned(&settings);
+    settings = from_text("");
+    read_chained_settings(&settings, problems,
+                          &(VkLayerSettingsCreateInfoEXT){VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT,
+                                                          NULL, COUNT, chained});
+    expect_assigned(&settings);
+}
+
+TEST(settings, variables_beat_the_file_which_beats_the_chain) {
+    const char *path = os_make_temporary_file(test_arena()), *chain = "chain";
+    const char *text = "tenon_validation.dump_dir = file\ntenon_validation.report_file = file";
+    REQUIRE(path && os_write_file(path, text, strlen(text)));
+    os_set_environment("XDG_DATA_HOME", path);
+    os_set_environment("VK_LAYER_SETTINGS_PATH", path);
+    os_set_environment("VK_TENON_VALIDATION_REPORT_FILE", "variable");
+    const VkLayerSettingEXT values[] = {
+        {LAYER_NAME, "log_filename", VK_LAYER_SETTING_TYPE_STRING_EXT, 1, &chain},
+        {LAYER_NAME, "dump_dir", VK_LAYER_SETTING_TYPE_STRING_EXT, 1, &chain},
+        {LAYER_NAME, "report_file", VK_LAYER_SETTING_TYPE_STRING_EXT, 1, &chain}};
+    VkLayerSettingsCreateInfoEXT chained = {VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT, NULL,
+                                            COUNT_OF(values), values};
+    Settings settings = from_text("");
+    load_settings(&settings, problems, &(VkInstanceCreateInfo){.pNext = &chained});
+    remove(path);
+    CHECK_TEXT(settings.log_filename, "chain");
+    CHECK_TEXT(settings.dump_dir, "file");
+    CHECK_TEXT(settings.report_file, "variable");
 }

@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import pty
 import re
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 from application import APPLICATION, FAULT, LAYER, PREFIX, ApplicationTest
 
 KHRONOS = "VK_LAYER_KHRONOS_validation"
+SDK = Path(os.environ.get("VULKAN_SDK", "/usr"))
 LIBRARY = PREFIX / "lib/libVkLayer_tenon_validation.so"
 HEADLINE = f"error[{FAULT}]"
 
@@ -41,7 +43,7 @@ class Enabling(LayerTest):
         self.assertEqual(self.output(enable=1, disable=1), "pipeline: 0\n")
 
     def test_above_and_below_the_khronos_layer(self):
-        manifests = Path(os.environ.get("VULKAN_SDK", "/usr")) / "share/vulkan/explicit_layer.d"
+        manifests = SDK / "share/vulkan/explicit_layer.d"
         if not (manifests / "VkLayer_khronos_validation.json").exists():
             self.skipTest("the Khronos layer is not installed")
         # That layer asks more of a driver than the test driver has.
@@ -56,6 +58,19 @@ class Enabling(LayerTest):
                 self.assertEqual(sorted(re.findall("tool: (.*)", output)), [KHRONOS, LAYER])
                 self.assertEqual((output.count("error["), output.count("Validation Error")), (1, 1), output)
                 self.assertEqual(output.count("pipeline: 0"), 2)
+
+
+class EnablingUnderTheSystemLoader(Enabling):
+    """A distribution's loader is often years older than the one that the project is built with."""
+
+    def setUp(self):
+        super().setUp()
+        loader = next(Path("/usr/lib").glob(f"{platform.machine()}-*/libvulkan.so.1"), None)
+        if not loader:
+            self.skipTest("the system has no loader of its own")
+        (self.folder / loader.name).symlink_to(loader)
+        self.environment["LD_LIBRARY_PATH"] = f"{self.folder}:{SDK}/lib"
+        self.assertIn(str(self.folder), self.start("ldd", APPLICATION).stdout)
 
 
 class Files(LayerTest):
@@ -76,7 +91,8 @@ class Files(LayerTest):
         keys = sorted(re.search("the settings are (.*)", self.output(enable=1, wrong=1))[1].split(", "))
         self.assertEqual(sorted(setting["key"] for setting in settings), keys)
         manual = (Path(__file__).parents[2] / "docs/settings.md").read_text()
-        self.assertEqual(sorted(re.findall(r"^\| `([a-z_]+)` \|", manual, re.MULTILINE)), keys)
+        table = manual.split("## Keys")[1].split("##")[0]
+        self.assertEqual(sorted(re.findall(r"^\| `([a-z_]+)` \|", table, re.MULTILINE)), keys)
 
         defaults = {
             s["key"]: ",".join(s["default"]) if isinstance(s["default"], list) else s["default"]
@@ -129,6 +145,13 @@ class Settings(LayerTest):
         self.start("sh", "-c", script, APPLICATION, log_filename="log")
         *messages, rest = self.read("log").decode().split("\n\n")
         self.assertEqual((len(messages), len(set(messages)), rest), (40, 1, ""))
+
+    def test_instances_in_a_loop_leave_no_file_open(self):
+        script = f'ulimit -n 16; exec "$0" {self.code} {"open faulty close " * 30}'
+        self.start("sh", "-c", script, APPLICATION, log_filename="log", report_file="report", dump_dir="dump")
+        self.assertEqual(
+            (self.read("log").decode().count(HEADLINE), self.read("report").count(b"\n")), (30, 60)
+        )
 
     def test_unwritable_output_gives_one_warning(self):
         self.write("file", "")

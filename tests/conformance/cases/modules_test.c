@@ -40,17 +40,20 @@ CASE(modules, invalid_shader_object, "shaderObject") {
     EXPECT_MESSAGES(vk, "code-invalid:VkShaderCreateInfoEXT-pCode-08737");
 }
 
-typedef enum Damage { EMPTY, RAGGED, TEXT, SWAPPED, TRUNCATED } Damage;
+typedef enum Damage { EMPTY, RAGGED, TEXT, NO_MAGIC, SWAPPED, TRUNCATED } Damage;
 
 static const struct Container {
     const char *name;
     Damage damage;
-    const char *as_module, *as_object;
+    const char *as_module, *as_object, *difference;
 } containers[] = {
     {"empty", EMPTY, "code-empty:01085", "code-empty:arraylength"},
     {"ragged", RAGGED, "code-size-not-in-words:08735", "code-size-not-in-words:08735"},
-    {"text", TEXT, "code-not-spirv:07912", "code-not-spirv:08736"},
-    {"swapped", SWAPPED, "code-byte-swapped:08736", "code-byte-swapped:08736"},
+    {"no_magic", NO_MAGIC, "code-not-spirv:08738", "code-not-spirv:08738"},
+    {"text", TEXT, "code-is-text:07912", "code-is-text:08736",
+     "it cites 08738, but 07912 is the rule against GLSL text, and 08736 that for shader objects"},
+    {"swapped", SWAPPED, "code-byte-swapped:08736", "code-byte-swapped:08736",
+     "it cites 08738, but the code declares Shader, and 08736 is the rule on how it is packed"},
     {"truncated", TRUNCATED, "code-invalid:08737", "code-invalid:08737"},
 };
 
@@ -60,6 +63,7 @@ static Code damaged(Damage damage) {
     case EMPTY: code.size = 0; break;
     case RAGGED: code.size -= 1; break;
     case TEXT: memset(code.words, ' ', code.size); break;
+    case NO_MAGIC: code.words[0] = 1; break;
     case SWAPPED:
         EACH (uint32_t, word, code.words, code.size / 4) *word = __builtin_bswap32(*word);
         break;
@@ -71,6 +75,7 @@ static Code damaged(Damage damage) {
 static void damage_module(Context *vk, const void *data) {
     const struct Container *row = data;
     Code code = damaged(row->damage);
+    if (row->difference) KHRONOS_DIFFERS(row->difference);
     create_module(vk, code.words, code.size);
     EXPECT_MESSAGES(vk, row->as_module);
 }
@@ -78,6 +83,8 @@ static void damage_module(Context *vk, const void *data) {
 static void damage_object(Context *vk, const void *data) {
     const struct Container *row = data;
     Code code = damaged(row->damage);
+    if (row->difference) KHRONOS_DIFFERS(row->difference);
+    if (row->damage == TRUNCATED) KHRONOS_DIFFERS("it crashes");
     create_object_of(vk, code.words, code.size);
     EXPECT_MESSAGES(vk, row->as_object);
 }

@@ -113,6 +113,57 @@ CASE(handles, devices_do_not_share_them, "") {
     context_close(&other);
 }
 
+CASE(handles, devices_of_one_instance_have_their_own_features_and_lives, "") {
+    Shader wide = GLSL(comp, "layout(binding = 0) buffer Sums { double sum; }; void main() { sum = 1; }");
+    Context bare = {.instance = vk->instance, .physical_device = vk->physical_device};
+    REQUIRE(open_device_by_hand(&bare, NULL) == VK_SUCCESS);
+    module_of(vk, wide);
+    EXPECT_CLEAN(vk);
+    CHECK(!module_of(&bare, wide));
+    EXPECT_MESSAGES(vk, "capability-not-enabled");
+    context_clear(&bare);
+    vkDestroyDevice(bare.device, NULL);
+    create_compute(vk, faulty_compute(vk));
+    EXPECT_MESSAGES(vk, SUMS_MISSING);
+}
+
+// A library needs none of what it was made from, and its faults still show when it is linked.
+static void destroy_in_order_and_link(Context *vk, uint32_t order) {
+    VkSampler sampler = make_sampler(vk);
+    VkDescriptorSetLayout set =
+        SET_LAYOUT(vk, {0, VK_DESCRIPTOR_TYPE_SAMPLER, 1, VK_SHADER_STAGE_ALL, &sampler});
+    Graphics *first = GRAPHICS(vk, PLAIN_VERTEX);
+    Graphics *second = GRAPHICS(vk, GLSL(frag, "layout(location = 0) in vec4 tint; layout(location = 0) out "
+                                               "vec4 color; void main() { color = tint; }"));
+    first->info.layout = second->info.layout = SETS_LAYOUT(vk, set);
+    use_render_pass(vk, first, (Subpass){.colors = {VK_FORMAT_R8G8B8A8_UNORM}});
+    second->info.renderPass = first->info.renderPass;
+    make_library(vk, first, 0x3);
+    make_library(vk, second, 0xc);
+    Graphics *linking =
+        LINKING(vk, SETS_LAYOUT(vk, set), create_graphics(vk, first), create_graphics(vk, second));
+    EXPECT_CLEAN(vk);
+    OwnedObject parts[] = {{VK_OBJECT_TYPE_SAMPLER, (uint64_t)sampler},
+                           {VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, (uint64_t)set},
+                           {VK_OBJECT_TYPE_PIPELINE_LAYOUT, (uint64_t)first->info.layout},
+                           {VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)first->info.renderPass},
+                           {VK_OBJECT_TYPE_SHADER_MODULE, (uint64_t)second->stages->module}};
+    for (uint32_t left = COUNT_OF(parts); left; order /= left--) {
+        destroy_object(vk, parts[order % left].type, parts[order % left].handle);
+        parts[order % left] = parts[left - 1];
+    }
+    create_graphics(vk, linking);
+    EXPECT_MESSAGES(vk, ":08743");
+    EXPECT_WORDS(vk, "`tint`");
+    context_clear(vk);
+}
+
+CASE(handles, may_be_destroyed_in_any_order, "") {
+    enum { ORDER_COUNT = 5 * 4 * 3 * 2 };
+    for (uint32_t order = 0; order < ORDER_COUNT && !test_has_failed(); order++)
+        destroy_in_order_and_link(vk, order);
+}
+
 CASE(handles, known_code_is_reported_each_time, "") {
     vk->lets_errors_through = true;
     Code code = shader_code(PLAIN_COMPUTE);

@@ -2,6 +2,8 @@
 #include "base/os.h"
 #include "tests/layer/cases/setup.h"
 
+#include <pthread.h>
+
 #define LIT_FRAGMENT                                                                                         \
     GLSL(frag, "layout(binding = 0) uniform sampler2D albedo; layout(location = 0) out vec4 color;"          \
                "void main() { color = texture(albedo, gl_FragCoord.xy); }")
@@ -121,6 +123,21 @@ CASE(threads, go_on_while_one_is_in_a_check, "") {
     CHECK(reentry.has_created);
 }
 
+static void *exercise_and_expect(void *vk) {
+    CHECK(exercise(vk, stage_of(vk, SUMMING)));
+    EXPECT_MESSAGES(vk, SUMS_MISSING);
+    return NULL;
+}
+
+CASE(threads, may_have_a_small_stack, "") {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 128 << 10);
+    if (CHECK(!pthread_create(&thread, &attributes, exercise_and_expect, vk))) pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+}
+
 static bool was_told(const Context *vk, const char *id) {
     ARRAY_EACH (const Message, message, vk->messages)
         if (strstr(message->id, id)) return true;
@@ -151,6 +168,7 @@ static bool exercise_failing(size_t skipped, size_t failure_count, bool from_the
     // Before its messenger and its device exist, a context hears nothing.
     bool was_warned = was_told(&vk, "not-checked-without-memory"), was_checked = was_told(&vk, "07988");
     CHECK(was_checked || was_warned || from_the_start);
+    if (failure_count == 1) CHECK(vk.messages.count <= was_checked + 1U);
     EXPECT_MESSAGES(&vk, arena_printf(test_arena(), "%s %s", was_checked ? SUMS_MISSING : "",
                                       was_warned ? "not-checked-without-memory" : ""));
     context_close(&vk);
@@ -172,11 +190,19 @@ TEST(memory, instances_and_devices_open_without_it) {
     for (size_t skipped = 0; exercise_failing(skipped, 1, true);) skipped++;
 }
 
+TEST(memory, is_freed_with_a_device_that_still_has_objects) {
+    size_t live_bytes = counted_heap()->live_bytes;
+    Context vk;
+    if (CHECK(!context_open(&vk, &(ContextOptions){TENON_LAYER}))) exercise_and_expect(&vk);
+    vk.owned.count = 0;
+    context_close(&vk);
+    CHECK_EQUAL(counted_heap()->live_bytes, live_bytes);
+}
+
 CASE(memory, is_freed_with_the_objects, "") {
     size_t settled = 0;
     for (int round = 0; round < 4; round++) {
-        CHECK(exercise(vk, stage_of(vk, SUMMING)));
-        EXPECT_MESSAGES(vk, SUMS_MISSING);
+        exercise_and_expect(vk);
         context_clear(vk);
         // The first rounds leave scratch memory for later checks.
         if (round > 1) CHECK_EQUAL(counted_heap()->live_bytes, settled);

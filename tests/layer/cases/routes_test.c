@@ -130,6 +130,12 @@ CASE(shader_objects, stages_that_cannot_be_one, "") {
                      "shader-object-stage-unsupported:08426");
 }
 
+CASE(shader_objects, wide_indexing_needs_its_feature, "-shader64BitIndexing") {
+    VkShaderCreateInfoEXT info = shader_object_of(PLAIN_COMPUTE);
+    info.flags = VK_SHADER_CREATE_64_BIT_INDEXING_BIT_EXT;
+    expect_of_shader(vk, info, "shader-flag-not-enabled:11758");
+}
+
 TEST(shader_objects, need_a_queue_family) {
     Context vk;
     if (CHECK(!context_open(&vk, &(ContextOptions){TENON_LAYER, TRANSFER_DEVICE}))) {
@@ -214,16 +220,6 @@ CASE(ray_tracing, deferred_library_is_known_once_it_is_complete, "") {
                 VK_ERROR_VALIDATION_FAILED_EXT);
     EXPECT_MESSAGES(vk, "ray-library-interface-differs:03591");
     CHECK(!refused);
-}
-
-CASE(ray_tracing, older_extension_has_its_own_ids, "") {
-    VkPipelineShaderStageCreateInfo stage =
-        stage_of(vk, GLSL(rgen, "layout(binding = 0) buffer Sums { uint sum; }; void main() { sum = 1; }"));
-    VkRayTracingPipelineCreateInfoNV info = {VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_NV,
-                                             .stageCount = 1, &stage, .layout = EMPTY_LAYOUT(vk)};
-    VkPipeline pipeline;
-    DEVICE_FUNCTION(vk, vkCreateRayTracingPipelinesNV)(vk->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline);
-    EXPECT_MESSAGES(vk, ":VkRayTracingPipelineCreateInfoNV-layout-07988");
 }
 
 CASE(chains, unknown_structs_are_passed_over, "") {

@@ -68,9 +68,9 @@ static VkResult create_compute_pipelines(VkDevice device, VkPipelineCache cache,
     return create_pipelines(device, cache, count, infos, allocator, created);
 }
 
-static VkResult create_ray_pipelines(VkDevice device, VkDeferredOperationKHR operation, VkPipelineCache cache,
-                                     uint32_t count, const void *infos,
-                                     const VkAllocationCallbacks *allocator, uint64_t *created) {
+static VkResult create_deferrable_pipelines(VkDevice device, VkDeferredOperationKHR operation,
+                                            VkPipelineCache cache, uint32_t count, const void *infos,
+                                            const VkAllocationCallbacks *allocator, uint64_t *created) {
     if (!operation) return create_pipelines(device, cache, count, infos, allocator, created);
     *operation = (struct VkDeferredOperationKHR_T){count, created};
     return VK_OPERATION_DEFERRED_KHR;
@@ -123,8 +123,10 @@ static const DriverFunction functions[] = {
     OFFER(CreateShaderModule, create_module),
     OFFER(CreateGraphicsPipelines, create_pipelines),
     OFFER(CreateComputePipelines, create_compute_pipelines),
-    OFFER(CreateRayTracingPipelinesKHR, create_ray_pipelines),
+    OFFER(CreateRayTracingPipelinesKHR, create_deferrable_pipelines),
     OFFER(CreateRayTracingPipelinesNV, create_pipelines),
+    OFFER(CreateExecutionGraphPipelinesAMDX, create_pipelines),
+    OFFER(CreateDataGraphPipelinesARM, create_deferrable_pipelines),
     OFFER(CreateShadersEXT, create_shaders),
     OFFER(CreatePipelineBinariesKHR, create_binaries),
     OFFER(CreateDeferredOperationKHR, create_operation),

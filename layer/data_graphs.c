@@ -1,0 +1,41 @@
+// VK_ARM_data_graph.
+#include "interface_match/routes/data_graph.h"
+#include "layer/batch.h"
+#include "layer/modules.h"
+
+static const VkTensorDescriptionARM *find_description(const void *next) {
+    return find_chained(next, VK_STRUCTURE_TYPE_TENSOR_DESCRIPTION_ARM);
+}
+
+static void check_data_graph_info(Check *check, const void *create_info) {
+    const VkDataGraphPipelineCreateInfoARM *info = create_info;
+    const VkDataGraphPipelineShaderModuleCreateInfoARM *source =
+        find_chained(info->pNext, VK_STRUCTURE_TYPE_DATA_GRAPH_PIPELINE_SHADER_MODULE_CREATE_INFO_ARM);
+    if (!source) {
+        note_missing_code(check, "data graph identifiers or built-in models");
+        return;
+    }
+    const VkShaderModuleCreateInfo *inline_code =
+        find_chained(info->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+    const KnownCode *code =
+        inline_code && !source->module
+            ? read_code(check, inline_code->pCode, inline_code->codeSize, 0)
+            : find_tracked(check, VK_OBJECT_TYPE_SHADER_MODULE, HANDLE_BITS(source->module));
+    DescribedTensors resources = {0}, constants = {0};
+    EACH (const VkDataGraphPipelineResourceInfoARM, resource, info->pResourceInfos, info->resourceInfoCount)
+        ARRAY_PUSH(check->arena, resources,
+                   (DescribedTensor){resource->descriptorSet, resource->binding, resource->arrayElement,
+                                     find_description(resource->pNext)});
+    EACH (const VkDataGraphPipelineConstantARM, constant, source->pConstants, source->constantCount)
+        ARRAY_PUSH(
+            check->arena, constants,
+            (DescribedTensor){.binding = constant->id, .description = find_description(constant->pNext)});
+    Stage stage = {DATA_GRAPH_STAGE, code ? code->reflection : NULL, source->pName ? source->pName : "",
+                   source->pSpecializationInfo};
+    check_data_graph(&check->match, &stage, resources, constants);
+}
+
+DEFERRABLE_PIPELINES_HOOK(CreateDataGraphPipelinesARM, VkDataGraphPipelineCreateInfoARM,
+                          check_data_graph_info, 0)
+
+const Hook data_graph_hooks[] = {HOOK(CreateDataGraphPipelinesARM), {0}};
