@@ -112,13 +112,15 @@ CASE(heaps, alignment, "descriptorHeap") {
     EXPECT_MESSAGES(vk, alignment > 1 ? "heap-descriptor-misaligned:11252" : "");
 }
 
+#define VIEWED                                                                                               \
+    GLSL(vert, "layout(binding = 0) uniform Camera { vec4 eye; }; void main() { gl_Position = eye; }")
+#define PAINTED                                                                                              \
+    GLSL(frag, "layout(binding = 0) uniform sampler2D map; layout(location = 0) out vec4 color;"             \
+               "void main() { color = texture(map, vec2(0)); }")
+
 // The same set and binding may be one thing to the vertex stage and another to the fragment stage.
 CASE(heaps, each_stage_has_its_own_mappings, "descriptorHeap") {
-    Graphics *graphics = GRAPHICS(
-        vk,
-        GLSL(vert, "layout(binding = 0) uniform Camera { vec4 eye; }; void main() { gl_Position = eye; }"),
-        GLSL(frag, "layout(binding = 0) uniform sampler2D map; layout(location = 0) out vec4 color; void "
-                   "main() { color = texture(map, vec2(0)); }"));
+    Graphics *graphics = GRAPHICS(vk, VIEWED, PAINTED);
     graphics->info.layout = VK_NULL_HANDLE;
     use_flags2(vk, &graphics->info, HEAP_FLAG);
     graphics->stages[0].pNext = MAPPINGS(MAPPED_TO(PUSH_DATA, .pushDataOffset = 0));
@@ -127,6 +129,49 @@ CASE(heaps, each_stage_has_its_own_mappings, "descriptorHeap") {
     EXPECT_WORDS(vk, "`map`", "fragment");
     graphics->stages[1].pNext = MAPPINGS(IN_HEAP(0, 0, 1, ONLY(COMBINED_SAMPLED_IMAGE)));
     create_graphics(vk, graphics);
+    EXPECT_CLEAN(vk);
+}
+
+static VkPipeline mapped_library(Context *vk, VkGraphicsPipelineLibraryFlagsEXT subsets, Shader shader,
+                                 void *mappings) {
+    Graphics *graphics = default_graphics(vk);
+    chain(add_stage(graphics, inline_stage_of(vk, shader)), mappings);
+    make_library(vk, graphics, subsets);
+    graphics->info.layout = VK_NULL_HANDLE;
+    use_flags2(vk, &graphics->info, HEAP_FLAG | VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR);
+    return create_graphics(vk, graphics);
+}
+
+CASE(heaps, libraries_of_inline_modules, "descriptorHeap graphicsPipelineLibrary") {
+    const VkGraphicsPipelineLibraryFlagsEXT before =
+        VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT |
+        VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT;
+    const VkGraphicsPipelineLibraryFlagsEXT after =
+        VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT |
+        VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT;
+    mapped_library(vk, after, PAINTED, MAPPINGS(RESULT));
+    EXPECT_MESSAGES(vk, "heap-resource-unmapped:11312");
+    Graphics *linked =
+        LINKING(vk, VK_NULL_HANDLE,
+                mapped_library(vk, before, VIEWED, MAPPINGS(MAPPED_TO(PUSH_DATA, .pushDataOffset = 0))),
+                mapped_library(vk, after, PAINTED, MAPPINGS(EMBEDDING(&plain_sampler))));
+    use_flags2(vk, &linked->info, HEAP_FLAG);
+    create_graphics(vk, linked);
+    EXPECT_CLEAN(vk);
+}
+
+CASE(heaps, what_is_not_used_is_not_read, "descriptorHeap") {
+    VkShaderDescriptorSetAndBindingMappingInfoEXT none = {
+        VK_STRUCTURE_TYPE_SHADER_DESCRIPTOR_SET_AND_BINDING_MAPPING_INFO_EXT, NULL, 0, GARBAGE};
+    create_mapped(vk, stage_of(vk, PLAIN_COMPUTE), &none);
+    EXPECT_CLEAN(vk);
+    Shader spare = GLSL(comp, WITH_RESULT("uniform sampler2D spare", "1"));
+    create_mapped(vk, stage_of(vk, spare), MAPPINGS(RESULT));
+    EXPECT_CLEAN(vk);
+    // Where another source has its embedded sampler.
+    VkDescriptorSetAndBindingMappingEXT pushed = EMBEDDING(GARBAGE);
+    pushed.source = VK_DESCRIPTOR_MAPPING_SOURCE_PUSH_DATA_EXT;
+    create_mapped(vk, stage_of(vk, GLSL(comp, CAMERA)), MAPPINGS(pushed, RESULT));
     EXPECT_CLEAN(vk);
 }
 

@@ -143,6 +143,22 @@ CASE(set_layouts, mutable_lists_follow_the_array, "mutableDescriptorType") {
     EXPECT_MESSAGES(vk, "mutable-type-not-allowed:04602");
 }
 
+CASE(set_layouts, flags_behind_an_unknown_structure, "descriptorBindingSampledImageUpdateAfterBind") {
+    VkDescriptorSetLayoutBindingFlagsCreateInfo flags = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, NULL,
+        LIST(VkDescriptorBindingFlags, VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT)};
+    VkDescriptorSetLayoutCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, &flags,
+                                            SET_FLAG(UPDATE_AFTER_BIND_POOL_BIT),
+                                            LIST(VkDescriptorSetLayoutBinding, BINDING(0, SAMPLER, 1, ALL))};
+    KHRONOS_DIFFERS("it rejects a structure that it does not know, which a later extension may allow");
+    chain(&info, &(VkBaseInStructure){VK_STRUCTURE_TYPE_MAX_ENUM - 1});
+    create_set_layout(vk, &info);
+    EXPECT_CLEAN(vk);
+    info.flags = 0;
+    create_set_layout(vk, &info);
+    EXPECT_MESSAGES(vk, "binding-flag-not-for-set:03000");
+}
+
 CASE(set_layouts, destroyed_sampler, "") {
     VkSampler sampler = make_sampler(vk);
     SET_LAYOUT(vk, WITH_SAMPLERS(SAMPLER, sampler));
