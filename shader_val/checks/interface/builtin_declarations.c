@@ -51,9 +51,10 @@ static bool check_target(Module *m, const Decoration *decoration) {
     const char *wanted = wants_constant ? "a constant" : "a variable";
     if (decoration->member != ABSENT) {
         const BuiltIn *builtin = m->is_vulkan ? builtin_facts(value) : NULL;
-        if (!is_heap(value) && (!builtin || (!is_size && !(builtin->flags & BUILTIN_NOT_MEMBER)))) return true;
+        if (!is_heap(value) && (!builtin || (!is_size && !(builtin->flags & BUILTIN_NOT_MEMBER))))
+            return true;
     } else {
-        if (is_size) m->interfaces->workgroup_size = decoration->target;
+
         if (wants_constant ? flags & ID_CONSTANT
                            : target->opcode == SpvOpVariable || target->opcode == SpvOpUntypedVariableKHR)
             return true;
@@ -74,8 +75,10 @@ static void check_vulkan_builtin(Module *m, const Decoration *decoration, const 
             ->help = "use VertexIndex";
     uint32_t storage_class = m->ids[id].type->storage_class;
     if (is_heap(value) && storage_class != SpvStorageClassUniformConstant)
-        report_once(m, m->ids[id].offset, &rule_builtin_storage_class, value == SpvBuiltInSamplerHeapEXT ? 11239 : 11241,
-                    "%s is built-in %s, so it must be in storage class UniformConstant", id_name(m, id), builtin_name(value));
+        report_once(m, m->ids[id].offset, &rule_builtin_storage_class,
+                    value == SpvBuiltInSamplerHeapEXT ? 11239 : 11241,
+                    "%s is built-in %s, so it must be in storage class UniformConstant", id_name(m, id),
+                    builtin_name(value));
     const BuiltIn *builtin = builtin_facts(value);
     if (!builtin) return;
     if (storage_class != ABSENT && !allows_storage_class(builtin, storage_class))
@@ -179,8 +182,9 @@ static void list_builtin(Module *m, const Entry *entry, Listing *listing, struct
 }
 
 void report_builtin_listed_twice(Module *m, const Entry *entry, const Variable *variable) {
-    report_once(m, entry->offset, &rule_builtin_repeated, is_input(variable) ? 9658 : 9659, "%s lists built-in %s twice",
-                describe_entry(m, entry), builtin_name(variable->qualifiers.builtin));
+    report_once(m, entry->offset, &rule_builtin_repeated, is_input(variable) ? 9658 : 9659,
+                "%s lists built-in %s twice", describe_entry(m, entry),
+                builtin_name(variable->qualifiers.builtin));
 }
 
 // False if the block is one too many.

@@ -61,6 +61,11 @@ static bool check_type(Module *m, const Use *use) {
     bool may_be_array = use->member == ABSENT && use->type->kind & KIND_ARRAY &&
                         (builtin->flags & BUILTIN_MAYBE_ARRAY ||
                          (builtin->flags & BUILTIN_PER_VERTEX && !(stage & (STAGE_VERTEX | STAGE_FRAGMENT))));
+    // In a mesh shader, each view has an array of masks.
+    if (builtin->value == SpvBuiltInViewportMaskPerViewNV && stage == STAGE_MESH_NV &&
+        use->type->kind & KIND_ARRAY && use->type->innermost->kind & KIND_INT &&
+        use->type->innermost->width == 32)
+        return true;
     if (has_shape(use->type, builtin->shape) ||
         (may_be_array && has_shape(use->type->element, builtin->shape)))
         return true;

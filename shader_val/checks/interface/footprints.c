@@ -12,7 +12,7 @@ static Footprint of_struct(const Footprint *known, const Type *type) {
     uint64_t locations = 0, bytes = 0;
     bool has_member_location = false;
     EACH (const Member, member, type->members, type->count) {
-        Footprint part = known[member->type->index];
+        Footprint part = known[type_of_one_view(member->type, &member->qualifiers)->index];
         locations += part.locations;
         bytes = round_up(bytes, member->type->holds & (HOLDS_INT64 | HOLDS_FLOAT64) ? 8 : 1) +
                 part.captured_bytes;

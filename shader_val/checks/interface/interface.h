@@ -113,6 +113,11 @@ static inline uint32_t mode_of_group(const Module *m, const Interface *interface
     return interface->modes[group] ? m->words[interface->modes[group] + 2] : ABSENT;
 }
 
+// The views of a PerViewNV output share its locations.
+static inline const Type *type_of_one_view(const Type *type, const Qualifiers *qualifiers) {
+    return qualifiers->flags & QUALIFIER_PER_VIEW && type->kind & KIND_ARRAY ? type->element : type;
+}
+
 Footprint footprint_of(Module *m, const Type *type);
 
 // Such as "Fragment entry point `main`".

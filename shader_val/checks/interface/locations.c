@@ -57,6 +57,7 @@ static bool check_type(Module *m, const Variable *variable, uint32_t member, con
 
 static void add_claim(Module *m, Claims *claims, const Variable *variable, uint32_t member, const Type *type,
                       const Qualifiers *qualifiers) {
+    type = type_of_one_view(type, qualifiers);
     Footprint footprint = footprint_of(m, type);
     uint32_t first = qualifiers->location, count = MIN(footprint.locations, LOCATION_LIMIT);
     if (claims->entry->stage & ~STAGES_MESH && !check_type(m, variable, member, type, footprint)) return;
@@ -71,7 +72,8 @@ static void add_claim(Module *m, Claims *claims, const Variable *variable, uint3
                         << (qualifiers->component == ABSENT ? 0 : qualifiers->component & 3);
         claim.components[0] = bits & 0xf;
         claim.components[1] = (words > 4 ? bits >> 4 : bits) & 0xf;
-        if (type->element->kind & KIND_ARRAY && member == ABSENT) claim.stride = footprint_of(m, type->element).locations;
+        if (type->element->kind & KIND_ARRAY && member == ABSENT)
+            claim.stride = footprint_of(m, type->element).locations;
     }
     uint64_t run = count < 64 ? (1ull << count) - 1 : UINT64_MAX, shift = first % 64;
     uint64_t locations = run << shift | run >> (-shift & 63);

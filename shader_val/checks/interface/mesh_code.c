@@ -76,7 +76,7 @@ static void read_mesh_function(Module *m, const Function *function, MeshFunction
             check_counts(m, offset, facts);
         } else if (opcode == SpvOpStore) {
             if (!facts->output_write && is_output_pointer(m, words[1])) facts->output_write = offset;
-        } else if (m->is_vulkan && is_output_pointer(m, words[3])) {
+        } else if (is_output_pointer(m, words[3])) {
             report_at(m, offset, &rule_mesh_output_read, "a mesh shader reads output %s",
                       id_name(m, m->ids[words[3]].root));
         }

@@ -83,6 +83,15 @@ static bool is_memory_object(const Id *id) {
             id->opcode == SpvOpFunctionParameter);
 }
 
+// A variable that fails for what it holds can still be judged by its storage class.
+static bool has_sound_storage_class(const Module *m, uint32_t id) {
+    const Id *target = &m->ids[id];
+    if (!(target->flags & ID_POISON)) return target->offset != 0;
+    return target->opcode == SpvOpVariable && target->type->kind & KIND_POINTER &&
+           !is_poisoned(m, target->type->id) && is_readable_instruction(m, target->offset) &&
+           words_of(m, id)[3] == target->type->storage_class;
+}
+
 // The rules for all decorations report targets of the wrong kind.
 static void check_component(Module *m, const Decoration *decoration) {
     const Id *target = &m->ids[decoration->target];
@@ -131,22 +140,28 @@ static void check_variable_types(Module *m, const WordMap *invariant_structs) {
     }
 }
 
+// Returns whether it is on a member.
+static bool note_builtin(Module *m, const Decoration *decoration) {
+    const Id *target = &m->ids[decoration->target];
+    if (target->opcode == SpvOpDecorationGroup) return false;
+    // Even a faulty constant shows that the size was not forgotten.
+    if (decoration->operands[0] == SpvBuiltInWorkgroupSize && decoration->member == ABSENT)
+        m->interfaces->workgroup_size = decoration->target;
+    return target->offset && !(target->flags & ID_POISON) && check_builtin_decoration(m, decoration);
+}
+
 void check_interface_decorations(Module *m) {
     WordMap invariant_structs = {0};
     bool has_builtin_struct = false;
     EACH (const Decoration, decoration, m->decorations.items + 1, m->decorations.count - 1) {
         const Id *target = &m->ids[decoration->target];
         switch (decoration->kind) {
-        case SpvDecorationBuiltIn:
+        case SpvDecorationBuiltIn: has_builtin_struct |= note_builtin(m, decoration); break;
         case SpvDecorationComponent:
+            if (has_sound_storage_class(m, decoration->target)) check_component(m, decoration);
+            break;
         case SpvDecorationInputAttachmentIndex:
-            if (!target->offset || target->flags & ID_POISON || target->opcode == SpvOpDecorationGroup) break;
-            if (decoration->kind == SpvDecorationBuiltIn)
-                has_builtin_struct |= check_builtin_decoration(m, decoration);
-            else if (decoration->kind == SpvDecorationComponent)
-                check_component(m, decoration);
-            else
-                check_input_attachment(m, decoration);
+            if (!(target->flags & ID_POISON)) check_input_attachment(m, decoration);
             break;
         case SpvDecorationLocation:
         case SpvDecorationIndex:
@@ -156,7 +171,7 @@ void check_interface_decorations(Module *m) {
         case SpvDecorationNoPerspective:
         case SpvDecorationCentroid:
         case SpvDecorationSample:
-            if (!m->is_vulkan || !target->offset || target->flags & ID_POISON) break;
+            if (!m->is_vulkan || !has_sound_storage_class(m, decoration->target)) break;
             if (decoration->member == ABSENT) {
                 if (is_memory_object(target))
                     check_vulkan_storage_class(m, decoration, target->type->storage_class);
@@ -219,7 +234,8 @@ static void check_vulkan_variable(Module *m, const Entry *entry, const Variable 
         report_once(m, offset, &rule_interpolation_stage, input ? 6202 : 6201,
                     "%s %s is %s, but nothing interpolates it", input ? "vertex" : "fragment",
                     describe_io(m, variable, ABSENT), interpolation_name(flags));
-    if (flags & QUALIFIER_PER_VERTEX && (is_fragment ? !(variable->type->kind & KIND_ARRAY) : entry->stage & STAGES_VERTEX_PIPELINE))
+    if (flags & QUALIFIER_PER_VERTEX &&
+        (is_fragment ? !(variable->type->kind & KIND_ARRAY) : entry->stage & STAGES_VERTEX_PIPELINE))
         report_once(m, offset, &rule_per_vertex_input, is_fragment ? 6778 : 6777,
                     "%s is PerVertexKHR, but it is not %s", describe_io(m, variable, ABSENT),
                     is_fragment ? "an array" : "a fragment input");
@@ -245,7 +261,8 @@ void check_interface_variables(Module *m, const Interface *interface) {
             report_once(m, declaration_offset(m, variable), &rule_per_primitive_direction, input ? 4336 : 0,
                         "%s of %s is PerPrimitiveEXT, which is for mesh outputs and fragment inputs",
                         describe_io(m, variable, ABSENT), describe_entry(m, entry));
-        if (entry->stage == STAGE_MESH_EXT && !input && !(variable->type->kind & KIND_ARRAY) && variable->qualifiers.builtin == ABSENT)
+        if (entry->stage == STAGE_MESH_EXT && !input && !(variable->type->kind & KIND_ARRAY) &&
+            variable->qualifiers.builtin == ABSENT)
             report_once(
                 m, declaration_offset(m, variable), &rule_mesh_output_not_array, 0,
                 "mesh %s has type `%s`, but must be an array with an element for each vertex or primitive",
