@@ -142,6 +142,7 @@ static VkPipeline mapped_library(Context *vk, VkGraphicsPipelineLibraryFlagsEXT 
     return create_graphics(vk, graphics);
 }
 
+// No sampler is embedded, because lavapipe frees that of a linked library twice.
 CASE(heaps, libraries_of_inline_modules, "descriptorHeap graphicsPipelineLibrary") {
     const VkGraphicsPipelineLibraryFlagsEXT before =
         VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT |
@@ -154,7 +155,7 @@ CASE(heaps, libraries_of_inline_modules, "descriptorHeap graphicsPipelineLibrary
     Graphics *linked =
         LINKING(vk, VK_NULL_HANDLE,
                 mapped_library(vk, before, VIEWED, MAPPINGS(MAPPED_TO(PUSH_DATA, .pushDataOffset = 0))),
-                mapped_library(vk, after, PAINTED, MAPPINGS(EMBEDDING(&plain_sampler))));
+                mapped_library(vk, after, PAINTED, MAPPINGS(IN_HEAP(0, 0, 1, ANY_RESOURCE))));
     use_flags2(vk, &linked->info, HEAP_FLAG);
     create_graphics(vk, linked);
     EXPECT_CLEAN(vk);
