@@ -117,17 +117,18 @@ class Tables:
         row += " /* opcode */" * ("class" in entry and bool(capabilities))
         return self.requirements.setdefault(row, len(self.requirements))
 
-    def operands(self, operands: list[Entry], prefix: str) -> str:
+    def operands(self, operands: list[Entry], prefix: str, owner: str) -> str:
         rows = []
         for operand in operands:
             kind = prefix + operand["kind"] if prefix + operand["kind"] in self.kinds else operand["kind"]
             name = re.sub(r"['<>~]", "", operand.get("name", "").split(",")[0].split("\n")[0]).strip(" +")
+            name = name or (owner if kind == "IdRef" else operand["kind"])
             quantity = QUANTITIES[operand.get("quantifier")]
-            rows.append(f"{{OPERAND_{kind}, QUANTITY_{quantity}, {c_string(name or operand['kind'])}}}")
+            rows.append(f"{{OPERAND_{kind}, QUANTITY_{quantity}, {c_string(name)}}}")
         return f"{len(rows)}, {list_literal('OperandSpec', rows)}"
 
     def token(self, name: str, value: int, requirement: int, operands: list[Entry], prefix: str = "") -> str:
-        return f'{{"{name}", {value}u, {requirement}, {self.operands(operands, prefix)}}}'
+        return f'{{"{name}", {value}u, {requirement}, {self.operands(operands, prefix, name)}}}'
 
     def kind_row(self, symbol: str, kind: Entry) -> str:
         tokens = [
@@ -173,8 +174,14 @@ class Tables:
         ]
         tables = {
             "uint16_t opcode_indexes[OPCODE_LIMIT]": indexes,
-            "OpcodeInfo opcode_infos[]": ["{0, 0, SECTION_UNKNOWN, 1, 1},", *map(self.opcode_row, instructions)],
-            "Token opcode_tokens[]": ["{0},", *(self.instruction_token(entry) + "," for entry in instructions)],
+            "OpcodeInfo opcode_infos[]": [
+                "{0, 0, SECTION_UNKNOWN, 1, 1},",
+                *map(self.opcode_row, instructions),
+            ],
+            "Token opcode_tokens[]": [
+                "{0},",
+                *(self.instruction_token(entry) + "," for entry in instructions),
+            ],
             "OperandKindInfo operand_kinds[]": [self.kind_row(*item) for item in self.kinds.items()],
             "InstructionSetInfo instruction_sets[SET_COUNT]": self.set_rows(),
             "uint16_t *const implied_capabilities[]": [row + "," for row in implied],

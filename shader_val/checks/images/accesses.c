@@ -15,24 +15,22 @@ bool fail_image(Module *m, const Instruction *instruction, const Type *image, ui
 
 static uint32_t sampling_traits(uint32_t opcode) {
     switch (opcode) {
-    case SpvOpImageSampleImplicitLod: return ACCESS_IMPLICIT_LOD;
-    case SpvOpImageSampleExplicitLod: return ACCESS_EXPLICIT_LOD;
-    case SpvOpImageSampleDrefImplicitLod: return ACCESS_IMPLICIT_LOD | ACCESS_COMPARES;
-    case SpvOpImageSampleDrefExplicitLod: return ACCESS_EXPLICIT_LOD | ACCESS_COMPARES;
-    case SpvOpImageSampleProjImplicitLod: return ACCESS_IMPLICIT_LOD | ACCESS_PROJECTS;
-    case SpvOpImageSampleProjExplicitLod: return ACCESS_EXPLICIT_LOD | ACCESS_PROJECTS;
-    case SpvOpImageSampleProjDrefImplicitLod: return ACCESS_IMPLICIT_LOD | ACCESS_PROJECTS | ACCESS_COMPARES;
-    case SpvOpImageSampleProjDrefExplicitLod: return ACCESS_EXPLICIT_LOD | ACCESS_PROJECTS | ACCESS_COMPARES;
-    case SpvOpImageGather: return ACCESS_GATHERS;
-    case SpvOpImageDrefGather: return ACCESS_GATHERS | ACCESS_COMPARES;
-    case SpvOpImageSparseSampleImplicitLod: return ACCESS_IS_SPARSE | ACCESS_IMPLICIT_LOD;
-    case SpvOpImageSparseSampleExplicitLod: return ACCESS_IS_SPARSE | ACCESS_EXPLICIT_LOD;
-    case SpvOpImageSparseSampleDrefImplicitLod:
-        return ACCESS_IS_SPARSE | ACCESS_IMPLICIT_LOD | ACCESS_COMPARES;
-    case SpvOpImageSparseSampleDrefExplicitLod:
-        return ACCESS_IS_SPARSE | ACCESS_EXPLICIT_LOD | ACCESS_COMPARES;
-    case SpvOpImageSparseGather: return ACCESS_IS_SPARSE | ACCESS_GATHERS;
-    default: return ACCESS_IS_SPARSE | ACCESS_GATHERS | ACCESS_COMPARES;
+    case SpvOpImageSampleImplicitLod: return TRAIT_IMPLICIT_LOD;
+    case SpvOpImageSampleExplicitLod: return TRAIT_EXPLICIT_LOD;
+    case SpvOpImageSampleDrefImplicitLod: return TRAIT_IMPLICIT_LOD | TRAIT_COMPARES;
+    case SpvOpImageSampleDrefExplicitLod: return TRAIT_EXPLICIT_LOD | TRAIT_COMPARES;
+    case SpvOpImageSampleProjImplicitLod: return TRAIT_IMPLICIT_LOD | TRAIT_PROJECTS;
+    case SpvOpImageSampleProjExplicitLod: return TRAIT_EXPLICIT_LOD | TRAIT_PROJECTS;
+    case SpvOpImageSampleProjDrefImplicitLod: return TRAIT_IMPLICIT_LOD | TRAIT_PROJECTS | TRAIT_COMPARES;
+    case SpvOpImageSampleProjDrefExplicitLod: return TRAIT_EXPLICIT_LOD | TRAIT_PROJECTS | TRAIT_COMPARES;
+    case SpvOpImageGather: return TRAIT_GATHERS;
+    case SpvOpImageDrefGather: return TRAIT_GATHERS | TRAIT_COMPARES;
+    case SpvOpImageSparseSampleImplicitLod: return TRAIT_IS_SPARSE | TRAIT_IMPLICIT_LOD;
+    case SpvOpImageSparseSampleExplicitLod: return TRAIT_IS_SPARSE | TRAIT_EXPLICIT_LOD;
+    case SpvOpImageSparseSampleDrefImplicitLod: return TRAIT_IS_SPARSE | TRAIT_IMPLICIT_LOD | TRAIT_COMPARES;
+    case SpvOpImageSparseSampleDrefExplicitLod: return TRAIT_IS_SPARSE | TRAIT_EXPLICIT_LOD | TRAIT_COMPARES;
+    case SpvOpImageSparseGather: return TRAIT_IS_SPARSE | TRAIT_GATHERS;
+    default: return TRAIT_IS_SPARSE | TRAIT_GATHERS | TRAIT_COMPARES;
     }
 }
 
@@ -43,7 +41,7 @@ static bool is_texel_of(const Type *texel, const Type *image) {
 static COLD bool fail_texel(Module *m, const ImageAccess *access, const char *shape) {
     const Type *sampled = access->image->element;
     const char *wanted = arena_printf(
-        m->arena, "%s%s of %s", access->traits & ACCESS_IS_SPARSE ? "a struct of an integer and " : "", shape,
+        m->arena, "%s%s of %s", access->traits & TRAIT_IS_SPARSE ? "a struct of an integer and " : "", shape,
         sampled->kind == KIND_VOID ? "integers or floats" : "the image's sampled type");
     return fail_result_type(m, access->instruction, wanted, sampled->kind == KIND_VOID ? NULL : sampled);
 }
@@ -52,16 +50,16 @@ static COLD bool fail_texel(Module *m, const ImageAccess *access, const char *sh
 static inline bool take_texel(Module *m, ImageAccess *access) {
     const Type *texel = access->instruction->type;
     uint32_t traits = access->traits;
-    if (UNLIKELY(traits & ACCESS_IS_SPARSE)) {
+    if (UNLIKELY(traits & TRAIT_IS_SPARSE)) {
         bool is_pair =
             texel->kind == KIND_STRUCT && texel->count == 2 && texel->members[0].type->kind & KIND_INT;
         texel = is_pair ? texel->members[1].type : &no_type;
     }
     access->texel = texel;
-    if (traits & ACCESS_READS_STORAGE)
+    if (traits & TRAIT_READS_STORAGE)
         return (texel->kind & KIND_NUMBERS && is_texel_of(texel, access->image)) ||
                fail_texel(m, access, "a scalar or vector");
-    if ((traits & (ACCESS_COMPARES | ACCESS_GATHERS)) == ACCESS_COMPARES)
+    if ((traits & (TRAIT_COMPARES | TRAIT_GATHERS)) == TRAIT_COMPARES)
         return (texel->kind & KIND_NUMBER && texel == access->image->element) ||
                fail_texel(m, access, "a scalar");
     return (texel->kind & KIND_NUMBER_VECTOR && texel->count == 4 && is_texel_of(texel, access->image)) ||
@@ -78,7 +76,7 @@ static COLD bool check_unusual_coordinate(Module *m, const ImageAccess *access, 
                                                            : "number",
                                       plural(least));
     // Only a kernel may sample at integer coordinates, and only with these instructions.
-    bool is_for_kernels = (access->traits & ~ACCESS_IS_SPARSE) == ACCESS_EXPLICIT_LOD &&
+    bool is_for_kernels = (access->traits & ~TRAIT_IS_SPARSE) == TRAIT_EXPLICIT_LOD &&
                           type->kind & KIND_INTS && type->width == 32 && type->count >= least;
     if (!is_for_kernels) return fail_operand_type(m, instruction, word, wanted, access->image);
     return m->has_capability[CAP_Kernel] ||
@@ -107,7 +105,7 @@ static void check_signedness(Module *m, const ImageAccess *access) {
 
 static inline bool finish_access(Module *m, const ImageAccess *access) {
     const ImageShape *shape = shape_of(access->image);
-    bool needs_operands = shape->multisampled || access->traits & ACCESS_EXPLICIT_LOD;
+    bool needs_operands = shape->multisampled || access->traits & TRAIT_EXPLICIT_LOD;
     if (shape->format >= SpvImageFormatRgba32i && m->is_vulkan) check_signedness(m, access);
     return !(needs_operands || image_operands_of(access)) || check_image_operands(m, access);
 }
@@ -117,12 +115,12 @@ static bool check_image_for_sampling(Module *m, const ImageAccess *access) {
     const Type *image = access->image;
     const ImageShape *shape = shape_of(image);
     if (shape->multisampled) return fail_image(m, instruction, image, 0, "a single-sampled image");
-    if (access->traits & ACCESS_COMPARES && shape->dim == SpvDim3D && m->is_vulkan)
+    if (access->traits & TRAIT_COMPARES && shape->dim == SpvDim3D && m->is_vulkan)
         return fail_image(m, instruction, image, 4777, "an image that is not 3D to compare depths");
-    if (access->traits & ACCESS_GATHERS && shape->dim != SpvDim2D && shape->dim != SpvDimCube &&
+    if (access->traits & TRAIT_GATHERS && shape->dim != SpvDim2D && shape->dim != SpvDimCube &&
         shape->dim != SpvDimRect)
         return fail_image(m, instruction, image, 4777, "a 2D, Cube or Rect image");
-    if (access->traits & ACCESS_PROJECTS &&
+    if (access->traits & TRAIT_PROJECTS &&
         (shape->arrayed || (shape->dim > SpvDim3D && shape->dim != SpvDimRect)))
         return fail_image(m, instruction, image, 0, "a 1D, 2D, 3D or Rect image that is not arrayed");
     if (shape->dim == SpvDimBuffer)
@@ -135,10 +133,10 @@ static bool check_image_for_sampling(Module *m, const ImageAccess *access) {
 bool check_sampling(Module *m, const Instruction *instruction) {
     uint32_t traits = sampling_traits(instruction->opcode);
     ImageAccess access = {instruction, operand_type(m, instruction, 3)->element, NULL, traits,
-                          traits & (ACCESS_COMPARES | ACCESS_GATHERS) ? 6 : 5};
+                          traits & (TRAIT_COMPARES | TRAIT_GATHERS) ? 6 : 5};
     check_sampled_operand(m, instruction);
-    if (traits & ACCESS_IMPLICIT_LOD) check_derivative_stage(m, instruction);
-    if ((traits & (ACCESS_GATHERS | ACCESS_COMPARES)) == ACCESS_GATHERS && m->is_vulkan &&
+    if (traits & TRAIT_IMPLICIT_LOD) check_derivative_stage(m, instruction);
+    if ((traits & (TRAIT_GATHERS | TRAIT_COMPARES)) == TRAIT_GATHERS && m->is_vulkan &&
         !(operand_id(m, instruction, 5)->flags & ID_CONSTANT))
         report(m, instruction, &rule_gather_component,
                "Component of %s comes from %s, but must be a constant", instruction_name(m, instruction),
@@ -146,7 +144,7 @@ bool check_sampling(Module *m, const Instruction *instruction) {
     if (!take_texel(m, &access) || !check_image_for_sampling(m, &access)) return false;
     const ImageShape *shape = shape_of(access.image);
     check_coordinate(m, &access, 4, KIND_FLOATS,
-                     plane_coordinates(shape) + shape->arrayed + !!(traits & ACCESS_PROJECTS));
+                     plane_coordinates(shape) + shape->arrayed + !!(traits & TRAIT_PROJECTS));
     return finish_access(m, &access);
 }
 
@@ -157,8 +155,7 @@ bool check_reserved_sampling(Module *m, const Instruction *instruction) {
 
 bool check_fetch(Module *m, const Instruction *instruction) {
     ImageAccess access = {instruction, operand_type(m, instruction, 3), NULL,
-                          ACCESS_FETCHES | (instruction->opcode == SpvOpImageFetch ? 0 : ACCESS_IS_SPARSE),
-                          5};
+                          TRAIT_FETCHES | (instruction->opcode == SpvOpImageFetch ? 0 : TRAIT_IS_SPARSE), 5};
     const ImageShape *shape = shape_of(access.image);
     if (!take_texel(m, &access)) return false;
     if (shape->dim == SpvDimCube)
@@ -174,7 +171,7 @@ static void check_storage_capabilities(Module *m, const ImageAccess *access) {
     const Instruction *instruction = access->instruction;
     const ImageShape *shape = shape_of(access->image);
     if (shape->format == SpvImageFormatUnknown && shape->dim != SpvDimSubpassData && m->is_vulkan) {
-        if (access->traits & ACCESS_READS_STORAGE)
+        if (access->traits & TRAIT_READS_STORAGE)
             require_image_capability(m, instruction, CAP_StorageImageReadWithoutFormat,
                                      "reading a storage image without a format");
         else
@@ -199,7 +196,7 @@ static bool check_image_for_storage(Module *m, const ImageAccess *access) {
     if (shape->sampled == SAMPLED_WITH_SAMPLER)
         return fail_image(m, access->instruction, access->image, 0, "a storage image, which has Sampled 2");
     if (shape->dim == SpvDimTileImageDataEXT ||
-        (shape->dim == SpvDimSubpassData && access->traits != ACCESS_READS_STORAGE))
+        (shape->dim == SpvDimSubpassData && access->traits != TRAIT_READS_STORAGE))
         return fail_image(m, access->instruction, access->image, 0, "an image that is no attachment");
     check_storage_capabilities(m, access);
     return true;
@@ -229,9 +226,9 @@ static void check_subpass_read(Module *m, const Instruction *instruction) {
 }
 
 bool check_image_read(Module *m, const Instruction *instruction) {
-    ImageAccess access = {
-        instruction, operand_type(m, instruction, 3), NULL,
-        ACCESS_READS_STORAGE | (instruction->opcode == SpvOpImageRead ? 0 : ACCESS_IS_SPARSE), 5};
+    ImageAccess access = {instruction, operand_type(m, instruction, 3), NULL,
+                          TRAIT_READS_STORAGE | (instruction->opcode == SpvOpImageRead ? 0 : TRAIT_IS_SPARSE),
+                          5};
     const ImageShape *shape = shape_of(access.image);
     bool has_sound_texel = take_texel(m, &access);
     if (m->is_vulkan && access.texel->kind & KIND_NUMBERS && access.texel->count != 4)
@@ -246,7 +243,7 @@ bool check_image_read(Module *m, const Instruction *instruction) {
 
 bool check_image_write(Module *m, const Instruction *instruction) {
     ImageAccess access = {instruction, operand_type(m, instruction, 1), operand_type(m, instruction, 3),
-                          ACCESS_WRITES_STORAGE, 4};
+                          TRAIT_WRITES_STORAGE, 4};
     if (!check_image_for_storage(m, &access)) return false;
     check_coordinate(m, &access, 2, KIND_NUMBERS, texel_coordinates(shape_of(access.image)));
     if (!is_texel_of(access.texel, access.image))
@@ -256,7 +253,7 @@ bool check_image_write(Module *m, const Instruction *instruction) {
 }
 
 bool check_color_attachment_read(Module *m, const Instruction *instruction) {
-    ImageAccess access = {instruction, operand_type(m, instruction, 3), NULL, ACCESS_READS_STORAGE};
+    ImageAccess access = {instruction, operand_type(m, instruction, 3), NULL, TRAIT_READS_STORAGE};
     if (shape_of(access.image)->dim != SpvDimTileImageDataEXT)
         return fail_image(m, instruction, access.image, 0, "a tile image");
     return take_texel(m, &access);

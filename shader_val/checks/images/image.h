@@ -39,22 +39,22 @@ bool require_image_capability(Module *m, const Instruction *instruction, Capabil
                               const char *what);
 
 enum {
-    ACCESS_IMPLICIT_LOD = 1 << 0,
-    ACCESS_EXPLICIT_LOD = 1 << 1,
-    ACCESS_PROJECTS = 1 << 2,
-    ACCESS_COMPARES = 1 << 3,
-    ACCESS_GATHERS = 1 << 4,
-    ACCESS_FETCHES = 1 << 5,
-    ACCESS_READS_STORAGE = 1 << 6,
-    ACCESS_WRITES_STORAGE = 1 << 7,
-    ACCESS_IS_SPARSE = 1 << 8,
+    TRAIT_IMPLICIT_LOD = 1 << 0,
+    TRAIT_EXPLICIT_LOD = 1 << 1,
+    TRAIT_PROJECTS = 1 << 2,
+    TRAIT_COMPARES = 1 << 3,
+    TRAIT_GATHERS = 1 << 4,
+    TRAIT_FETCHES = 1 << 5,
+    TRAIT_READS_STORAGE = 1 << 6,
+    TRAIT_WRITES_STORAGE = 1 << 7,
+    TRAIT_IS_SPARSE = 1 << 8,
 };
 
 // An instruction that samples, reads or writes texels.
 typedef struct ImageAccess {
     const Instruction *instruction;
     const Type *image, *texel;
-    uint32_t traits;    // ACCESS_ bits
+    uint32_t traits;    // TRAIT_ bits
     uint32_t mask_word; // where the image operands start, if there are any
 } ImageAccess;
 

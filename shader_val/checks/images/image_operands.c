@@ -20,7 +20,7 @@ enum {
 
     ANY_OFFSET = CONST_OFFSET | OFFSET | CONST_OFFSETS | OFFSETS,
     WITH_AN_ID = BIAS | LOD | GRAD | ANY_OFFSET | SAMPLE | MIN_LOD | MAKE_AVAILABLE | MAKE_VISIBLE,
-    WITHOUT_SAMPLER = ACCESS_FETCHES | ACCESS_READS_STORAGE | ACCESS_WRITES_STORAGE,
+    WITHOUT_SAMPLER = TRAIT_FETCHES | TRAIT_READS_STORAGE | TRAIT_WRITES_STORAGE,
 };
 
 // One bit of the mask, and the word of its first id.
@@ -62,21 +62,21 @@ static bool check_level(Module *m, ImageOperand operand, uint32_t kinds) {
 }
 
 static bool is_gather_with_levels(const Module *m, uint32_t traits) {
-    return (traits & (ACCESS_GATHERS | ACCESS_COMPARES)) == ACCESS_GATHERS &&
+    return (traits & (TRAIT_GATHERS | TRAIT_COMPARES)) == TRAIT_GATHERS &&
            m->has_capability[CAP_ImageGatherBiasLodAMD];
 }
 
 static bool check_lod(Module *m, ImageOperand operand) {
     uint32_t traits = operand.access->traits;
-    if (traits & ACCESS_EXPLICIT_LOD || is_gather_with_levels(m, traits))
+    if (traits & TRAIT_EXPLICIT_LOD || is_gather_with_levels(m, traits))
         return check_level(m, operand, KIND_FLOAT);
-    if (traits & ACCESS_FETCHES || (traits & WITHOUT_SAMPLER && m->has_capability[CAP_ImageReadWriteLodAMD]))
+    if (traits & TRAIT_FETCHES || (traits & WITHOUT_SAMPLER && m->has_capability[CAP_ImageReadWriteLodAMD]))
         return check_level(m, operand, KIND_INT);
     return fail_operand(m, operand, "is for explicit-lod instructions and fetches");
 }
 
 static bool check_gradients(Module *m, ImageOperand operand) {
-    if (!(operand.access->traits & ACCESS_EXPLICIT_LOD))
+    if (!(operand.access->traits & TRAIT_EXPLICIT_LOD))
         return fail_operand(m, operand, "is for explicit-lod instructions");
     uint32_t count = plane_coordinates(shape_of(operand.access->image));
     if (!require_numbers(m, operand, KIND_FLOATS, count)) return false;
@@ -85,7 +85,7 @@ static bool check_gradients(Module *m, ImageOperand operand) {
 }
 
 static bool check_gather_offsets(Module *m, ImageOperand operand) {
-    if (!(operand.access->traits & ACCESS_GATHERS)) return fail_operand(m, operand, "is for gathers");
+    if (!(operand.access->traits & TRAIT_GATHERS)) return fail_operand(m, operand, "is for gathers");
     const Type *array = operand_type(m, operand.access->instruction, operand.word), *offset = array->element;
     return (array->kind == KIND_SIZED_ARRAY && array->count == 4 && offset->kind & KIND_INT_VECTOR &&
             offset->width == 32 && offset->count == 2) ||
@@ -105,8 +105,8 @@ static bool check_offset(Module *m, ImageOperand operand) {
                                      : !require_numbers(m, operand, KIND_INTS, plane_coordinates(shape)))
         return false;
     if (operand.bit != OFFSET) return require_const_operand(m, instruction, operand.word);
-    if (!m->is_vulkan || operand.access->traits & ACCESS_GATHERS ||
-        m->options->allow_offset_texture_operand || m->options->before_hlsl_legalization)
+    if (!m->is_vulkan || operand.access->traits & TRAIT_GATHERS || m->options->allow_offset_texture_operand ||
+        m->options->before_hlsl_legalization)
         return true;
     report(m, instruction, &rule_image_offset_operand,
            "%s has the image operand Offset, which Vulkan allows on gathers only",
@@ -118,7 +118,7 @@ static bool check_offset(Module *m, ImageOperand operand) {
 static bool check_availability(Module *m, ImageOperand operand) {
     const ImageAccess *access = operand.access;
     bool is_write = operand.bit == MAKE_AVAILABLE;
-    if (!(access->traits & (is_write ? ACCESS_WRITES_STORAGE : ACCESS_READS_STORAGE)))
+    if (!(access->traits & (is_write ? TRAIT_WRITES_STORAGE : TRAIT_READS_STORAGE)))
         return fail_operand(m, operand,
                             is_write ? "is for OpImageWrite" : "is for OpImageRead and OpImageSparseRead");
     if (!(image_operands_of(access) & SpvImageOperandsNonPrivateTexelMask))
@@ -142,7 +142,7 @@ static bool check_operand(Module *m, ImageOperand operand) {
     const ImageAccess *access = operand.access;
     switch (operand.bit) {
     case BIAS:
-        if (access->traits & ACCESS_IMPLICIT_LOD || is_gather_with_levels(m, access->traits))
+        if (access->traits & TRAIT_IMPLICIT_LOD || is_gather_with_levels(m, access->traits))
             return check_level(m, operand, KIND_FLOAT);
         return fail_operand(m, operand, "is for implicit-lod instructions");
     case LOD: return check_lod(m, operand);
@@ -154,7 +154,7 @@ static bool check_operand(Module *m, ImageOperand operand) {
         if (shape_of(access->image)->multisampled) return require_numbers(m, operand, KIND_INT, 1);
         return fail_operand(m, operand, "is for multisampled images");
     case MIN_LOD:
-        if (access->traits & ACCESS_IMPLICIT_LOD || image_operands_of(access) & GRAD)
+        if (access->traits & TRAIT_IMPLICIT_LOD || image_operands_of(access) & GRAD)
             return check_level(m, operand, KIND_FLOAT);
         return fail_operand(m, operand, "is for implicit-lod instructions, or goes with Grad");
     case MAKE_AVAILABLE:
@@ -186,7 +186,7 @@ bool check_image_operands(Module *m, const ImageAccess *access) {
         operand.word += !!(operand.bit & WITH_AN_ID) + (operand.bit == GRAD);
     }
     if (!is_sound) return false;
-    if (access->traits & ACCESS_EXPLICIT_LOD && !(mask & (LOD | GRAD)))
+    if (access->traits & TRAIT_EXPLICIT_LOD && !(mask & (LOD | GRAD)))
         report(m, instruction, &rule_image_operand_by_specification,
                "%s has neither a Lod nor a Grad operand", instruction_name(m, instruction));
     return !shape_of(access->image)->multisampled || mask & SAMPLE ||

@@ -63,9 +63,10 @@ static void restrict_workgroup_execution(Module *m, const Instruction *instructi
     uint32_t judged_already = 0;
     if (instruction->opcode == SpvOpControlBarrier) {
         judged_already = STAGES_WITH_SUBGROUP_BARRIERS_ONLY;
+        // The other stages break the next rule, and are not named as allowed unless the module has them.
+        uint32_t allowed = STAGES_WITH_WORKGROUP_SCOPE | (m->entry_stages & ~judged_already);
         restrict_to_stages(m, instruction,
-                           (StageRule){&rule_scope_stage, STAGES_ALL & ~judged_already, 4682,
-                                       "a barrier for the workgroup"});
+                           (StageRule){&rule_scope_stage, allowed, 4682, "a barrier for the workgroup"});
     }
     restrict_to_stages(m, instruction,
                        (StageRule){&rule_scope_stage, STAGES_WITH_WORKGROUP_SCOPE | judged_already, 4637,

@@ -78,12 +78,6 @@ bool check_scaled_operand(Module *m, const Instruction *instruction) {
            check_matches_result(m, instruction, 3);
 }
 
-bool check_vector_times_matrix(Module *m, const Instruction *instruction) {
-    const Type *column = operand_type(m, instruction, 4)->element;
-    return have_equal_count(m, instruction, operand_type(m, instruction, 3), column) ||
-           fail_operand_type(m, instruction, 3, "a vector as long as a column of Matrix", column);
-}
-
 bool check_extended_arithmetic(Module *m, const Instruction *instruction) {
     const Type *pair = instruction->type;
     bool is_signed = instruction->opcode == SpvOpSMulExtended;

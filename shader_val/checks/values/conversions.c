@@ -35,8 +35,9 @@ bool check_pointer_conversion(Module *m, const Instruction *instruction) {
                     "%s is for PhysicalStorageBuffer pointers, not for `%s`",
                     instruction_name(m, instruction), type_name(m, pointer));
     if (m->is_vulkan && address->width != 64)
-        report(m, instruction, &rule_pointer_conversion_width, "%s takes a 64-bit address for a `%s`",
-               instruction_name(m, instruction), type_name(m, address));
+        report(m, instruction, &rule_pointer_conversion_width,
+               "the address of %s is a `%s`, but must have 64 bits", instruction_name(m, instruction),
+               type_name(m, address));
     return true;
 }
 
