@@ -1,6 +1,7 @@
 """Turns the `.signatures` tables into one check for each opcode. docs/adding-a-rule.md has the format."""
 
 import argparse
+import fnmatch
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -42,6 +43,12 @@ def opcodes_by_name(grammar: Entry, is_core: bool) -> dict[str, Opcode]:
     return opcodes
 
 
+def opcodes_matching(opcodes: dict[str, Opcode], patterns: str) -> list[Opcode]:
+    """A pattern that matches nothing is a KeyError."""
+    names = [name for pattern in patterns.split() for name in fnmatch.filter(opcodes, pattern) or [pattern]]
+    return list({id(opcodes[name]): opcodes[name] for name in names}.values())
+
+
 def operand_statements(constraint: Constraint, word: str) -> list[str]:
     statements = []
     if constraint.conditions:
@@ -60,11 +67,14 @@ def operand_statements(constraint: Constraint, word: str) -> list[str]:
 class Tables:
     def __init__(self, grammars: Path) -> None:
         core = read_core(grammars)
-        self.sets = {entry.symbol: opcodes_by_name(read_set(grammars, entry), False) for entry in INSTRUCTION_SETS}
+        self.sets = {
+            entry.symbol: opcodes_by_name(read_set(grammars, entry), False) for entry in INSTRUCTION_SETS
+        }
         self.sets[CORE] = opcodes_by_name(core, True)
         self.one_word_kinds = {*ID_KINDS, "LiteralInteger", "LiteralFloat"} | {
             kind["kind"]
-            for kind in core["operand_kinds"]
+            for grammar in (core, *(read_set(grammars, entry) for entry in INSTRUCTION_SETS))
+            for kind in grammar.get("operand_kinds", [])
             if "enumerants" in kind and not any("parameters" in value for value in kind["enumerants"])
         }
         self.prototypes: dict[Path, dict[str, None]] = defaultdict(dict)
@@ -135,7 +145,7 @@ class Tables:
         opcode.hooks += hooks.split()
         self.prototypes[table].update({HOOK.format(hook): None for hook in hooks.split()})
 
-    def add_line(self, head: str, text: str, opcodes: dict[str, Opcode], table: Path) -> None:
+    def add_line(self, head: str, text: str, sets: list[dict[str, Opcode]], table: Path) -> None:
         keyword, _, flag = head.partition(" ")
         if keyword == "finally":
             self.final_hooks += text.split()
@@ -144,25 +154,26 @@ class Tables:
             self.watches.append((f"ID_{flag}", text))
             self.prototypes[table][HOOK.format(text)] = None
         elif keyword == "expects":
-            for name in text.split():
-                self.sets[CORE][name].expected_flags.append(f"ID_{flag}")
+            for opcode in opcodes_matching(self.sets[CORE], text):
+                opcode.expected_flags.append(f"ID_{flag}")
         else:
-            for name in head.split():
-                self.add_row(opcodes[name], text, table)
+            for opcodes in sets:
+                for opcode in opcodes_matching(opcodes, head):
+                    self.add_row(opcode, text, table)
 
     def read(self, table: Path) -> None:
         lines = [line for line in table.read_text().splitlines() if line.strip() and line.lstrip()[0] != "#"]
-        opcodes, aliases = self.sets[CORE], dict[str, str]()
+        sets, aliases = [self.sets[CORE]], dict[str, str]()
         for row in re.sub(r"\n\s+", " ", "\n".join(lines)).splitlines():
             head, _, text = row.partition("=" if row.startswith("let ") else ":")
             text = "".join(aliases.get(piece, piece) for piece in re.split(r"([\s,;]+|\.\.\.)", text)).strip()
             try:
                 if row.startswith("["):
-                    opcodes = self.sets[row.strip("[] ")]
+                    sets = [self.sets[name] for name in row.strip("[] ").split()]
                 elif row.startswith("let "):
                     aliases[head.split()[1]] = text
                 else:
-                    self.add_line(head, text, opcodes, table)
+                    self.add_line(head, text, sets, table)
             except (KeyError, IndexError, ValueError) as error:
                 raise SystemExit(f"{table}: {error!r} in: {row}") from error
 
@@ -190,16 +201,28 @@ class Tables:
             lines.append(f"{{{self.function(opcode)}, WATCHED & ~({expected})}},")
         lines.append("};\nconst ExtendedChecks extended_checks[SET_COUNT] = {")
         for entry in INSTRUCTION_SETS:
-            checks = {each.entry["opcode"]: self.function(each) for each in self.distinct_opcodes(entry.symbol)}
+            checks = {
+                each.entry["opcode"]: self.function(each) for each in self.distinct_opcodes(entry.symbol)
+            }
             rows = ", ".join(f"[{number}] = {check}" for number, check in checks.items())
             lines.append(f"[SET_{entry.symbol}] = {{(Hook *const[]){{{rows}}}, {max(checks) + 1}}},")
         lines.append("};\nbool run_watches(Module *m, const Instruction *instruction, uint32_t flags) {")
-        lines += [f"if (flags & {flag} && !{hook}(m, instruction)) return false;" for flag, hook in self.watches]
+        lines += [
+            f"if (flags & {flag} && !{hook}(m, instruction)) return false;" for flag, hook in self.watches
+        ]
         lines += ["return true;\n}\nvoid run_final_hooks(Module *m) {"]
         lines += [*(f"{hook}(m);" for hook in self.final_hooks), "}"]
         includes = [f'#include "{table.stem}_hooks.h"' for table in tables]
-        functions = [f"static {HOOK.format(name)} {{\n    {body}\n}}" for body, name in self.functions.items()]
-        return ['#include "shader_val/checks/dispatch.h"', *includes, f"#define WATCHED ({watched})", *functions, *lines]
+        functions = [
+            f"static {HOOK.format(name)} {{\n    {body}\n}}" for body, name in self.functions.items()
+        ]
+        return [
+            '#include "shader_val/checks/dispatch.h"',
+            *includes,
+            f"#define WATCHED ({watched})",
+            *functions,
+            *lines,
+        ]
 
 
 def main() -> None:
@@ -214,8 +237,9 @@ def main() -> None:
         prototypes = [f"{prototype};" for prototype in tables.prototypes[table]]
         header = ['#include "shader_val/checks/checks.h"', *prototypes]
         write_source(arguments.output / f"{table.stem}_hooks.h", header)
+    if uncovered := tables.uncovered():
+        raise SystemExit(f"no signature, hook or waiver for: {' '.join(uncovered)}")
     write_source(arguments.output / "signatures.c", tables.source(arguments.tables))
-    (arguments.output / "uncovered_opcodes.txt").write_text("".join(f"{name}\n" for name in tables.uncovered()))
 
 
 if __name__ == "__main__":

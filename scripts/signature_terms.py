@@ -39,7 +39,7 @@ class Level:
         if not self.noun and not self.width:
             return f"a value with {clauses}" if clauses else "anything"
         noun = self.width + (self.noun or "value")
-        article = "an" if noun[0] in "aeiou8" else "a"
+        article = "an" if noun[0] in "aeiouO8" else "a"
         return f"{article} {noun}" + (f" with {clauses}" if clauses else "")
 
 
@@ -64,7 +64,9 @@ def any_of(expression: str, numbers: str) -> str:
     return "(" + " || ".join(f"{expression} == {number}" for number in numbers.split("|")) + ")"
 
 
-def add_relation(constraint: Constraint, subject: str, term: re.Match[str], names: list[str], first: int) -> None:
+def add_relation(
+    constraint: Constraint, subject: str, term: re.Match[str], names: list[str], first: int
+) -> None:
     aspect, source, parts = term[1] or "", term[2], term[3].split(".")[1:]
     if source == "R":
         other, described = "instruction->type", "the result"
@@ -101,11 +103,18 @@ def read_constraint(terms: list[str], operand_names: list[str], first_word: int)
         elif re.fullmatch(r"n\d[\d|]*", term):
             constraint.conditions.append(any_of(f"{subject}->count", term[1:]))
             level.clauses.append(term[1:].replace("|", " or ") + " components")
-        elif relation := re.fullmatch(r"(?:(count|width|scalar)?=|(?=R))(R|\d+)((?:\.scalar|\.element)*)", term):
+        elif relation := re.fullmatch(
+            r"(?:(count|width|scalar)?=|(?=R))(R|\d+)((?:\.scalar|\.element)*)", term
+        ):
             add_relation(constraint, subject, relation, operand_names, first_word)
+        elif term.startswith("OpType"):
+            constraint.conditions.append(f"{subject}->opcode == Spv{term}")
+            level.noun = term
         elif re.fullmatch(r"[a-z][a-z_|]*", term):
             kinds = term.split("|")
-            constraint.conditions.append(f"{subject}->kind & ({' | '.join('KIND_' + k.upper() for k in kinds)})")
+            constraint.conditions.append(
+                f"{subject}->kind & ({' | '.join('KIND_' + k.upper() for k in kinds)})"
+            )
             level.noun = ", or ".join(KIND_WORDS.get(kind, kind.replace("_", " ")) for kind in kinds)
         elif term != "_":
             raise ValueError(f"unknown term '{term}'")

@@ -6,7 +6,7 @@ tenon_generate(tenon_shader_val generate_grammar.py OUTPUTS grammar_tables.c gra
                ARGUMENTS ${TENON_SPIRV_GRAMMARS} DEPENDS ${grammar_inputs})
 
 file(GLOB_RECURSE tables CONFIGURE_DEPENDS *.signatures)
-set(outputs signatures.c uncovered_opcodes.txt)
+set(outputs signatures.c)
 foreach(table ${tables})
   get_filename_component(stem ${table} NAME_WE)
   list(APPEND outputs ${stem}_hooks.h)

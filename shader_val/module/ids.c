@@ -65,8 +65,9 @@ static void note_global_use(Module *m, const Instruction *instruction, uint32_t 
 
 static uint32_t report_foreign_use(Module *m, uint32_t offset, uint32_t id) {
     const Function *owner = &m->functions.items[m->blocks.items[m->ids[id].block].function];
-    report_at(m, offset, &rule_id_of_other_function, "%s belongs to function %s, and cannot be used in another",
-              id_name(m, id), id_name(m, owner->id));
+    report_at(m, offset, &rule_id_of_other_function,
+              "%s belongs to function %s, and cannot be used in another", id_name(m, id),
+              id_name(m, owner->id));
     return ID_POISON;
 }
 
@@ -79,7 +80,8 @@ uint32_t note_use(Module *m, const Instruction *instruction, uint32_t word) {
     Id *id = &m->ids[number];
     if (!id->offset) {
         // A pointer that OpTypeForwardPointer has announced is a type already, for other types.
-        bool is_announced = id->flags & ID_TYPE && opcode_info(instruction->opcode)->flags & OPCODE_DECLARES_TYPE;
+        bool is_announced =
+            id->flags & ID_TYPE && opcode_info(instruction->opcode)->flags & OPCODE_DECLARES_TYPE;
         return is_announced ? id->flags : note_later_id(m, instruction, word);
     }
     if (id->flags & ID_GLOBAL_VARIABLE) {
@@ -89,7 +91,8 @@ uint32_t note_use(Module *m, const Instruction *instruction, uint32_t word) {
     } else if (id->block < current_function(m)->first_block) {
         return report_foreign_use(m, offset_of(m, instruction), number);
     } else if (id->opcode != SpvOpLabel && id->block != current_function(m)->first_block) {
-        ARRAY_PUSH(m->arena, m->decoder->distant_uses, (DistantUse){offset_of(m, instruction), number, m->block});
+        ARRAY_PUSH(m->arena, m->decoder->distant_uses,
+                   (DistantUse){offset_of(m, instruction), number, m->block});
     }
     id->seen_until = m->block + 1;
     return id->flags;
@@ -121,7 +124,9 @@ static bool may_precede(const Module *m, const uint32_t *words, uint32_t id) {
     case SpvOpGraphEntryPointARM: return id == words[1];
     case SpvOpExtInst:
     case SpvOpExtInstWithForwardRefsKHR: return id != words[1] && debug_info_may_precede(m, words);
-    default: return m->ids[id].flags & ID_FUNCTION;
+    case SpvOpConstantFunctionPointerINTEL: return m->ids[id].flags & ID_FUNCTION;
+    default:
+        return m->ids[id].flags & ID_FUNCTION && opcode_info(opcode_of(words))->section != SECTION_GLOBAL;
     }
 }
 
@@ -137,8 +142,8 @@ uint32_t resolve_forward_use(Module *m, const ForwardUse *use) {
         return ID_POISON;
     }
     if (!may_precede(m, words, use->id)) {
-        report_at(m, use->offset, &rule_id_used_before_definition, "%s is used before its definition at word %u",
-                  id_name(m, use->id), id->offset);
+        report_at(m, use->offset, &rule_id_used_before_definition,
+                  "%s is used before its definition at word %u", id_name(m, use->id), id->offset);
         return ID_POISON;
     }
     if (use->block && !(id->flags & ID_GLOBAL) && m->blocks.items[id->block].function != m->function)

@@ -175,6 +175,9 @@ struct Module {
     struct FlowScratch *flow;
     struct MemoryState *memory;
     struct InterfaceState *interfaces;
+    struct SourceExtents *source_extents;
+    struct GraphState *graphs;
+    WordMap clspv_kernels;
 };
 
 static inline uint32_t offset_of(const Module *m, const Instruction *instruction) {

@@ -83,8 +83,6 @@ typedef struct StorageLimit {
     uint32_t single_vuid;
 } StorageLimit;
 
-enum { STAGES_TRACING = STAGE_RAY_GENERATION | STAGE_CLOSEST_HIT | STAGE_MISS };
-
 static inline StorageLimit storage_limit(uint32_t storage_class) {
     switch (storage_class) {
     case SpvStorageClassOutput: return (StorageLimit){STAGES_ALL & ~(STAGE_COMPUTE | STAGES_RAY), 4644, true};

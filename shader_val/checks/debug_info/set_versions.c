@@ -1,0 +1,58 @@
+// The version that ends the name of an imported instruction set.
+#include "debug_info_hooks.h"
+#include "debug_info_rules.h"
+#include "shader_val/module/disassemble.h"
+
+#include <spirv/unified1/NonSemanticClspvReflection.h>
+#include <stdlib.h>
+
+enum { FIRST_DEBUG_VERSION = 100, LONGEST_VERSION = 9 };
+
+// 0 if the name ends in anything but a number.
+static uint32_t version_of_import(const Module *m, uint32_t id) {
+    const char *digits = (const char *)&words_of(m, id)[2] + strlen(instruction_sets[m->ids[id].root].name);
+    size_t length = strnlen(digits, LONGEST_VERSION + 1);
+    return length <= LONGEST_VERSION && strspn(digits, "0123456789") == length
+               ? (uint32_t)strtoul(digits, NULL, 10)
+               : 0;
+}
+
+bool check_import_version(Module *m, const Instruction *instruction) {
+    InstructionSet set = (InstructionSet)m->ids[instruction->result].root;
+    if (set != SET_SHADER_DEBUG_INFO && set != SET_CLSPV_REFLECTION) return true;
+    uint32_t version = version_of_import(m, instruction->result);
+    const char *name = operand_string(instruction, 2);
+    if (set == SET_SHADER_DEBUG_INFO)
+        return version >= FIRST_DEBUG_VERSION ||
+               fail(m, instruction, &rule_instruction_set_version, "`%s` must end in a version of %d or more",
+                    abridged(m->arena, name), FIRST_DEBUG_VERSION);
+    return (version && version <= NonSemanticClspvReflectionRevision) ||
+           fail(m, instruction, &rule_instruction_set_version, "`%s` must end in a version from 1 to %d",
+                abridged(m->arena, name), NonSemanticClspvReflectionRevision);
+}
+
+static bool require_set_version(Module *m, const Instruction *instruction, uint32_t needed) {
+    uint32_t version = version_of_import(m, instruction->words[3]);
+    return version >= needed ||
+           fail(m, instruction, &rule_instruction_set_version,
+                "this %s needs version %u of its instruction set, but the module imports version %u",
+                instruction_name(m, instruction), needed, version);
+}
+
+bool check_debug_version_101(Module *m, const Instruction *instruction) {
+    return require_set_version(m, instruction, 101);
+}
+
+bool check_reflection_version(Module *m, const Instruction *instruction) {
+    // The first instruction of each version after the first.
+    static const uint32_t additions[] = {NonSemanticClspvReflectionSpecConstantSubgroupMaxSize,
+                                         NonSemanticClspvReflectionArgumentPointerPushConstant,
+                                         NonSemanticClspvReflectionArgumentStorageTexelBuffer,
+                                         NonSemanticClspvReflectionConstantDataPointerPushConstant,
+                                         NonSemanticClspvReflectionNormalizedSamplerMaskPushConstant,
+                                         NonSemanticClspvReflectionWorkgroupVariableSize};
+    uint32_t number = instruction->words[4], needed = 1;
+    EACH (const uint32_t, first, additions, COUNT_OF(additions)) needed += number >= *first;
+    bool has_later_operands = number == NonSemanticClspvReflectionKernel && instruction->count > 7;
+    return require_set_version(m, instruction, has_later_operands ? 5 : needed);
+}

@@ -1,0 +1,123 @@
+// The tensors of SPV_ARM_tensors, and the layouts and views of SPV_NV_tensor_addressing.
+#include "shader_val/module/constants.h"
+#include "tensor_instructions_rules.h"
+#include "tensors_hooks.h"
+
+enum { RANK_WORD = 3, SHAPE_WORD, DIMENSIONS_WORD = 2, MOST_DIMENSIONS = 5 };
+
+static bool require_one_for_each_dimension(Module *m, const Instruction *instruction, const Type *array,
+                                           uint32_t rank, const char *what) {
+    return require_equal_constants(m, instruction, array->words[3], rank, &rule_tensor_shape, what);
+}
+
+bool check_tensor_type(Module *m, const Instruction *instruction) {
+    const uint32_t *words = instruction->words;
+    if (instruction->count <= RANK_WORD) return true;
+    if (!require_constant(m, instruction, words[RANK_WORD],
+                          (ConstantRule){&rule_tensor_shape, "the tensor's rank", 1, UINT64_MAX}))
+        return false;
+    if (instruction->count <= SHAPE_WORD) return true;
+    if (!require_one_for_each_dimension(m, instruction, operand_type(m, instruction, SHAPE_WORD),
+                                        words[RANK_WORD], "the length of Shape and the rank"))
+        return false;
+    Instruction shape = definition_of(m, words[SHAPE_WORD]);
+    if (shape.opcode == SpvOpSpecConstantOp) return true;
+    for (uint32_t word = 3; word < shape.count; word++)
+        if (!require_constant(m, instruction, shape.words[word],
+                              (ConstantRule){&rule_tensor_shape, "a dimension of the tensor", 1, UINT64_MAX}))
+            return false;
+    return true;
+}
+
+bool check_ranked_tensor(Module *m, const Instruction *instruction, uint32_t word) {
+    const Type *type = operand_type(m, instruction, word);
+    return (type->kind == KIND_TENSOR && word_count_of(type->words) > RANK_WORD) ||
+           fail_operand_type(m, instruction, word, "a tensor with a rank", NULL);
+}
+
+static bool check_tensor_operands(Module *m, const Instruction *instruction, uint32_t word,
+                                  const Type *element) {
+    enum {
+        OUT_OF_BOUNDS = SpvTensorOperandsOutOfBoundsValueARMMask,
+        AVAILABLE = SpvTensorOperandsMakeElementAvailableARMMask,
+        VISIBLE = SpvTensorOperandsMakeElementVisibleARMMask,
+    };
+    uint32_t mask = instruction->words[word],
+             misplaced = mask & (instruction->result ? AVAILABLE : OUT_OF_BOUNDS | VISIBLE);
+    if (misplaced)
+        return fail(m, instruction, &rule_tensor_operands, "%s cannot go with %s",
+                    enumerant_name(OPERAND_TensorOperands, misplaced & -misplaced),
+                    opcode_name(instruction->opcode));
+    if (mask & OUT_OF_BOUNDS && operand_type(m, instruction, ++word) != element)
+        return fail_operand_type(m, instruction, word, "an element of the tensor", element);
+    if (mask & (AVAILABLE | VISIBLE) && !(mask & SpvTensorOperandsNonPrivateElementARMMask))
+        return fail(m, instruction, &rule_tensor_operands, "%s needs NonPrivateElementARM too",
+                    enumerant_name(OPERAND_TensorOperands, mask & (AVAILABLE | VISIBLE)));
+    return true;
+}
+
+bool check_tensor_access(Module *m, const Instruction *instruction) {
+    uint32_t tensor_word = instruction->result ? 3 : 1, mask_word = instruction->result ? 5 : 4;
+    const Type *tensor = operand_type(m, instruction, tensor_word);
+    const Type *data = instruction->result ? instruction->type : operand_type(m, instruction, 3);
+    if ((data->kind == KIND_SIZED_ARRAY ? data->element : data) != tensor->element) {
+        const char *wanted = "an element of the tensor, or an array of them";
+        return instruction->result ? fail_result_type(m, instruction, wanted, tensor->element)
+                                   : fail_operand_type(m, instruction, 3, wanted, tensor->element);
+    }
+    return require_one_for_each_dimension(m, instruction, operand_type(m, instruction, tensor_word + 1),
+                                          tensor->words[RANK_WORD],
+                                          "the length of Coordinates and the tensor's rank") &&
+           (mask_word >= instruction->count ||
+            check_tensor_operands(m, instruction, mask_word, tensor->element));
+}
+
+bool check_tensor_query(Module *m, const Instruction *instruction) {
+    uint64_t rank;
+    return !constant_value(m, operand_type(m, instruction, 3)->words[RANK_WORD], &rank) ||
+           require_constant(m, instruction, instruction->words[4],
+                            (ConstantRule){&rule_tensor_shape, "the dimension that is queried", 0, rank - 1});
+}
+
+static bool require_range(Module *m, const Instruction *instruction, uint32_t word, uint64_t least,
+                          uint64_t most, const char *what) {
+    return require_constant(m, instruction, instruction->words[word],
+                            (ConstantRule){&rule_tensor_addressing_type, what, least, most});
+}
+
+bool check_tensor_layout_type(Module *m, const Instruction *instruction) {
+    return require_range(m, instruction, DIMENSIONS_WORD, 1, MOST_DIMENSIONS,
+                         "the layout's dimension count") &&
+           require_range(m, instruction, 3, 0, SpvTensorClampModeRepeatMirrored, "the clamp mode");
+}
+
+bool check_tensor_view_type(Module *m, const Instruction *instruction) {
+    enum { PERMUTATION_WORD = 4 };
+    uint32_t count = instruction->count - PERMUTATION_WORD, seen = 0;
+    if (!count || count > MOST_DIMENSIONS)
+        return fail(m, instruction, &rule_tensor_addressing_type,
+                    "the view permutes %u dimensions, but must have from 1 to %d", count, MOST_DIMENSIONS);
+    if (!require_range(m, instruction, DIMENSIONS_WORD, count, count, "Dim, the length of the permutation,"))
+        return false;
+    for (uint32_t word = PERMUTATION_WORD; word < instruction->count; word++) {
+        if (!require_range(m, instruction, word, 0, count - 1, "a dimension in the permutation"))
+            return false;
+        uint64_t dimension;
+        if (!constant_value(m, instruction->words[word], &dimension)) continue;
+        if (seen >> dimension & 1)
+            return fail(m, instruction, &rule_tensor_addressing_type,
+                        "the permutation has dimension %u twice", (uint32_t)dimension);
+        seen |= 1u << dimension;
+    }
+    return true;
+}
+
+bool check_values_by_dimension(Module *m, const Instruction *instruction) {
+    uint64_t dimensions;
+    if (!constant_value(m, instruction->type->words[DIMENSIONS_WORD], &dimensions)) return true;
+    uint32_t given = instruction->count - 4,
+             wanted = (uint32_t)dimensions * (instruction->opcode == SpvOpTensorLayoutSliceNV ? 2 : 1);
+    return given == wanted || fail(m, instruction, &rule_tensor_addressing_operands,
+                                   "%s has %u values, but %u dimensions need %u",
+                                   opcode_name(instruction->opcode), given, (uint32_t)dimensions, wanted);
+}
