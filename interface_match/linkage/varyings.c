@@ -145,12 +145,13 @@ static const char *spell_whole(const Link *link, const PairSide *side, const Int
                         varying_type_name(link->arena, side, slot), slot->member + 1, count, type);
 }
 
-// No source gives two variables one name. They are the pieces of one that a translator has split, as Zink
-// does for transform feedback, and drivers link them by location. `name_counts` is filled on first use.
+// No source gives two variables one name, or a name in gl_. They are the pieces of one that a translator has
+// split, as Zink does, and drivers link them by location. `name_counts` is filled on first use.
 static bool is_piece(Arena *arena, const PairSide *side, WordMap *name_counts, const InterfaceSlot *slot) {
     const ShaderVariable *variable = slot->use->variable;
     const EntryPoint *entry = side->stage->entry;
     if (!variable->name) return false;
+    if (strncmp(variable->name, "gl_", 3) == 0) return true;
     if (!name_counts->count) {
         EACH (const VariableUse, use, entry->uses, entry->use_count)
             if (use->variable->storage_class == variable->storage_class)

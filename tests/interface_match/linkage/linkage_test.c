@@ -282,10 +282,10 @@ TEST(linkage, interpolation_across_libraries) {
     expect_outcome(match->findings, "library-interpolation-differs:08746", "is flat, but");
 }
 
-static void expect_for_pieces(const char *second_name, const char *expected) {
+static void expect_for_pieces(const char *first_name, const char *second_name, const char *expected) {
     const char *splitter =
         "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %%main \"main\" %%a %%b\n"
-        "OpName %%a \"taps\" OpName %%b \"%s\" OpDecorate %%a Location 0 OpDecorate %%b Location 1\n"
+        "OpName %%a \"%s\" OpName %%b \"%s\" OpDecorate %%a Location 0 OpDecorate %%b Location 1\n"
         "%%void = OpTypeVoid %%fn = OpTypeFunction %%void %%float = OpTypeFloat 32 %%one = OpConstant "
         "%%float 1\n"
         "%%out = OpTypePointer Output %%float %%a = OpVariable %%out Output %%b = OpVariable %%out Output\n"
@@ -294,12 +294,14 @@ static void expect_for_pieces(const char *second_name, const char *expected) {
     Match *match = test_match(ROUTE_GRAPHICS);
     const char *reader[SOURCE_CAPACITY] = {FRAG(IN(0, "float taps[2]"), "taps[1]")};
     StageList list = compile_sources(match, reader, DEBUG_NAMES, NULL);
-    list.stages[list.count++] = assembly_stage(match, arena_printf(test_arena(), splitter, second_name));
+    list.stages[list.count++] =
+        assembly_stage(match, arena_printf(test_arena(), splitter, first_name, second_name));
     check_stage_chain(match, list.stages, list.count);
     expect_outcome(match->findings, expected, NULL);
 }
 
 TEST(linkage, array_that_a_translator_has_split) {
-    expect_for_pieces("taps", "");
-    expect_for_pieces("more", SHAPE);
+    expect_for_pieces("taps", "taps", "");
+    expect_for_pieces("gl_TexCoord0", "gl_TexCoord1", "");
+    expect_for_pieces("near", "far", SHAPE);
 }
