@@ -52,8 +52,9 @@ static void review_vertex_resources(Review *review, const Entry *entry) {
     }
 }
 
-void review_entry_points(Review *review) {
+bool review_entry_points(Review *review) {
     Module *m = review->m;
+    uint32_t refused = 0;
     ARRAY_EACH (const Entry, entry, m->entries) {
         uint32_t model = entry->model;
         if (model != SpvExecutionModelVertex && model != SpvExecutionModelFragment &&
@@ -63,6 +64,7 @@ void review_entry_points(Review *review) {
                 "entry point %s is a %s shader%s, but WebGPU has only vertex, fragment and compute shaders",
                 entry_name(m, entry), enumerant_name(OPERAND_ExecutionModel, model),
                 judge_enumerant(review, OPERAND_ExecutionModel, model));
+            refused++;
             continue;
         }
         ARRAY_EACH (const uint32_t, mode, entry->modes) review_mode(review, *mode);
@@ -70,6 +72,7 @@ void review_entry_points(Review *review) {
             review->function_models[*function] |= 1U << model;
         if (model == SpvExecutionModelVertex) review_vertex_resources(review, entry);
     }
+    return !refused || refused < m->entries.count;
 }
 
 static WebFeature feature_of_builtin(uint32_t builtin, uint32_t models) {

@@ -37,32 +37,6 @@ void note_feature(Review *review, uint32_t offset, WebFeature feature, const cha
               feature_names[feature]);
 }
 
-static void judge_extensions(Review *review, const Requirement *requirement) {
-    EACH (const uint16_t, extension, requirement->extensions, requirement->extension_count)
-        review->is_extension_judged[*extension] = true;
-}
-
-const char *judge_capability(Review *review, Capability capability) {
-    if (!review->m->has_capability[capability] || capability == CAP_Shader) return "";
-    review->is_capability_judged[capability] = true;
-    return arena_printf(review->m->arena, " (capability %s)", capability_name(capability));
-}
-
-const char *judge_enumerant(Review *review, OperandKind kind, uint32_t value) {
-    const Requirement *requirement = &requirements[find_enumerant(kind, value)->requirement];
-    judge_extensions(review, requirement);
-    const char *first = "";
-    EACH (const uint16_t, capability, requirement->capabilities, requirement->capability_count) {
-        const char *note = judge_capability(review, *capability);
-        if (!*first) first = note;
-    }
-    return first;
-}
-
-bool is_first_sight(Review *review, OperandKind kind, uint32_t value) {
-    return !(*word_map_at(review->m->arena, &review->judged, pair_key(kind + 1, value)))++;
-}
-
 static WebFeature feature_of_capability(Capability capability) {
     switch (capability) {
     case CAP_Matrix:
@@ -96,6 +70,32 @@ static WebFeature feature_of_capability(Capability capability) {
     case CAP_GroupNonUniformQuad: return WEB_SUBGROUPS;
     default: return WEB_NEVER;
     }
+}
+
+static void judge_extensions(Review *review, const Requirement *requirement) {
+    EACH (const uint16_t, extension, requirement->extensions, requirement->extension_count)
+        review->is_extension_judged[*extension] = true;
+}
+
+const char *judge_capability(Review *review, Capability capability) {
+    if (!review->m->has_capability[capability] || feature_of_capability(capability) == WEB_CORE) return "";
+    review->is_capability_judged[capability] = true;
+    return arena_printf(review->m->arena, " (capability %s)", capability_name(capability));
+}
+
+const char *judge_enumerant(Review *review, OperandKind kind, uint32_t value) {
+    const Requirement *requirement = &requirements[find_enumerant(kind, value)->requirement];
+    judge_extensions(review, requirement);
+    const char *first = "";
+    EACH (const uint16_t, capability, requirement->capabilities, requirement->capability_count) {
+        const char *note = judge_capability(review, *capability);
+        if (!*first) first = note;
+    }
+    return first;
+}
+
+bool is_first_sight(Review *review, OperandKind kind, uint32_t value) {
+    return !(*word_map_at(review->m->arena, &review->judged, pair_key(kind + 1, value)))++;
 }
 
 static void review_capability(Review *review, uint32_t offset, uint32_t value) {
@@ -151,8 +151,8 @@ void check_webgpu_portability(Module *m) {
     const uint32_t *memory_model = m->words + HEADER_WORDS;
     while (opcode_of(memory_model) != SpvOpMemoryModel) memory_model += word_count_of(memory_model);
     uint32_t model_offset = (uint32_t)(memory_model - m->words);
+    if (!review_entry_points(&review)) return;
     review_addressing(&review, model_offset);
-    review_entry_points(&review);
     review_types(&review);
     review_variables(&review);
     review_functions(&review);

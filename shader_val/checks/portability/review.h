@@ -40,7 +40,7 @@ Finding *refuse(Review *review, uint32_t offset, const Rule *rule, const char *f
 void note_feature(Review *review, uint32_t offset, WebFeature feature, const char *what);
 
 // These account for a capability, or for what an enumerant requires. Each returns " (capability Name)" if
-// the module has one, and otherwise "".
+// the module has one that WebGPU may lack, and otherwise "".
 const char *judge_capability(Review *review, Capability capability);
 const char *judge_enumerant(Review *review, OperandKind kind, uint32_t value);
 // True only the first time that it is asked about an enumerant.
@@ -50,5 +50,6 @@ bool is_first_sight(Review *review, OperandKind kind, uint32_t value);
 void review_types(Review *review);
 void review_variables(Review *review);
 // functions.c
-void review_entry_points(Review *review);
+// False if the module is only for stages that WebGPU lacks, so that there is no more to say.
+bool review_entry_points(Review *review);
 void review_functions(Review *review);
