@@ -186,9 +186,10 @@ static void check_exclusions(Module *m, const Decoration *decoration, KindSet ot
     }
 }
 
-static bool may_repeat(uint32_t kind) {
+static bool may_repeat(const Decoration *decoration) {
+    uint32_t kind = decoration->kind;
     return kind == SpvDecorationFuncParamAttr || kind == SpvDecorationUserSemantic ||
-           kind == SpvDecorationUserTypeGOOGLE || takes_ids(kind);
+           kind == SpvDecorationUserTypeGOOGLE || (takes_ids(kind) && decoration->member == ABSENT);
 }
 
 // False if the target has that kind of decoration already.
@@ -201,7 +202,7 @@ static bool check_company(Module *m, const Decoration *decoration, KindSet *seen
     }
     *seen |= bit;
     if (UNLIKELY(is_repeated))
-        return (may_repeat(decoration->kind) && decoration->kind != SpvDecorationOffsetIdEXT) ||
+        return may_repeat(decoration) ||
                fail_decoration(m, decoration, &rule_decoration_repeated, 0, "is there twice");
     if (others) check_exclusions(m, decoration, others);
     return true;

@@ -7,7 +7,8 @@
 typedef struct Demand {
     uint8_t rules;          // LayoutRules
     uint8_t enforced_rules; // those of the uses that spirv-val checks
-    bool is_outermost, is_in_variable;
+    bool is_outermost;
+    bool is_in_variable;              // with no array between, spirv-val asks for the decorations of matrices
     uint32_t storage_class, variable; // of the use with the strictest rules; the variable may be 0
 } Demand;
 
@@ -18,7 +19,7 @@ typedef struct Survey {
 
 static LayoutRules rules_for(const Module *m, uint32_t storage_class, bool is_uniform_block) {
     const ValidatorOptions *options = m->options;
-    if (!m->is_vulkan || options->skip_block_layout) return LAYOUT_DECORATED;
+    if (options->skip_block_layout) return LAYOUT_DECORATED;
     if (storage_class == SpvStorageClassWorkgroup ? options->workgroup_scalar_block_layout
                                                   : options->scalar_block_layout)
         return LAYOUT_SCALAR;
@@ -53,19 +54,32 @@ static void add_variable(Survey *survey, const Variable *variable) {
     if (!is_buffer || m->ids[variable->id].flags & ID_POISON ||
         !(is_enforced || storage_class == SpvStorageClassShaderRecordBufferKHR))
         return;
-    LayoutRules rules = rules_for(m, storage_class,
-                                  storage_class == SpvStorageClassUniform && block->flags & QUALIFIER_BLOCK);
+    bool is_uniform_block = storage_class == SpvStorageClassUniform && block->flags & QUALIFIER_BLOCK;
+    LayoutRules rules = m->is_vulkan ? rules_for(m, storage_class, is_uniform_block) : LAYOUT_DECORATED;
     add_demand(
         survey, block,
         (Demand){rules, is_enforced ? rules : LAYOUT_NONE, true, is_enforced, storage_class, variable->id});
 }
 
-static void add_pointer_use(Survey *survey, const LayoutUse *use) {
+static void add_pointer_use(Survey *survey, const LayoutUse *use, bool is_enforced) {
     const Module *m = survey->layouts.m;
     LayoutRules rules = rules_for(m, use->storage_class, use->is_uniform_block);
     const Type *type = is_block_array(use->type) ? use->type->element : use->type;
-    if (rules > LAYOUT_DECORATED && !(m->ids[type->id].flags & ID_POISON))
-        add_demand(survey, type, (Demand){rules, rules, true, false, use->storage_class});
+    if (!m->options->skip_block_layout && !(m->ids[type->id].flags & ID_POISON))
+        add_demand(survey, type,
+                   (Demand){rules, is_enforced ? rules : LAYOUT_NONE, true, false, use->storage_class});
+}
+
+static void add_physical_pointers(Survey *survey) {
+    const Module *m = survey->layouts.m;
+    bool *has_value = ARENA_NEW(m->arena, bool, m->types.count);
+    EACH (const Id, id, m->ids, m->bound)
+        if (id->offset && id->type->kind == KIND_TYPED_POINTER) has_value[id->type->index] = true;
+    for (uint32_t index = 0; index < m->types.count; index++) {
+        const Type *type = m->types.items[index];
+        if (type->storage_class == SpvStorageClassPhysicalStorageBuffer)
+            add_pointer_use(survey, &(LayoutUse){type->element, type->storage_class}, has_value[index]);
+    }
 }
 
 // A type's parts come before it.
@@ -76,6 +90,7 @@ static void hand_demands_down(Survey *survey) {
         if (!demand.rules) continue;
         const Type *type = m->types.items[index];
         demand.is_outermost = false;
+        demand.is_in_variable &= type->kind == KIND_STRUCT;
         if (type->kind != KIND_STRUCT)
             add_demand(survey, type->element, demand);
         else
@@ -136,7 +151,8 @@ void check_explicit_layouts(Module *m) {
     if (m->is_incomplete) return;
     Survey survey = {{m}};
     ARRAY_EACH (const Variable, variable, m->variables) add_variable(&survey, variable);
-    ARRAY_EACH (const LayoutUse, use, memory_state(m)->layout_uses) add_pointer_use(&survey, use);
+    ARRAY_EACH (const LayoutUse, use, memory_state(m)->layout_uses) add_pointer_use(&survey, use, true);
+    if (memory_state(m)->has_physical_pointers) add_physical_pointers(&survey);
     if (!survey.demands) return;
     hand_demands_down(&survey);
     survey.layouts.types = ARENA_NEW(m->arena, TypeLayout *, m->types.count);

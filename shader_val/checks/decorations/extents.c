@@ -112,6 +112,13 @@ static ArrayShape measure_array(const Layouts *layouts, const Type *type) {
     return shape;
 }
 
+// spirv-val gives no size to a matrix that ends a struct.
+static uint64_t lenient_tail_size(const Layouts *layouts, const Member *member, const Extent *extent) {
+    const Type *type = member->type;
+    if (type->innermost->kind != KIND_MATRIX) return extent->size[MEASURE_LENIENT];
+    return type->kind == KIND_MATRIX ? 0 : layouts->types[type->index]->of_array.last_start[MEASURE_LENIENT];
+}
+
 static Extent measure_struct(const Layouts *layouts, const Type *type) {
     Extent whole = plain_extent(0, 1, 1);
     EACH (const Member, member, type->members, type->count) {
@@ -120,7 +127,7 @@ static Extent measure_struct(const Layouts *layouts, const Type *type) {
         whole.base_alignment = MAX(whole.base_alignment, part.base_alignment);
         uint64_t offset = member->qualifiers.offset;
         if (offset == ABSENT) continue;
-        whole.size[MEASURE_LENIENT] = offset + part.size[MEASURE_LENIENT];
+        whole.size[MEASURE_LENIENT] = offset + lenient_tail_size(layouts, member, &part);
         if (offset + part.size[MEASURE_EXACT] >= whole.size[MEASURE_EXACT]) {
             whole.size[MEASURE_EXACT] = offset + part.size[MEASURE_EXACT];
             whole.open_end = (OpenEnd){part.open_end.array, offset + part.open_end.least_size};

@@ -50,6 +50,11 @@ static const bool *members_with(Module *m, const Type *type, SpvDecoration kind)
 
 static bool try_array_decorations(LayoutTrial *trial, Part part) {
     const Type *type = part.member->type;
+    // spirv-val misses the stride of a runtime array only when it measures the elements.
+    if (type->kind == KIND_RUNTIME_ARRAY && trial->measure == MEASURE_LENIENT &&
+        (trial->rules == LAYOUT_DECORATED ||
+         !extent_of(trial->layouts, part.member, type->element).size[MEASURE_LENIENT]))
+        return true;
     return !(type->kind & KIND_ARRAY) || !trial->layouts->types[type->index]->of_array.lacks_stride ||
            fail_part(trial, part, &rule_layout_decoration_missing, "has no ArrayStride");
 }

@@ -23,24 +23,17 @@ static bool lacks_binding(const Variable *variable) {
            is_descriptor_class(variable->storage_class) && !is_descriptor_heap(variable);
 }
 
-static bool is_used(const Module *m, const Variable *variable, bool **used) {
-    if (!*used) {
-        *used = ARENA_NEW(m->arena, bool, m->variables.count);
-        ARRAY_EACH (const Entry, entry, m->entries)
-            ARRAY_EACH (const Reference, use, entry->uses) (*used)[use->index] = true;
-    }
-    return (*used)[variable - m->variables.items];
-}
-
-static COLD void report_unbound(Module *m, const Variable *variable, bool is_in_use) {
-    bool is_tile = variable->storage_class == SpvStorageClassTileAttachmentQCOM;
-    const char *fault = variable->set != ABSENT       ? "has no Binding"
-                        : variable->binding != ABSENT ? "has no DescriptorSet"
-                                                      : "has no DescriptorSet and no Binding";
-    report_variable(m, variable,
-                    is_in_use || is_tile ? &rule_resource_not_bound : &rule_unused_resource_not_bound,
-                    is_tile ? 10695 : 6677, fault)
-        ->help = "declare it with layout(set = ..., binding = ...)";
+// The largest set or binding reads as ABSENT, so this looks at the decorations themselves.
+static COLD void report_unbound(Module *m, const Variable *variable) {
+    bool has_set = find_decoration(m, variable->id, SpvDecorationDescriptorSet);
+    bool has_binding = find_decoration(m, variable->id, SpvDecorationBinding);
+    if (has_set && has_binding) return;
+    const char *fault = has_set       ? "has no Binding"
+                        : has_binding ? "has no DescriptorSet"
+                                      : "has no DescriptorSet and no Binding";
+    uint32_t vuid_number = variable->storage_class == SpvStorageClassTileAttachmentQCOM ? 10695 : 6677;
+    report_variable(m, variable, &rule_resource_not_bound, vuid_number, fault)->help =
+        "declare it with layout(set = ..., binding = ...)";
 }
 
 static void check_buffer_block(Module *m, const Variable *variable) {
@@ -54,7 +47,10 @@ static void check_buffer_block(Module *m, const Variable *variable) {
     if (is_block(type) && type->kinds_held & KIND_RUNTIME_ARRAY)
         report_variable(m, variable, &rule_runtime_array_placement, 4680, fault);
     else
-        report_variable(m, variable, &rule_buffer_not_block, is_uniform ? 6676 : 6675, fault);
+        report_variable(m, variable,
+                        !is_block(type) && type->holds & HOLDS_BLOCK ? &rule_block_not_outermost
+                                                                     : &rule_buffer_not_block,
+                        is_uniform ? 6676 : 6675, fault);
 }
 
 static void check_resource_decoration(Module *m, const Decoration *decoration) {
@@ -80,10 +76,10 @@ static void check_vulkan_resources(Module *m) {
         if (decoration->kind == SpvDecorationBinding || decoration->kind == SpvDecorationDescriptorSet ||
             decoration->kind == SpvDecorationInputAttachmentIndex)
             check_resource_decoration(m, decoration);
-    bool *used = NULL;
+
     ARRAY_EACH (const Variable, variable, m->variables) {
         if (m->ids[variable->id].flags & ID_POISON) continue;
-        if (UNLIKELY(lacks_binding(variable))) report_unbound(m, variable, is_used(m, variable, &used));
+        if (UNLIKELY(lacks_binding(variable))) report_unbound(m, variable);
         if (variable->storage_class == SpvStorageClassUniform ||
             variable->storage_class == SpvStorageClassStorageBuffer ||
             variable->storage_class == SpvStorageClassPushConstant)

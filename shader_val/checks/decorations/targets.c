@@ -191,9 +191,11 @@ static bool check_access_qualifier(Module *m, const Decoration *decoration) {
 
 // spirv-val hardly looks at the targets of a group.
 static COLD bool fail_placement(Module *m, const Decoration *decoration, TargetKind wanted) {
-    bool is_enforced = m->words[decoration->offset + 1] == decoration->target ||
-                       (decoration->member == ABSENT &&
-                        (wanted == NO_TYPE || wanted == OBJECT || wanted >= WRAPPING_OPERATION));
+    bool is_enforced =
+        m->words[decoration->offset + 1] == decoration->target ||
+        (decoration->member == ABSENT &&
+         (wanted == NO_TYPE || wanted == OBJECT || wanted >= WRAPPING_OPERATION ||
+          decoration->kind == SpvDecorationBlock || decoration->kind == SpvDecorationBufferBlock));
     return fail_target(m, decoration,
                        is_enforced ? &rule_decoration_target : &rule_decoration_target_by_specification,
                        target_phrases[wanted]);

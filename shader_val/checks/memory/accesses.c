@@ -170,16 +170,14 @@ static bool check_writable(Module *m, const Instruction *instruction, uint32_t p
 static bool check_any_store(Module *m, const Instruction *instruction) {
     const Type *pointer = operand_type(m, instruction, 1), *type = operand_type(m, instruction, 2);
     if (!(pointer->kind & KIND_POINTER)) return fail_operand_type(m, instruction, 1, "a pointer", NULL);
+    if (!check_writable(m, instruction, instruction->words[1])) return false;
     if (type->kind == KIND_VOID) return fail_operand_type(m, instruction, 2, "other than void", NULL);
     if (pointer->kind == KIND_TYPED_POINTER && pointer->element != type &&
         !(m->options->relax_struct_store && type->kind == KIND_STRUCT &&
           types_share_layout(m, pointer->element, type)))
         return fail_operand_type(m, instruction, 2, "what Pointer points to", pointer->element);
-    if (!check_writable(m, instruction, instruction->words[1])) return false;
-    bool is_bindless =
-        m->has_capability[CAP_BindlessTextureNV] && type->innermost->kind & KIND_IMAGE_OR_SAMPLER;
-    if (type->innermost->kind & KIND_HANDLE && m->is_vulkan && !is_bindless &&
-        !m->options->before_hlsl_legalization)
+
+    if (type->innermost->kind & KIND_HANDLE && m->is_vulkan && !m->options->before_hlsl_legalization)
         return fail(m, instruction, &rule_opaque_store, "a value of type `%s` cannot be stored",
                     type_name(m, type));
     return check_moved_value(m, instruction, 1, type) &&

@@ -3,7 +3,7 @@
 
 #include "shader_val/checks/types/types.h"
 
-// Memory that is reached without a variable of its type: through a physical or an untyped pointer.
+// Memory that is reached without a variable of its type: through an untyped or a heap pointer.
 typedef struct LayoutUse {
     const Type *type;
     uint32_t storage_class;
@@ -13,7 +13,7 @@ typedef struct LayoutUse {
 typedef struct MemoryState {
     uint32_t local_variable_count;
     uint32_t handle_width; // from OpSamplerImageAddressingModeNV; 0 without it
-    bool has_variable_pointers;
+    bool has_variable_pointers, has_physical_pointers;
     WordMap type_hashes;     // to the id of a type that must be unique
     WordMap type_matches[2]; // pairs of ids, by whether offsets count
     ARRAY(LayoutUse) layout_uses;

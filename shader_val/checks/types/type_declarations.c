@@ -100,9 +100,13 @@ static bool may_store_16_bits(const bool *has) {
 bool check_integer_type(Module *m, const Instruction *instruction) {
     const bool *has = m->has_capability;
     uint32_t width = instruction->words[2];
-    if (instruction->words[3] > 1)
-        return fail(m, instruction, &rule_integer_signedness, "signedness is %u, but must be 0 or 1",
-                    instruction->words[3]);
+    uint32_t signedness = instruction->words[3];
+    if (UNLIKELY(signedness > 1))
+        report(m, instruction,
+               width == 32 ? &rule_integer_signedness : &rule_integer_signedness_by_specification,
+               "signedness is %u, but must be 0 or 1", signedness);
+    else if (UNLIKELY(signedness && has[CAP_Kernel]) && width == 32)
+        report(m, instruction, &rule_integer_signedness, "with OpCapability Kernel, signedness must be 0");
     switch (width) {
     case 32: type_of(m, instruction)->holds |= HOLDS_32_BITS; return true;
     case 8:
@@ -280,10 +284,10 @@ static bool check_untyped_pointer_type(Module *m, const Instruction *instruction
 static void note_physical_pointer(Module *m, const Instruction *instruction, Type *type) {
     type->holds |= HOLDS_PHYSICAL_POINTER | HOLDS_NO_NULL;
     MemoryState *state = memory_state(m);
-    if (m->addressing_model == SpvAddressingModelLogical && !state->layout_uses.count)
+    if (m->addressing_model == SpvAddressingModelLogical && !state->has_physical_pointers)
         report(m, instruction, &rule_physical_pointer_addressing,
                "the module has a PhysicalStorageBuffer pointer, but its addressing model is Logical");
-    ARRAY_PUSH(m->arena, state->layout_uses, (LayoutUse){type->element, type->storage_class});
+    state->has_physical_pointers = true;
 }
 
 bool check_pointer_type(Module *m, const Instruction *instruction) {
