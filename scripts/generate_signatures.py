@@ -107,8 +107,9 @@ class Tables:
             raise ValueError(f"{opcode.entry['opname']} has no result type")
         if constraint.conditions:
             arguments = f"{c_string(constraint.wording())}, {constraint.related}"
+            test = " && ".join(constraint.conditions)
             opcode.statements.append(
-                f"{{ const Type *type = instruction->type; if (UNLIKELY(!({' && '.join(constraint.conditions)})))"
+                f"{{ const Type *type = instruction->type; if (UNLIKELY(!({test})))"
                 f" return fail_result_type(m, instruction, {arguments}); }}"
             )
         opcode.statements += [f"if (!{hook}(m, instruction, 1)) return false;" for hook in constraint.hooks]

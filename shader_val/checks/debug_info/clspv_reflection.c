@@ -25,8 +25,10 @@ bool check_reflected_argument(Module *m, const Instruction *instruction, uint32_
                            "an ArgumentInfo of the same import");
 }
 
+// Only the start of a name counts, which bounds the work if many kernels share one long string.
 static uint64_t key_of_kernel(uint32_t function, const char *name) {
-    return XXH3_64bits_withSeed(name, strlen(name), function) | (uint64_t)1 << 63;
+    enum { LONGEST_NAME_COMPARED = 4096 };
+    return XXH3_64bits_withSeed(name, strnlen(name, LONGEST_NAME_COMPARED), function) | (uint64_t)1 << 63;
 }
 
 // Maps each function, and each pair of a function and a name, to the stages of its entry points.

@@ -5,6 +5,14 @@
 
 enum { RANK_WORD = 3, SHAPE_WORD, DIMENSIONS_WORD = 2, MOST_DIMENSIONS = 5 };
 
+// Far above any device's rank. It bounds the work if many types share one long shape.
+enum { MOST_EXTENTS_CHECKED = 256 };
+
+static bool is_composite_of_ids(uint32_t opcode) {
+    return opcode == SpvOpConstantComposite || opcode == SpvOpSpecConstantComposite ||
+           opcode == SpvOpConstantCompositeReplicateEXT || opcode == SpvOpSpecConstantCompositeReplicateEXT;
+}
+
 static bool require_one_for_each_dimension(Module *m, const Instruction *instruction, const Type *array,
                                            uint32_t rank, const char *what) {
     return require_equal_constants(m, instruction, array->words[3], rank, &rule_tensor_shape, what);
@@ -21,8 +29,8 @@ bool check_tensor_type(Module *m, const Instruction *instruction) {
                                         words[RANK_WORD], "the length of Shape and the rank"))
         return false;
     Instruction shape = definition_of(m, words[SHAPE_WORD]);
-    if (shape.opcode == SpvOpSpecConstantOp) return true;
-    for (uint32_t word = 3; word < shape.count; word++)
+    if (!is_composite_of_ids(shape.opcode)) return true;
+    for (uint32_t word = 3; word < MIN(shape.count, 3 + MOST_EXTENTS_CHECKED); word++)
         if (!require_constant(m, instruction, shape.words[word],
                               (ConstantRule){&rule_tensor_shape, "a dimension of the tensor", 1, UINT64_MAX}))
             return false;
