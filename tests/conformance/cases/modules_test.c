@@ -50,8 +50,8 @@ static const struct Container {
     {"empty", EMPTY, "code-empty:01085", "code-empty:arraylength"},
     {"ragged", RAGGED, "code-size-not-in-words:08735", "code-size-not-in-words:08735"},
     {"no_magic", NO_MAGIC, "code-not-spirv:08738", "code-not-spirv:08738"},
-    {"text", TEXT, "code-is-text:07912", "code-is-text:08736",
-     "it cites 08738, but 07912 is the rule against GLSL text, and 08736 that for shader objects"},
+    {"text", TEXT, "code-is-text:07912", "code-is-text:08738",
+     "it cites 08738, but 07912 is the rule against GLSL text"},
     {"swapped", SWAPPED, "code-byte-swapped:08736", "code-byte-swapped:08736",
      "it cites 08738, but the code declares Shader, and 08736 is the rule on how it is packed"},
     {"truncated", TRUNCATED, "code-invalid:08737", "code-invalid:08737"},
@@ -83,7 +83,7 @@ static void damage_module(Context *vk, const void *data) {
 static void damage_object(Context *vk, const void *data) {
     const struct Container *row = data;
     Code code = damaged(row->damage);
-    if (row->difference) KHRONOS_DIFFERS(row->difference);
+    if (row->damage == SWAPPED) KHRONOS_DIFFERS(row->difference);
     if (row->damage == TRUNCATED) KHRONOS_DIFFERS("it crashes");
     create_object_of(vk, code.words, code.size);
     EXPECT_MESSAGES(vk, row->as_object);

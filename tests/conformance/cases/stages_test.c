@@ -130,7 +130,7 @@ CASE(compute, needs_a_compute_stage, "") {
 
 CASE(compute, needs_a_single_stage, "") {
     VkPipelineShaderStageCreateInfo stage = stage_info(VK_SHADER_STAGE_ALL, module_of(vk, PLAIN_COMPUTE));
-    KHRONOS_DIFFERS("it reports 00701 for a stage that 00706 forbids everywhere");
+    KHRONOS_DIFFERS("it cites stage-parameter, but 00706 names VK_SHADER_STAGE_ALL");
     create_compute(vk, compute_info(stage, EMPTY_LAYOUT(vk)));
     EXPECT_MESSAGES(vk, "stage-not-single:00706");
 }

@@ -50,8 +50,8 @@ typedef struct Stress {
 
 static void create_and_destroy(void *context) {
     Stress *stress = context;
-    Context own = *stress->vk, *vk = &own;
-    memset(&own.arena, 0, sizeof own - offsetof(Context, arena));
+    // The rest of the shared context changes as it records messages.
+    Context own = {0}, *vk = memcpy(&own, stress->vk, offsetof(Context, arena));
     for (int round = 0; round < ROUND_COUNT; round++) {
         VkShaderModule module = create_module(vk, stress->summing.words, stress->summing.size);
         NAME(vk, SHADER_MODULE, module, round % 2 ? "odd" : "even");
@@ -68,6 +68,10 @@ static void create_and_destroy(void *context) {
         stress->failure_count += !!create_compute(
             vk, compute_info(stage_info(VK_SHADER_STAGE_COMPUTE_BIT, module), EMPTY_LAYOUT(vk)));
         context_clear(vk);
+        if (round % 50) continue;
+        Context other;
+        stress->failure_count += open_by_hand(&other, NULL) != VK_SUCCESS;
+        context_close(&other);
     }
 }
 
