@@ -108,6 +108,7 @@ static bool debug_info_may_precede(const Module *m, const uint32_t *words) {
 }
 
 static bool may_precede(const Module *m, const uint32_t *words, uint32_t id) {
+    if (opcode_info(opcode_of(words))->flags & OPCODE_HAS_TYPE && id == words[1]) return false;
     switch (opcode_info(opcode_of(words))->section) {
     case SECTION_CAPABILITY:
     case SECTION_EXTENSION:
@@ -123,7 +124,7 @@ static bool may_precede(const Module *m, const uint32_t *words, uint32_t id) {
     case SpvOpTypeForwardPointer: return true;
     case SpvOpGraphEntryPointARM: return id == words[1];
     case SpvOpExtInst:
-    case SpvOpExtInstWithForwardRefsKHR: return id != words[1] && debug_info_may_precede(m, words);
+    case SpvOpExtInstWithForwardRefsKHR: return debug_info_may_precede(m, words);
     case SpvOpConstantFunctionPointerINTEL: return m->ids[id].flags & ID_FUNCTION;
     default:
         return m->ids[id].flags & ID_FUNCTION && opcode_info(opcode_of(words))->section != SECTION_GLOBAL;
@@ -133,7 +134,8 @@ static bool may_precede(const Module *m, const uint32_t *words, uint32_t id) {
 uint32_t resolve_forward_use(Module *m, const ForwardUse *use) {
     Id *id = &m->ids[use->id];
     const uint32_t *words = m->words + use->offset;
-    if (id->flags & ID_POISON) return ID_POISON;
+    // With no error so far, the poison comes from a cycle of forward uses, such as this one.
+    if (id->flags & ID_POISON && m->findings->error_count) return ID_POISON;
     if (!id->offset) {
         if (!m->is_incomplete)
             report_at(m, use->offset, &rule_id_undefined, "%s is never defined", id_name(m, use->id));
