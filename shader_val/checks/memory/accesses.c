@@ -177,9 +177,10 @@ static bool check_any_store(Module *m, const Instruction *instruction) {
           types_share_layout(m, pointer->element, type)))
         return fail_operand_type(m, instruction, 2, "what Pointer points to", pointer->element);
 
-    if (type->innermost->kind & KIND_HANDLE && m->is_vulkan && !m->options->before_hlsl_legalization)
-        return fail(m, instruction, &rule_opaque_store, "a value of type `%s` cannot be stored",
-                    type_name(m, type));
+    if (type->kinds_held & KIND_HANDLE && m->is_vulkan && !m->options->before_hlsl_legalization)
+        return fail(m, instruction,
+                    type->kinds_held & KIND_HANDLE & ~KIND_TENSOR ? &rule_opaque_store : &rule_tensor_store,
+                    "a value of type `%s` cannot be stored", type_name(m, type));
     return check_moved_value(m, instruction, 1, type) &&
            check_memory_operands(m, instruction, 3, instruction->words[1], type, MEMORY_WRITE);
 }

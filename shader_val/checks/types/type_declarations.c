@@ -75,10 +75,10 @@ bool classify_type(Module *m, const Instruction *instruction) {
     }
     bool is_shaped_tensor = type->kind == KIND_TENSOR && instruction->count > 4;
     if (!is_shaped_tensor) type->holds |= HOLDS_NO_NULL;
-    bool is_handle = type->kind & KIND_IMAGE_OR_SAMPLER && m->has_capability[CAP_BindlessTextureNV];
+
     if (is_descriptor_type(type))
         type->holds |= HOLDS_DESCRIPTOR;
-    else if (!is_handle)
+    else if (type->kind == KIND_OTHER)
         type->holds |= HOLDS_OTHER_OPAQUE;
     return true;
 }
@@ -211,6 +211,23 @@ bool check_array_type(Module *m, const Instruction *instruction) {
     return true;
 }
 
+static bool check_opaque_member(Module *m, const Instruction *instruction, const Type *type, uint32_t index) {
+    const Type *member = type->members[index].type;
+    bool has_heaps = m->has_capability[CAP_DescriptorHeapEXT];
+    uint32_t opaque = (member->kinds_held | member->innermost->element->kinds_held) &
+                      (KIND_IMAGE_OR_SAMPLER | KIND_ACCELERATION_STRUCTURE | KIND_TENSOR | KIND_RAY_QUERY |
+                       KIND_HIT_OBJECT);
+    if (has_heaps) opaque &= KIND_SAMPLED_IMAGE | KIND_RAY_QUERY | KIND_HIT_OBJECT;
+    if (m->has_capability[CAP_BindlessTextureNV]) opaque &= ~KIND_IMAGE_OR_SAMPLER;
+    bool is_enforced = opaque & KIND_IMAGE_OR_SAMPLER || member->holds & HOLDS_OTHER_OPAQUE;
+    // An inner struct has been reported.
+    if (!is_enforced && (!opaque || member->innermost->kind == KIND_STRUCT)) return true;
+    fail_as(m, instruction, is_enforced ? &rule_opaque_struct_member : &rule_handle_in_struct,
+            has_heaps ? 11482 : 4667, "%s of struct %s has the opaque type `%s`", member_name(m, type, index),
+            id_name(m, type->id), type_name(m, member));
+    return !is_enforced;
+}
+
 static COLD bool check_unusual_member(Module *m, const Instruction *instruction, const Type *type,
                                       uint32_t index) {
     const Type *member = type->members[index].type;
@@ -226,15 +243,7 @@ static COLD bool check_unusual_member(Module *m, const Instruction *instruction,
             m, instruction, &rule_runtime_array_placement, "%s of struct %s is a runtime array, but %s",
             member_name(m, type, index), id_name(m, type->id),
             index + 1 != type->count ? "not the last member" : "the struct is no Block or BufferBlock");
-    bool has_heaps = m->has_capability[CAP_DescriptorHeapEXT];
-    bool may_hold_descriptor =
-        has_heaps || (m->has_capability[CAP_BindlessTextureNV] &&
-                      !(member->kinds_held & (KIND_ACCELERATION_STRUCTURE | KIND_TENSOR)));
-    uint32_t forbidden = HOLDS_OTHER_OPAQUE | (may_hold_descriptor ? 0 : HOLDS_DESCRIPTOR);
-    return !(member->holds & forbidden) || m->options->before_hlsl_legalization ||
-           fail_as(m, instruction, &rule_opaque_struct_member, has_heaps ? 11482 : 4667,
-                   "%s of struct %s has the opaque type `%s`", member_name(m, type, index),
-                   id_name(m, type->id), type_name(m, member));
+    return m->options->before_hlsl_legalization || check_opaque_member(m, instruction, type, index);
 }
 
 bool check_struct_type(Module *m, const Instruction *instruction) {
@@ -250,8 +259,8 @@ bool check_struct_type(Module *m, const Instruction *instruction) {
     for (uint32_t index = 0; index < type->count; index++) {
         const Member *member = &type->members[index];
         has_layout |= (member->qualifiers.offset & member->matrix_stride) != ABSENT;
-        if (UNLIKELY(member->type->holds &
-                     (HOLDS_NO_NULL | HOLDS_BLOCK | HOLDS_DESCRIPTOR | HOLDS_OTHER_OPAQUE)))
+        if (UNLIKELY(member->type->holds & (HOLDS_NO_NULL | HOLDS_BLOCK | HOLDS_DESCRIPTOR |
+                                            HOLDS_OTHER_OPAQUE | HOLDS_FIXED_POINTER)))
             is_sound &= check_unusual_member(m, instruction, type, index);
     }
     if (has_layout) type->holds |= HOLDS_LAYOUT;
@@ -272,13 +281,15 @@ static bool is_vulkan_storage_class(uint32_t storage_class) {
 }
 
 static bool check_untyped_pointer_type(Module *m, const Instruction *instruction, uint32_t storage_class) {
+    const char *missing =
+        storage_class == SpvStorageClassWorkgroup ? " without OpCapability WorkgroupMemoryExplicitLayoutKHR"
+        : storage_class == SpvStorageClassUniformConstant ? " without OpCapability DescriptorHeapEXT"
+                                                          : "";
     return !m->is_vulkan || needs_explicit_layout(m, storage_class) ||
-           storage_class == SpvStorageClassUniformConstant || storage_class == SpvStorageClassImage ||
+           (storage_class == SpvStorageClassUniformConstant && m->has_capability[CAP_DescriptorHeapEXT]) ||
+           storage_class == SpvStorageClassImage ||
            fail(m, instruction, &rule_untyped_pointer_class, "an untyped pointer cannot point to %s memory%s",
-                storage_class_name(storage_class),
-                storage_class == SpvStorageClassWorkgroup
-                    ? " without OpCapability WorkgroupMemoryExplicitLayoutKHR"
-                    : "");
+                storage_class_name(storage_class), missing);
 }
 
 static void note_physical_pointer(Module *m, const Instruction *instruction, Type *type) {

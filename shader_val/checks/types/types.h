@@ -15,7 +15,7 @@ enum {
     // Offsets, strides or Block. A pointer has it only if its storage class forbids them.
     HOLDS_LAYOUT = 1 << 23,
     HOLDS_DESCRIPTOR = 1 << 24,
-    HOLDS_OTHER_OPAQUE = 1 << 25, // an opaque type that is no descriptor
+    HOLDS_OTHER_OPAQUE = 1 << 25, // an opaque type that is no descriptor and has no kind of its own
     HOLDS_PHYSICAL_POINTER = 1 << 26,
     HOLDS_WORKGROUP_POINTER = 1 << 27,
     HOLDS_FIXED_POINTER = 1 << 28, // one of a storage class that has no variable pointers
