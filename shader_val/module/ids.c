@@ -126,8 +126,7 @@ static bool may_precede(const Module *m, const uint32_t *words, uint32_t id) {
     case SpvOpExtInst:
     case SpvOpExtInstWithForwardRefsKHR: return debug_info_may_precede(m, words);
     case SpvOpConstantFunctionPointerINTEL: return m->ids[id].flags & ID_FUNCTION;
-    default:
-        return m->ids[id].flags & ID_FUNCTION && opcode_info(opcode_of(words))->section != SECTION_GLOBAL;
+    default: return m->ids[id].flags & ID_FUNCTION && opcode_info(opcode_of(words))->section == SECTION_BLOCK;
     }
 }
 
