@@ -79,6 +79,7 @@ bool is_generated_name(const char *name) {
 
 const char *name_stem(Arena *arena, const char *name) {
     if (!name) return NULL;
+    if (is_letter(name[0]) && !name[1]) return name;
     // Slang and glslang's HLSL front end name a varying by its path, as in `entryPointParam_main.uv`.
     const char *last_dot = strrchr(name, '.');
     char *stem = ARENA_RAW(arena, char, strlen(name) + 1);
@@ -96,6 +97,18 @@ const char *name_stem(Arena *arena, const char *name) {
 bool names_padding(const char *name) {
     for (Word word = word_at(name ? name : ""); word.length; word = word_after(word))
         if (is_among(word, "pad padding unused reserved dummy filler skip ignored")) return true;
+    return false;
+}
+
+bool names_representation(const char *name) {
+    const char *forms =
+        "as alias view raw packed bits byte bytes word words dword dwords scalar scalars vec vector "
+        "vectors uvec ivec half halves float floats double doubles int ints uint uints";
+    for (Word word = word_at(name ? name : ""); word.length; word = word_after(word)) {
+        if (is_among(word, forms)) return true;
+        // As in `u32`, `fp16` and `v4`.
+        if (is_among(word, "u i f fp v") && is_digit(word.start[word.length])) return true;
+    }
     return false;
 }
 

@@ -14,5 +14,7 @@ bool is_generated_name(const char *name);
 const char *name_stem(Arena *arena, const char *name);
 // Whether a member is only there to take up room, as `_pad0` and `unused` are.
 bool names_padding(const char *name);
+// Whether a name tells how data is represented, as `asFloats`, `words` and `data_u32` do.
+bool names_representation(const char *name);
 // Whether two names start with the same word.
 bool names_are_related(const char *a, const char *b);

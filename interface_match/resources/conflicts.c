@@ -122,14 +122,20 @@ static bool is_view(const Block *block) {
     return true;
 }
 
-// Views of unrelated structs are two resources after all.
+static bool may_be_named_as_view(const Block *user) {
+    return is_generated_name(user->type->name) || is_generated_name(user->members->name) ||
+           names_representation(user->type->name) || names_representation(user->members->name) ||
+           names_representation(variable_of(user)->name);
+}
+
+// Unless their names show them to be two resources after all, as `weights` and `counts` do.
 static bool are_views_of_one_buffer(const Block users[2]) {
     if (!is_view(&users[0]) || !is_view(&users[1])) return false;
-    const ShaderType *a = without_arrays(users[0].members->type), *b = without_arrays(users[1].members->type);
-    if (a->opcode != SpvOpTypeStruct || b->opcode != SpvOpTypeStruct || !a->name || !b->name) return true;
-    return names_are_related(a->name, b->name) ||
+    return may_be_named_as_view(&users[0]) || may_be_named_as_view(&users[1]) ||
            names_are_related(users[0].type->name, users[1].type->name) ||
-           names_are_related(users[0].members->name, users[1].members->name);
+           names_are_related(users[0].members->name, users[1].members->name) ||
+           names_are_related(without_arrays(users[0].members->type)->name,
+                             without_arrays(users[1].members->type)->name);
 }
 
 static const ShaderType *image_of(const Block *user) {

@@ -76,6 +76,7 @@ static const SourceCase cases[] = {
      "varyings-swapped",
      "and `inNormal` receives `outTangent`",
      {TWO_OUTPUTS("outNormal", "outTangent"), TWO_INPUTS("inTangent", "inNormal")}},
+    {"swapped_letters", "varyings-swapped", NULL, {TWO_OUTPUTS("u", "v"), TWO_INPUTS("v", "u")}},
     {"swapped_in_other_styles",
      "varyings-swapped",
      NULL,
