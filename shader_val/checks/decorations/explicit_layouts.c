@@ -161,7 +161,7 @@ void check_explicit_layouts(Module *m) {
         const Demand *demand = &survey.demands[index];
         if (!demand->rules) continue;
         const Type *type = m->types.items[index];
-        measure_type(&survey.layouts, type);
+        measure_layout(&survey.layouts, type);
         uint8_t verdict = type->kind == KIND_STRUCT ? SOUND : verdicts[type->element->index];
         if (type->kind == KIND_STRUCT && type->struct_depth > 1)
             EACH (const Member, member, type->members, type->count)

@@ -98,6 +98,8 @@ static ArrayShape measure_array(const Layouts *layouts, const Type *type) {
         if (stride && is_element_sized)
             shape.room[measure] =
                 MIN(shape.room[measure], (int64_t)stride - (int64_t)shape.last_start[measure]);
+        else if (stride && stride < shape.last_start[measure])
+            shape.room[measure] = -1;
         uint32_t known = MAX(type->count, 1), starts = shape.starts[measure];
         uint32_t copies = measure == MEASURE_EXACT && type->kind == KIND_RUNTIME_ARRAY ? 16 : MIN(known, 16);
         for (uint32_t copy = 1; copy < copies && copy * stride % 16; copy++)
@@ -138,7 +140,7 @@ static Extent measure_struct(const Layouts *layouts, const Type *type) {
     return whole;
 }
 
-void measure_type(Layouts *layouts, const Type *type) {
+void measure_layout(Layouts *layouts, const Type *type) {
     TypeLayout *layout = layouts->types[type->index] = ARENA_RAW(layouts->m->arena, TypeLayout, 1);
     if (type->kind == KIND_STRUCT)
         layout->of_struct = measure_struct(layouts, type);

@@ -52,7 +52,7 @@ typedef struct Layouts {
 } Layouts;
 
 // The parts of the array or struct must be measured already.
-void measure_type(Layouts *layouts, const Type *type);
+void measure_layout(Layouts *layouts, const Type *type);
 // Of a member, or of `type` as one of its array elements, which inherit the layout of matrices.
 Extent extent_of(const Layouts *layouts, const Member *member, const Type *type);
 uint32_t alignment_of(const Extent *extent, const Type *type, LayoutRules rules);

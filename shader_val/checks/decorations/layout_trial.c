@@ -48,14 +48,21 @@ static const bool *members_with(Module *m, const Type *type, SpvDecoration kind)
     return has;
 }
 
+static bool lacks_stride(const LayoutTrial *trial, const Type *type) {
+    return type->kind & KIND_ARRAY && trial->layouts->types[type->index]->of_array.lacks_stride;
+}
+
+// spirv-val asks for the stride of a runtime array only when it finds that the elements overlap.
+static bool overlooks_stride(const LayoutTrial *trial, const Member *member) {
+    const Type *element = member->type->element;
+    if (member->type->kind != KIND_RUNTIME_ARRAY || trial->measure == MEASURE_EXACT) return false;
+    return trial->rules == LAYOUT_DECORATED || member->qualifiers.offset == ABSENT ||
+           (!lacks_stride(trial, element) &&
+            !extent_of(trial->layouts, member, element).size[MEASURE_LENIENT]);
+}
+
 static bool try_array_decorations(LayoutTrial *trial, Part part) {
-    const Type *type = part.member->type;
-    // spirv-val misses the stride of a runtime array only when it measures the elements.
-    if (type->kind == KIND_RUNTIME_ARRAY && trial->measure == MEASURE_LENIENT &&
-        (trial->rules == LAYOUT_DECORATED ||
-         !extent_of(trial->layouts, part.member, type->element).size[MEASURE_LENIENT]))
-        return true;
-    return !(type->kind & KIND_ARRAY) || !trial->layouts->types[type->index]->of_array.lacks_stride ||
+    return LIKELY(!lacks_stride(trial, part.member->type)) || overlooks_stride(trial, part.member) ||
            fail_part(trial, part, &rule_layout_decoration_missing, "has no ArrayStride");
 }
 
@@ -127,7 +134,7 @@ static bool try_strides(LayoutTrial *trial, Part part, uint32_t alignment) {
     const ArrayShape *shape = &trial->layouts->types[type->index]->of_array;
     Extent element = extent_of(trial->layouts, member, type->innermost);
     if (UNLIKELY(shape->stride_bits % alignment || shape->has_zero_stride ||
-                 shape->room[trial->measure] < (int64_t)element.size[trial->measure] || shape->is_open) &&
+                 shape->room[trial->measure] < (int64_t)element.size[trial->measure]) &&
         !fail_strides(trial, part, alignment))
         return false;
     if (UNLIKELY(type->element->holds & HOLDS_SPECIALIZED_LENGTH) && type->array_stride != ABSENT)

@@ -144,15 +144,24 @@ void note_untyped_access(Module *m, const Instruction *instruction, uint32_t poi
     ARRAY_PUSH(m->arena, memory_state(m)->layout_uses, (LayoutUse){type, storage_class, is_uniform_block});
 }
 
-// The type of the whole variable that an untyped chain's base is, or what a typed base points to.
-static const Type *known_base_type(const Module *m, uint32_t id) {
-    const Id *base = &m->ids[id];
-    if (base->type->kind == KIND_TYPED_POINTER) return base->type->element;
-    while (base->opcode == SpvOpCopyObject && base->root != id) {
-        id = words_of(m, id)[3];
-        base = &m->ids[id];
+// What a pointer is a copy of, through any number of copies.
+static uint32_t original_pointer(Module *m, uint32_t id) {
+    WordMap *originals = &memory_state(m)->original_pointers;
+    WordArray path = {0};
+    while (m->ids[id].opcode == SpvOpCopyObject && m->ids[id].root != id) {
+        uint32_t known = word_map_get(originals, id);
+        ARRAY_PUSH(m->arena, path, id);
+        id = known ? known : words_of(m, id)[3];
     }
-    const Variable *variable = global_variable(m, id);
+    ARRAY_EACH (const uint32_t, copy, path) *word_map_at(m->arena, originals, *copy) = id;
+    return id;
+}
+
+// The type of the whole variable that an untyped chain's base is, or what a typed base points to.
+static const Type *known_base_type(Module *m, uint32_t id) {
+    const Type *pointer = m->ids[id].type;
+    if (pointer->kind == KIND_TYPED_POINTER) return pointer->element;
+    const Variable *variable = global_variable(m, original_pointer(m, id));
     return variable ? variable->type : &no_type;
 }
 

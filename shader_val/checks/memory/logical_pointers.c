@@ -57,7 +57,7 @@ bool check_logical_pointer_use(Module *m, const Instruction *instruction) {
     switch (instruction->opcode) {
     case SpvOpConstantFunctionPointerINTEL: return true;
     case SpvOpFunctionCall: return check_call_pointers(m, instruction);
-    case SpvOpSpecConstantOp:
+
     case SpvOpSelect:
     case SpvOpPhi:
     case SpvOpFunction:

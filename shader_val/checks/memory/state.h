@@ -14,8 +14,9 @@ typedef struct MemoryState {
     uint32_t local_variable_count;
     uint32_t handle_width; // from OpSamplerImageAddressingModeNV; 0 without it
     bool has_variable_pointers, has_physical_pointers;
-    WordMap type_hashes;     // to the id of a type that must be unique
-    WordMap type_matches[2]; // pairs of ids, by whether offsets count
+    WordMap type_hashes;       // to the id of a type that must be unique
+    WordMap type_matches[2];   // pairs of ids, by whether offsets count
+    WordMap original_pointers; // of the results of OpCopyObject
     ARRAY(LayoutUse) layout_uses;
 } MemoryState;
 

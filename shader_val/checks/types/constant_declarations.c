@@ -166,12 +166,5 @@ bool check_spec_constant_operation(Module *m, const Instruction *instruction) {
                fail(m, instruction, &rule_spec_constant_operation,
                     "a specialization constant cannot use %s%s", opcode_name(opcode),
                     opcode == SpvOpUConvert ? " before SPIR-V 1.4" : " in a shader");
-    const OpcodeInfo *info = opcode_info(opcode);
-    for (uint32_t word = 4; word < MIN(instruction->count, info->id_end + 1u); word++) {
-        const Id *id = operand_id(m, instruction, word);
-        if (id->type != &no_type && !is_constant_or_undefined(id))
-            report(m, instruction, &rule_spec_constant_operand, "operand %s is an %s, not a constant",
-                   id_name(m, instruction->words[word]), opcode_name(id->opcode));
-    }
     return check_as_operation(m, instruction);
 }
