@@ -132,7 +132,9 @@ class ReflectTest(CommandTest):
             layout(binding = 0) uniform sampler filtering;
             layout(binding = 1) uniform sampler2D maps[4];
             layout(binding = 1) buffer Sums { vec4 sum; } sums[8];
-            void main() { sums[0].sum = texture(sampler2D(image, filtering), vec2(0)) + texture(maps[0], vec2(0)); }
+            void main() {
+                sums[0].sum = texture(sampler2D(image, filtering), vec2(0)) + texture(maps[0], vec2(0));
+            }
         """
         bindings = self.written_layout(self.glsl("a.comp", source))["bindings"]
         self.assertEqual(
