@@ -2,6 +2,7 @@
 #include "base/render.h"
 #include "fragment_rules.h"
 #include "interface_match/graphics/checks.h"
+#include "interface_match/linkage/skipped.h"
 #include "shader_val/specialize/spelling.h"
 
 typedef struct OutputInterface {
@@ -164,6 +165,12 @@ static void check_attachment(const OutputInterface *interface, uint32_t color) {
             "colour attachment %u blends with a SRC1 factor, but the fragment shader stores no output "
             "with index 1 at location %u",
             color, location);
+    else if (use_skips(source.stored->use, source.stored->member))
+        report_skipped_output(match, interface->stage, source.stored->use,
+                              arena_printf(match->arena, "fragment output %s at location %u",
+                                           describe_slot(match->arena, interface->stage, source.stored),
+                                           location),
+                              arena_printf(match->arena, "colour attachment %u is written with it", color));
     else if (demand.mask & ~source.stored_mask &&
              findings_wants(match->findings, &rule_fragment_output_too_narrow))
         finding =

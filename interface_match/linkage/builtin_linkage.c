@@ -1,4 +1,5 @@
 // Built-in outputs against the built-in inputs of the next stage.
+#include "interface_match/linkage/skipped.h"
 #include "interface_match/linkage/subjects.h"
 #include "linkage_rules.h"
 
@@ -102,6 +103,9 @@ static void check_builtin_written(const Match *match, const Stage *producer, con
 // A stage that does not even declare Position is taken to draw nothing on purpose.
 static void check_position_written(const Match *match, const Stage *producer, const Stage *fragment) {
     BuiltinUse position = find_builtin(producer->entry, SpvStorageClassOutput, SpvBuiltInPosition);
+    if (position.use && use_skips(position.use, position.member))
+        report_skipped_output(match, producer, position.use, "the built-in Position",
+                              "the rasterizer needs it");
     if (!position.use || position.is_written) return;
     Finding *finding =
         findings_add(match->findings, &rule_position_never_written,

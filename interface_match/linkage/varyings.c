@@ -2,6 +2,7 @@
 #include "interface_match/device/device.h"
 #include "interface_match/linkage/names.h"
 #include "interface_match/linkage/namesakes.h"
+#include "interface_match/linkage/skipped.h"
 #include "interface_match/linkage/subjects.h"
 #include "interface_match/linkage/type_match.h"
 #include "linkage_rules.h"
@@ -185,9 +186,18 @@ static void check_shapes(const StagePair *pair) {
 }
 
 static void check_written(const Link *link) {
-    if (!link->output || !link->input->is_read || link->output->is_written) return;
-    report(link, &rule_input_never_written, "%s is read, but %s is never written", the_input(link),
-           the_output(link));
+    const InterfaceSlot *output = link->output;
+    if (!output || !link->input->is_read) return;
+    if (!output->is_written) {
+        report(link, &rule_input_never_written, "%s is read, but %s is never written", the_input(link),
+               the_output(link));
+    } else if (use_skips(output->use, output->member)) {
+        const Stage *consumer = link->pair->inputs.stage;
+        report_skipped_output(link->pair->match, link->pair->outputs.stage, output->use, the_output(link),
+                              arena_printf(link->arena, "%s is read", the_input(link)))
+            ->stages |= consumer->kind;
+        *reported_flag(link->pair, link->input) = true;
+    }
 }
 
 // Transform feedback reads an output too, as may the other invocations of a tessellation control shader.

@@ -1,5 +1,6 @@
 // From a module, a name and specialization data to the shader that will run.
 #include "base/word_map.h"
+#include "interface_match/linkage/skipped.h"
 #include "interface_match/routes/stage_info.h"
 #include "stage_info_rules.h"
 
@@ -171,4 +172,5 @@ void resolve_stage(const Match *match, Stage *stage) {
     bool is_specialized = specialize_stage(match, stage);
     const EntryPoint *entry = stage->reflection ? find_entry(match, stage) : NULL;
     stage->entry = entry && is_specialized && check_specialized(match, stage) ? entry : NULL;
+    if (stage->entry) check_skipped_depth(match, stage);
 }

@@ -30,11 +30,11 @@ static void group_calls(Module *m) {
 }
 
 typedef struct Visit {
-    uint32_t entry;     // the last that reached the function, counted from 1
-    uint32_t caller;    // on the current path
+    uint32_t entry;  // the last that reached the function, counted from 1
+    uint32_t caller; // on the current path
     uint32_t next_call;
     uint32_t first_entry; // the first whose own function it is, counted from 1
-    bool is_on_path, has_reported_recursion;
+    bool is_on_path, is_ordered, has_reported_recursion;
 } Visit;
 
 typedef struct Linker {
@@ -80,6 +80,8 @@ static void walk_calls(Linker *linker, Entry *entry, uint32_t root) {
         const Function *function = &m->functions.items[at];
         Visit *visit = &linker->visits[at];
         if (visit->next_call == function->call_count) {
+            if (!visit->is_ordered) ARRAY_PUSH(m->arena, m->callees_first, at);
+            visit->is_ordered = true;
             visit->is_on_path = false;
             at = visit->caller;
             continue;
@@ -127,7 +129,8 @@ static void gather_modes(Linker *linker) {
 void link_entry_points(Module *m) {
     group_calls(m);
     resolve_functions(m);
-    Linker linker = {m, ARENA_NEW(m->arena, Visit, m->functions.count), ARENA_NEW(m->arena, uint32_t, m->variables.count)};
+    Linker linker = {m, ARENA_NEW(m->arena, Visit, m->functions.count),
+                     ARENA_NEW(m->arena, uint32_t, m->variables.count)};
     for (uint32_t number = m->entries.count; number; number--)
         linker.visits[function_index(m, &m->entries.items[number - 1])].first_entry = number;
     gather_modes(&linker);
@@ -141,7 +144,8 @@ void link_entry_points(Module *m) {
             entry->uses = first->uses;
         }
         if (first != entry && entry->function->stages & entry->stage) continue;
-        ARRAY_EACH (const uint32_t, index, entry->functions) m->functions.items[*index].stages |= entry->stage;
+        ARRAY_EACH (const uint32_t, index, entry->functions)
+            m->functions.items[*index].stages |= entry->stage;
     }
 }
 

@@ -126,3 +126,12 @@ void qualify_variable(const Module *m, Variable *variable) {
         }
     }
 }
+
+uint32_t workgroup_size_constant(const Module *m) {
+    if (!(m->entry_stages & STAGES_WORKGROUP)) return 0;
+    EACH (const Decoration, decoration, m->decorations.items + 1, m->decorations.count - 1)
+        if (decoration->kind == SpvDecorationBuiltIn && decoration->operands[0] == SpvBuiltInWorkgroupSize &&
+            m->ids[decoration->target].flags & ID_CONSTANT)
+            return decoration->target;
+    return 0;
+}

@@ -157,10 +157,12 @@ struct Module {
     ARRAY(Block) blocks;       // the first is unused
     WordArray edges;
     ReferenceArray global_uses;
-    WordArray spec_constants;  // ids
-    WordArray execution_modes; // offsets
+    WordArray spec_constants;          // ids
+    ReferenceArray workgroup_barriers; // with the block as the index
+    WordArray execution_modes;         // offsets
     ARRAY(Call) calls;
-    ARRAY(Entry) entries; // with only offset, model, stage and name until the `finally` hooks run
+    WordArray callees_first; // indexes of the functions that entry points reach
+    ARRAY(Entry) entries;    // with only offset, model, stage and name until the `finally` hooks run
 
     ARRAY(EntryDemand) entry_demands;
     ARRAY(ConstantDemand) constant_demands;

@@ -2,6 +2,7 @@
 
 #include "shader_val/module/debug_info.h"
 #include "shader_val/module/decoder.h"
+#include "shader_val/module/decorations.h"
 #include "shader_val/reflect/collect.h"
 #include "shader_val/reflect/graphs.h"
 
@@ -85,16 +86,6 @@ static ExecutionMode reflect_mode(Builder *builder, const uint32_t *words) {
             mode.operands[i] = reflect_amount(builder, word);
     }
     return mode;
-}
-
-// The constant that is the WorkgroupSize built-in, or 0.
-static uint32_t workgroup_size_constant(const Module *m) {
-    if (!(m->entry_stages & STAGES_WORKGROUP)) return 0;
-    EACH (const Decoration, decoration, m->decorations.items + 1, m->decorations.count - 1)
-        if (decoration->kind == SpvDecorationBuiltIn && decoration->operands[0] == SpvBuiltInWorkgroupSize &&
-            m->ids[decoration->target].flags & ID_CONSTANT)
-            return decoration->target;
-    return 0;
 }
 
 static EntryPoint reflect_entry(Builder *builder, const Entry *entry, uint32_t size_constant) {

@@ -68,6 +68,10 @@ bool use_writes(const VariableUse *use, uint32_t member) {
     return member == ABSENT ? use->access & ACCESS_WRITTEN : use->members_written & part_bit(member);
 }
 
+bool use_skips(const VariableUse *use, uint32_t member) {
+    return use->skipped && (member == ABSENT || use->skipped->members & part_bit(member));
+}
+
 static BuiltinUse builtin_use(const VariableUse *use, uint32_t member, const ShaderType *type) {
     return (BuiltinUse){use, member, type, use_reads(use, member), use_writes(use, member)};
 }

@@ -129,6 +129,12 @@ static inline uint64_t part_bit(uint32_t index) {
     return (uint64_t)1 << MIN(index, 63);
 }
 
+// An output that is stored on some paths to a return or an emitted vertex, and not on others.
+typedef struct SkippedOutput {
+    uint64_t members; // all bits if it is no struct
+    Origin store;
+} SkippedOutput;
+
 // How one entry point, with all that it calls, uses a global variable.
 typedef struct VariableUse {
     const ShaderVariable *variable;
@@ -136,7 +142,8 @@ typedef struct VariableUse {
     // Members of the struct that remains when the variable's arrays are peeled off. All bits for an
     // access to the whole, or if it is no struct. An initializer counts as a write.
     uint64_t members_read, members_written;
-    uint64_t elements_used; // of the outermost array; all bits unless every index is a fixed constant
+    uint64_t elements_used;       // of the outermost array; all bits unless every index is a fixed constant
+    const SkippedOutput *skipped; // may be NULL
 } VariableUse;
 
 typedef struct ExecutionMode {
@@ -185,6 +192,7 @@ bool declares_capability(const Reflection *reflection, SpvCapability capability)
 // Of one member of the variable's struct, or with ABSENT of any part of the variable.
 bool use_reads(const VariableUse *use, uint32_t member);
 bool use_writes(const VariableUse *use, uint32_t member);
+bool use_skips(const VariableUse *use, uint32_t member);
 
 // A built-in, be it a variable of its own or a member of a block.
 typedef struct BuiltinUse {

@@ -1,6 +1,6 @@
 // Gathers, for each entry point, the accesses of all the functions that it reaches.
 #include "shader_val/reflect/accesses.h"
-#include "shader_val/reflect/builder.h"
+#include "shader_val/reflect/skipped_outputs.h"
 
 #include <stdlib.h>
 
@@ -45,6 +45,7 @@ static void gather(Gatherer *gatherer, const Entry *entry, const VariableUse *ac
 void reflect_uses(Builder *builder, EntryPoint *entry_points) {
     Module *m = builder->m;
     const VariableUse *accesses = find_accesses(m);
+    const struct OutputFlow *flow = follow_outputs(m);
     Gatherer gatherer = {builder, ARENA_NEW(m->arena, VariableUse, m->variables.count)};
     for (uint32_t i = 0; i < m->entries.count; i++) {
         gatherer.listed.count = 0;
@@ -55,6 +56,7 @@ void reflect_uses(Builder *builder, EntryPoint *entry_points) {
         entry_points[i].uses = uses;
         entry_points[i].use_count = gatherer.listed.count;
         ARRAY_EACH (const uint32_t, index, gatherer.listed) {
+            gatherer.totals[*index].skipped = skipped_output(builder, flow, &m->entries.items[i], *index);
             *uses++ = gatherer.totals[*index];
             gatherer.totals[*index].variable = NULL;
         }

@@ -1,0 +1,10 @@
+// Outputs that a stage stores on some of its paths only.
+#pragma once
+
+#include "interface_match/stage.h"
+
+// For a use that use_skips. `output` names it, and `consumer` says what needs it, as in "the fragment stage
+// reads it".
+Finding *report_skipped_output(const Match *match, const Stage *stage, const VariableUse *use,
+                               const char *output, const char *consumer) COLD;
+void check_skipped_depth(const Match *match, const Stage *stage);

@@ -1,0 +1,225 @@
+// The instructions that need invocations to agree: barriers, derivatives and accesses through descriptor
+// arrays.
+#include "shader_val/checks/uniformity/divergence.h"
+#include "shader_val/module/constants.h"
+#include "shader_val/module/decorations.h"
+#include "uniformity_hooks.h"
+#include "uniformity_rules.h"
+
+// Each is a chain to write out, and a few show the way.
+enum { MOST_FINDINGS = 20 };
+
+typedef struct Use {
+    uint32_t offset, block;
+    uint32_t index, array; // of an access through a descriptor array
+    bool is_marked;        // NonUniform is somewhere on the way
+    uint32_t node;
+} Use;
+
+typedef ARRAY(Use) UseArray;
+
+bool note_barrier(Module *m, const Instruction *instruction) {
+    uint64_t scope;
+    if (constant_value(m, instruction->words[1], &scope) && scope == SpvScopeWorkgroup) {
+        ARRAY_PUSH(m->arena, m->workgroup_barriers, (Reference){m->block, offset_of(m, instruction)});
+    }
+    return true;
+}
+
+static bool is_descriptor_array(const Variable *variable) {
+    return variable && variable->binding != ABSENT && variable->type->kind & KIND_ARRAY &&
+           variable->type->count != 1;
+}
+
+static bool is_marked(const Module *m, uint32_t id) {
+    return find_decoration(m, id, SpvDecorationNonUniform);
+}
+
+// Follows a pointer or an image back to a descriptor array with a varying index.
+static void trace_resource(Module *m, UseArray *uses, Use use, uint32_t id) {
+    for (uint32_t steps = 0; steps < 16; steps++) {
+        const uint32_t *words = words_of(m, id);
+        uint32_t opcode = opcode_of(words);
+        use.is_marked |= is_marked(m, id);
+        if (opcode == SpvOpAccessChain || opcode == SpvOpInBoundsAccessChain) {
+            if (word_count_of(words) > 4 && is_descriptor_array(global_variable(m, words[3]))) {
+                use.array = words[3];
+                use.index = words[4];
+                use.is_marked |= is_marked(m, use.index);
+                if (!(m->ids[use.index].flags & ID_GLOBAL)) ARRAY_PUSH(m->arena, *uses, use);
+                return;
+            }
+        } else if (opcode == SpvOpLoad
+                       ? m->ids[id].type->kind & KIND_POINTER
+                       : opcode != SpvOpCopyObject && opcode != SpvOpImage && opcode != SpvOpSampledImage &&
+                             opcode != SpvOpImageTexelPointer) {
+            return;
+        }
+        id = words[3];
+    }
+}
+
+static bool is_implicit_derivative(uint32_t opcode) {
+    return (opcode >= SpvOpDPdx && opcode <= SpvOpFwidthCoarse) || opcode == SpvOpImageQueryLod ||
+           (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageSampleProjDrefImplicitLod &&
+            (opcode - SpvOpImageSampleImplicitLod) % 2 == 0) ||
+           opcode == SpvOpImageSparseSampleImplicitLod || opcode == SpvOpImageSparseSampleDrefImplicitLod;
+}
+
+// The id through which the instruction reads or writes a resource, or 0.
+static uint32_t accessed_resource(const Module *m, const uint32_t *words) {
+    uint32_t opcode = opcode_of(words);
+    if (opcode == SpvOpLoad)
+        return m->ids[words[3]].type->storage_class == SpvStorageClassUniformConstant ? 0 : words[3];
+    bool accesses = opcode == SpvOpStore || opcode_info(opcode)->flags & OPCODE_IS_ATOMIC ||
+                    (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageWrite) ||
+                    (opcode >= SpvOpImageSparseSampleImplicitLod && opcode <= SpvOpImageSparseDrefGather) ||
+                    opcode == SpvOpImageSparseRead;
+    return accesses ? words[opcode_info(opcode)->first_operand] : 0;
+}
+
+typedef struct Uses {
+    bool wants_descriptors, wants_derivatives;
+    UseArray descriptors, derivatives;
+} Uses;
+
+static void scan_block(Module *m, Uses *uses, uint32_t at, bool *takes_turns) {
+    EACH_INSTRUCTION (words, m, m->blocks.items[at].offset, m->blocks.items[at].terminator_offset) {
+        uint32_t opcode = opcode_of(words);
+        Use use = {(uint32_t)(words - m->words), at};
+        if (uses->wants_derivatives && is_implicit_derivative(opcode))
+            ARRAY_PUSH(m->arena, uses->derivatives, use);
+        *takes_turns |=
+            opcode == SpvOpGroupNonUniformBroadcastFirst || opcode == SpvOpSubgroupFirstInvocationKHR;
+        uint32_t resource = uses->wants_descriptors ? accessed_resource(m, words) : 0;
+        // After a broadcast, a branch may let the invocations with one index take their turn.
+        if (!resource || is_marked(m, resource) ||
+            (*takes_turns && m->blocks.items[at].predecessor_count == 1))
+            continue;
+        trace_resource(m, &uses->descriptors, use, resource);
+        if (m->ids[resource].opcode == SpvOpSampledImage)
+            trace_resource(m, &uses->descriptors, use, words_of(m, resource)[4]);
+    }
+}
+
+static Uses find_uses(Module *m) {
+    Uses uses = {.wants_derivatives = findings_wants(m->findings, &rule_divergent_derivative)};
+    // With descriptor heaps, every access is taken to be non-uniform.
+    if (!m->has_capability[CAP_DescriptorHeapEXT])
+        ARRAY_EACH (const Variable, variable, m->variables)
+            uses.wants_descriptors |= is_descriptor_array(variable);
+    if (!uses.wants_descriptors && !uses.wants_derivatives) return uses;
+    ARRAY_EACH (const Function, function, m->functions) {
+        bool takes_turns = false;
+        for (uint32_t at = function->first_block;
+             function->stages && at < function->first_block + function->block_count; at++)
+            if (is_reachable(&m->blocks.items[at])) scan_block(m, &uses, at, &takes_turns);
+    }
+    return uses;
+}
+
+static UseArray find_barriers(Module *m) {
+    UseArray barriers = {0};
+    ARRAY_EACH (const Reference, barrier, m->workgroup_barriers) {
+        const Block *block = &m->blocks.items[barrier->index];
+        const Function *function = &m->functions.items[block->function];
+        if (function->stages && is_reachable(block) &&
+            (function->is_called || barrier->index != function->first_block))
+            ARRAY_PUSH(m->arena, barriers, (Use){barrier->offset, barrier->index});
+    }
+    return barriers;
+}
+
+static const Rule *unmarked_index_rule(const Module *m, const Use *use) {
+    const Variable *array = global_variable(m, use->array);
+    bool is_uniform_buffer =
+        array->storage_class == SpvStorageClassUniform && array->type->innermost->flags & QUALIFIER_BLOCK;
+    bool draws =
+        m->functions.items[m->blocks.items[use->block].function].stages & ~(STAGES_WORKGROUP | STAGES_RAY);
+    bool is_like_opengl = is_uniform_buffer && draws && array->type->kind == KIND_SIZED_ARRAY &&
+                          !m->has_capability[CAP_ShaderNonUniform];
+    return is_like_opengl ? &rule_nonuniform_block_index : &rule_nonuniform_missing;
+}
+
+static void report_use(const Tracer *tracer, const Use *use) {
+    Module *m = tracer->m;
+    Instruction instruction = instruction_at(m, use->offset);
+    const char *source = name_source(tracer, source_of(tracer, use->node)),
+               *name = opcode_name(instruction.opcode), *last_step;
+    Finding *finding;
+    if (tracer->company == COMPANY_WORKGROUP) {
+        finding = report(m, &instruction, &rule_divergent_barrier,
+                         "not all invocations of the workgroup may reach this barrier, as that depends on %s",
+                         source);
+        last_step = "and only some reach the barrier";
+    } else if (tracer->company == COMPANY_QUAD) {
+        finding =
+            report(m, &instruction, &rule_divergent_derivative,
+                   "%s needs derivatives, but whether an invocation reaches it depends on %s", name, source);
+        last_step = "and only some of a quad get here";
+    } else {
+        const char *array = id_name(m, use->array);
+        finding =
+            use->is_marked
+                ? report(m, &instruction, &rule_nonuniform_misplaced,
+                         "the index into descriptor array %s depends on %s, but NonUniform is not on the "
+                         "operand that %s uses",
+                         array, source, name)
+                : report(m, &instruction, unmarked_index_rule(m, use),
+                         "the index into descriptor array %s depends on %s, but is not marked NonUniform",
+                         array, source);
+        last_step = arena_printf(m->arena, "and they use different elements of %s", array);
+    }
+    finding->detail = describe_chain(tracer, use->node, use->offset, last_step);
+    finding->help = tracer->company == COMPANY_WORKGROUP
+                        ? "move the barrier to where all invocations pass, and do not return before it"
+                    : tracer->company == COMPANY_QUAD
+                        ? "compute it before the branch, or use an explicit level or gradients"
+                    : use->is_marked
+                        ? "decorate that operand; in GLSL, wrap all of it in nonuniformEXT"
+                        : "wrap the index in nonuniformEXT, or in HLSL in NonUniformResourceIndex";
+}
+
+// What uses have in common if one change mends them all: the array, or the nearest divergent branch.
+static uint32_t cause_of(Tracer *tracer, const Use *use) {
+    if (use->array) return use->array;
+    uint32_t node = use->node;
+    while (tracer->nodes.items[node].kind != NODE_BRANCH && tracer->nodes.items[node].cause != node)
+        node = tracer->nodes.items[node].cause;
+    // Later uses need not walk that far again.
+    for (uint32_t at = use->node, next; at != node; at = next) {
+        next = tracer->nodes.items[at].cause;
+        tracer->nodes.items[at].cause = node;
+    }
+    return node;
+}
+
+static bool judge(Module *m, const Outline *outline, Company company, UseArray uses) {
+    if (!uses.count) return true;
+    Tracer tracer = start_tracing(m, outline, company);
+    ARRAY_EACH (Use, use, uses)
+        use->node = ask(&tracer, use->array ? (Node){NODE_VALUE, WHOLE, use->index, m->ids[use->index].block}
+                                            : (Node){NODE_REACH, 0, use->block, use->block});
+    bool is_complete = trace(&tracer);
+    WordMap reported = {0};
+    ARRAY_EACH (const Use, use, uses)
+        if (tracer.nodes.items[use->node].cause && reported.count < MOST_FINDINGS &&
+            !(*word_map_at(m->arena, &reported, cause_of(&tracer, use)))++)
+            report_use(&tracer, use);
+    return is_complete;
+}
+
+void check_uniformity(Module *m) {
+    if (m->findings->error_count || m->is_incomplete || !m->has_capability[CAP_Shader]) return;
+    UseArray barriers = find_barriers(m);
+    Uses uses = find_uses(m);
+    if (!barriers.count && !uses.descriptors.count && !uses.derivatives.count) return;
+    Outline outline = outline_module(m);
+    bool is_complete = judge(m, &outline, COMPANY_WORKGROUP, barriers);
+    is_complete &= judge(m, &outline, COMPANY_SUBGROUP, uses.descriptors);
+    is_complete &= judge(m, &outline, COMPANY_QUAD, uses.derivatives);
+    if (!is_complete)
+        report(
+            m, NULL, &rule_uniformity_incomplete,
+            "the module's calls and variables are too tangled to trace all that differs between invocations");
+}
