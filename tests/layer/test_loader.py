@@ -49,6 +49,10 @@ class Enabling(LayerTest):
         # That layer asks more of a driver than the test driver has.
         del self.environment["VK_DRIVER_FILES"]
         self.environment |= {name: os.environ[name] for name in ["VK_DRIVER_FILES"] if name in os.environ}
+        # Its manifest names its library without a folder.
+        self.environment.setdefault("LD_LIBRARY_PATH", str(SDK / "lib"))
+        # Lavapipe's compiler leaks.
+        self.environment["ASAN_OPTIONS"] = "detect_leaks=0"
         for first, second in (LAYER, KHRONOS), (KHRONOS, LAYER):
             with self.subTest(first=first):
                 steps = f"layer={first} layer={second} open tools clean faulty close"
