@@ -129,16 +129,14 @@ static bool is_shader_operation(const Module *m, uint32_t opcode) {
     case SpvOpIMul:
     case SpvOpUDiv:
     case SpvOpSDiv:
-    case SpvOpUMod:
-    case SpvOpSRem:
-    case SpvOpSMod:
     case SpvOpVectorShuffle:
     case SpvOpCompositeExtract:
     case SpvOpCompositeInsert:
     case SpvOpCooperativeMatrixLengthKHR:
     case SpvOpCooperativeMatrixLengthNV: return true;
     default:
-        return (opcode >= SpvOpLogicalEqual && opcode <= SpvOpSLessThanEqual) ||
+        return (opcode >= SpvOpUMod && opcode <= SpvOpSMod) ||
+               (opcode >= SpvOpLogicalEqual && opcode <= SpvOpSLessThanEqual) ||
                (opcode >= SpvOpShiftRightLogical && opcode <= SpvOpNot);
     }
 }
