@@ -122,12 +122,8 @@ static bool check_bool_visibility(Module *m, const Instruction *variable, const 
 static bool check_tile_attachment(Module *m, const Instruction *variable, const Type *type) {
     const Type *image = without_array(type);
     if (image->kind == KIND_SAMPLED_IMAGE) image = image->element;
-    if (image->kind != KIND_IMAGE) return true;
-    if (image->words[3] != SpvDim2D)
-        return fail_holding(m, variable, type, &rule_tile_attachment_type, 10693, "must be a 2D image");
-    return image->words[7] == 1 || image->words[7] == 2 ||
-           fail_holding(m, variable, type, &rule_tile_attachment_type, 10694,
-                        "must be a sampled or storage image");
+    return image->kind != KIND_IMAGE || image->words[3] == SpvDim2D ||
+           fail_holding(m, variable, type, &rule_tile_attachment_type, 10693, "must be a 2D image");
 }
 
 static bool check_resource_type(Module *m, const Instruction *variable, const Type *type) {
