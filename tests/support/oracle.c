@@ -2,8 +2,6 @@
 
 #include "tests/support/test.h"
 
-#include <spirv-tools/libspirv.h>
-
 static spv_target_env environment_of(const ValidatorOptions *options) {
     uint32_t minor = options->spirv_version >> 8 & 0xff;
     const char *name = options->vulkan == NOT_VULKAN ? arena_printf(test_arena(), "spv1.%u", minor)
@@ -31,8 +29,7 @@ static void set_limits(spv_validator_options theirs, const ValidatorLimits *ours
         spvValidatorOptionsSetUniversalLimit(theirs, (spv_validator_limit)i, limits[i]);
 }
 
-const char *oracle_objection(Code code, const ValidatorOptions *options) {
-    spv_context context = spvContextCreate(environment_of(options));
+Oracle oracle_open(const ValidatorOptions *options) {
     spv_validator_options theirs = spvValidatorOptionsCreate();
     set_limits(theirs, &options->limits);
     spvValidatorOptionsSetBeforeHlslLegalization(theirs, options->before_hlsl_legalization);
@@ -46,13 +43,27 @@ const char *oracle_objection(Code code, const ValidatorOptions *options) {
     spvValidatorOptionsSetAllowLocalSizeId(theirs, options->allow_local_size_id);
     spvValidatorOptionsSetAllowOffsetTextureOperand(theirs, options->allow_offset_texture_operand);
     spvValidatorOptionsSetAllowVulkan32BitBitwise(theirs, options->allow_any_bitwise_width);
+    return (Oracle){spvContextCreate(environment_of(options)), theirs};
+}
+
+void oracle_close(Oracle oracle) {
+    spvValidatorOptionsDestroy(oracle.options);
+    spvContextDestroy(oracle.context);
+}
+
+const char *oracle_ask(Oracle oracle, Code code) {
     spv_diagnostic diagnostic = NULL;
     spv_const_binary_t binary = {code.words, code.size / sizeof(uint32_t)};
     const char *objection = NULL;
-    if (spvValidateWithOptions(context, theirs, &binary, &diagnostic) != SPV_SUCCESS)
+    if (spvValidateWithOptions(oracle.context, oracle.options, &binary, &diagnostic) != SPV_SUCCESS)
         objection = arena_string(test_arena(), diagnostic ? diagnostic->error : "");
     spvDiagnosticDestroy(diagnostic);
-    spvValidatorOptionsDestroy(theirs);
-    spvContextDestroy(context);
+    return objection;
+}
+
+const char *oracle_objection(Code code, const ValidatorOptions *options) {
+    Oracle oracle = oracle_open(options);
+    const char *objection = oracle_ask(oracle, code);
+    oracle_close(oracle);
     return objection;
 }

@@ -4,8 +4,13 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
+struct VkQueue_T {
+    VK_LOADER_DATA loader;
+};
+
 struct VkDevice_T {
     VK_LOADER_DATA loader;
+    struct VkQueue_T queue;
     DriverLog log;
 };
 
@@ -24,6 +29,7 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info
     *created = calloc(1, sizeof **created);
     if (!*created) return VK_ERROR_OUT_OF_HOST_MEMORY;
     set_loader_magic_value(*created);
+    set_loader_magic_value(&(*created)->queue);
     (*created)->log.next_handle = 1;
     (*created)->log.command = (PFN_vkVoidFunction)do_nothing;
     return VK_SUCCESS;
@@ -31,6 +37,10 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info
 
 static void destroy_device(VkDevice device, const VkAllocationCallbacks *allocator) {
     free(device);
+}
+
+static void get_queue(VkDevice device, uint32_t family, uint32_t index, VkQueue *queue) {
+    *queue = &device->queue;
 }
 
 static DriverLog *get_log(VkDevice device) {
@@ -113,6 +123,7 @@ static void destroy_operation(VkDevice device, VkDeferredOperationKHR operation,
 static const DriverFunction functions[] = {
     OFFER(GetDeviceProcAddr, get_device_function),
     OFFER(DestroyDevice, destroy_device),
+    OFFER(GetDeviceQueue, get_queue),
     OFFER(GetDriverLogTEST, get_log),
     OFFER(CreateSampler, create_object),
     OFFER(CreateSamplerYcbcrConversion, create_object),

@@ -109,6 +109,7 @@ static void get_properties2(VkPhysicalDevice physical, VkPhysicalDevicePropertie
     values.maxComputeWorkgroupSubgroups = DRIVER_WORKGROUP_SUBGROUPS;
     values.maxDescriptorSetSubsampledSamplers = DRIVER_SUBSAMPLED_SAMPLERS;
     values.requiredSubgroupSizeStages = VK_SHADER_STAGE_COMPUTE_BIT;
+    values.maxMultiviewViewCount = 32; // the Khronos layer, which the benchmark runs here, reads it as signed
     for (VkBaseOutStructure *link = properties->pNext; link; link = link->pNext)
         EACH (const ChainedStruct, layout, property_structs, property_struct_count)
             EACH (const ChainedMember, member, property_members + layout->first_member,

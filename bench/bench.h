@@ -1,0 +1,52 @@
+// What the groups of measurements share. Each group has its own file and a row in main.c.
+#pragma once
+
+#include "bench/results.h"
+#include "tests/support/compile.h"
+
+typedef ARRAY(Code) CodeArray;
+
+typedef struct Corpus {
+    const char *name;
+    const char *folder; // NULL if the modules are generated
+    CodeArray modules;
+} Corpus;
+
+typedef struct Bench {
+    Arena *arena;
+    uint32_t rounds;
+    uint32_t divisor; // of every size; 1 but for a trial run
+    ValidatorOptions options;
+    CodeArray compute, vertex, fragment;
+    ARRAY(Corpus) corpora; // the generated shaders, then the user's folder
+    Results results;
+} Bench;
+
+typedef void Group(Bench *bench);
+
+Group measure_validation, measure_layer, measure_scaling, measure_memory, measure_threads;
+
+// One line on standard error, and exit status 2.
+_Noreturn void abandon(const char *format, ...) PRINTF_LIKE(1);
+
+static inline uint32_t scaled(const Bench *bench, uint32_t count) {
+    return MAX(count / bench->divisor, 1);
+}
+
+// Of all threads of the process.
+double cpu_seconds(void);
+
+// The shortest of several timings. Zero is one with no timing yet.
+typedef struct Best {
+    double seconds;
+    uint32_t count;
+} Best;
+
+static inline void note_time(Best *best, double seconds) {
+    if (!best->count++ || seconds < best->seconds) best->seconds = seconds;
+}
+
+// Work that takes seconds evens out its own noise, so it gets fewer rounds.
+static inline bool wants_round(const Bench *bench, Best best) {
+    return best.count < bench->rounds && best.count * best.seconds < 10;
+}

@@ -1,0 +1,53 @@
+// What Tenon adds to an application's calls, beside what the Khronos layer adds.
+#include "bench/validation.h"
+#include "bench/workloads.h"
+#include "tests/layer/driver/driver.h"
+
+enum { NO_LAYER, TENON, KHRONOS, LAYER_COUNT };
+
+static void race_layers(Bench *bench, Context *devices, const char *work, Workload *workload, uint32_t count,
+                        uint32_t factor) {
+    Best best[LAYER_COUNT] = {0};
+    for (uint32_t round = 0; round < bench->rounds; round++)
+        for (int layer = 0; layer < LAYER_COUNT; layer++) {
+            if (!wants_round(bench, best[layer])) continue;
+            note_time(&best[layer], workload(bench, &devices[layer], count));
+            finish_work(&devices[layer]);
+        }
+    Race race = {work, "Khronos layer", best[TENON].seconds - best[NO_LAYER].seconds,
+                 best[KHRONOS].seconds - best[NO_LAYER].seconds};
+    add_race(&bench->results, race, factor,
+             arena_printf(bench->arena, "adds %s against %s", spell_seconds(bench->arena, race.own_seconds),
+                          spell_seconds(bench->arena, race.peer_seconds)));
+}
+
+static void compare_command_pointers(Bench *bench, Context *vk) {
+    static const char *const names[] = {"vkCmdDraw",          "vkCmdDrawIndexed",       "vkCmdDrawIndirect",
+                                        "vkCmdDispatch",      "vkCmdDispatchIndirect",  "vkCmdBindPipeline",
+                                        "vkCmdPushConstants", "vkCmdBindDescriptorSets"};
+    PFN_vkVoidFunction drivers = DEVICE_FUNCTION(vk, vkGetDriverLogTEST)(vk->device)->command;
+    size_t count = 0;
+    EACH (const char *const, name, names, COUNT_OF(names))
+        count += vkGetDeviceProcAddr(vk->device, *name) == drivers;
+    add_result(&bench->results, "Draws, dispatches and binds", "all", count == COUNT_OF(names),
+               "%zu of %zu pointers are the driver's own", count, COUNT_OF(names));
+}
+
+void measure_layer(Bench *bench) {
+    Context devices[LAYER_COUNT];
+    open_device(&devices[NO_LAYER], NULL);
+    open_device(&devices[TENON], TENON_LAYER);
+    open_device(&devices[KHRONOS], KHRONOS_LAYER);
+    uint32_t count = bench->compute.count;
+    race_layers(bench, devices,
+                arena_printf(bench->arena, "Layer: %u compute modules (%s), %u specializations each", count,
+                             spell_bytes(bench->arena, (double)total_size(bench->compute)), SPECIALIZATIONS),
+                time_compute_pipelines, count, 100);
+    count = scaled(bench, 5000);
+    race_layers(bench, devices,
+                arena_printf(bench->arena, "Layer: %u graphics pipelines that share %u modules", count,
+                             bench->vertex.count + bench->fragment.count),
+                time_graphics_pipelines, count, 20);
+    compare_command_pointers(bench, &devices[TENON]);
+    EACH (Context, vk, devices, LAYER_COUNT) context_close(vk);
+}

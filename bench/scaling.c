@@ -1,0 +1,129 @@
+// The time and memory of ten times the input.
+#include "bench/shapes.h"
+#include "bench/validation.h"
+#include "bench/workloads.h"
+
+enum { GROWTH = 10, ALLOWED_GROWTH = 12 };
+
+typedef struct Sample {
+    uint32_t count;
+    Code code;
+    Best time;
+    size_t bytes;
+} Sample;
+
+typedef struct Subject {
+    const char *route, *unit;
+    uint32_t count;
+    Shape *shape; // NULL if the generated shaders are used
+    // Sets the sample's bytes, and returns the CPU seconds.
+    double (*run)(const Bench *bench, Context *vk, Sample *sample);
+} Subject;
+
+// The untouched end of the newest chunk costs nothing.
+static size_t bytes_in_use(const Arena *arena) {
+    return arena->reserved - (size_t)(arena->end - arena->next);
+}
+
+static double run_validator(const Bench *bench, Context *vk, Sample *sample) {
+    (void)vk;
+    Arena scratch = {0}, keep = {.parent = &scratch};
+    double start = cpu_seconds();
+    const char *objection = validate_once(bench, sample->code, &scratch, &keep);
+    double seconds = cpu_seconds() - start;
+    if (objection) abandon("a large generated module is invalid: %s", objection);
+    sample->bytes = bytes_in_use(&scratch) + bytes_in_use(&keep);
+    arena_free(&keep);
+    arena_free(&scratch);
+    return seconds;
+}
+
+// Creates the module, a layout with that many further bindings, and a pipeline for that many entry points.
+static double run_compute(Context *vk, Sample *sample, uint32_t binding_count, uint32_t entry_count) {
+    VkDescriptorSetLayoutBinding *bindings =
+        ARENA_NEW(&vk->arena, VkDescriptorSetLayoutBinding, binding_count + 1);
+    for (uint32_t i = 0; i <= binding_count; i++)
+        bindings[i] = (VkDescriptorSetLayoutBinding)BINDING(i, STORAGE_BUFFER, 1, COMPUTE_BIT);
+    const char **names = ARENA_NEW(&vk->arena, const char *, entry_count);
+    for (uint32_t i = 0; i < entry_count; i++) names[i] = i ? arena_printf(&vk->arena, "entry%u", i) : "main";
+    double start = cpu_seconds();
+    VkComputePipelineCreateInfo info = compute_info(
+        stage_info(VK_SHADER_STAGE_COMPUTE_BIT, create_module(vk, sample->code.words, sample->code.size)),
+        SETS_LAYOUT(vk, make_set_layout(vk, 0, binding_count + 1, bindings)));
+    EACH (const char *, name, names, entry_count) {
+        info.stage.pName = *name;
+        create_compute(vk, info);
+    }
+    return cpu_seconds() - start;
+}
+
+static double run_bindings(const Bench *bench, Context *vk, Sample *sample) {
+    (void)bench;
+    return run_compute(vk, sample, sample->count, 1);
+}
+
+static double run_entry_points(const Bench *bench, Context *vk, Sample *sample) {
+    (void)bench;
+    return run_compute(vk, sample, 0, sample->count);
+}
+
+static double run_pipelines(const Bench *bench, Context *vk, Sample *sample) {
+    return time_graphics_pipelines(bench, vk, sample->count);
+}
+
+static double run_libraries(const Bench *bench, Context *vk, Sample *sample) {
+    return time_graphics_libraries(bench, vk, sample->count);
+}
+
+static double run_once(const Bench *bench, Context *vk, const Subject *subject, Sample *sample) {
+    double seconds = subject->run(bench, vk, sample);
+    if (subject->run == run_validator) return seconds;
+    size_t held = layer_heap_bytes();
+    finish_work(vk);
+    sample->bytes = held - layer_heap_bytes();
+    return seconds;
+}
+
+static void measure(Bench *bench, Context *vk, const Subject *subject) {
+    Sample small = {scaled(bench, subject->count)}, large = {GROWTH * small.count};
+    if (subject->shape) {
+        small.code = build_shape(subject->shape, small.count);
+        large.code = build_shape(subject->shape, large.count);
+        // SPIRV-Tools takes minutes over some of the large ones.
+        require_valid(bench, small.code);
+    }
+    // These rounds are short, so there can be more of them.
+    for (uint32_t round = 0; round < 3 * bench->rounds; round++) {
+        note_time(&small.time, run_once(bench, vk, subject, &small));
+        note_time(&large.time, run_once(bench, vk, subject, &large));
+    }
+    Arena *arena = bench->arena;
+    double time = large.time.seconds / small.time.seconds, memory = (double)large.bytes / (double)small.bytes;
+    const char *size =
+        subject->shape ? arena_printf(arena, " (%s)", spell_bytes(arena, (double)large.code.size)) : "";
+    add_result(&bench->results,
+               arena_printf(arena, "%s: %u to %u %s%s", subject->route, small.count, large.count,
+                            subject->unit, size),
+               arena_printf(arena, "≤ %u×", ALLOWED_GROWTH), MAX(time, memory) <= ALLOWED_GROWTH,
+               "time %.1f× (%s), memory %.1f× (%s)", time, spell_seconds(arena, large.time.seconds), memory,
+               spell_bytes(arena, (double)large.bytes));
+}
+
+void measure_scaling(Bench *bench) {
+    static const Subject subjects[] = {
+        {"Validator", "statements in one function", 3000, write_long_function, run_validator},
+        {"Validator", "levels of nesting", 100, write_deep_nesting, run_validator},
+        {"Validator", "functions", 2000, write_functions, run_validator},
+        {"Validator", "entry points", 1000, write_entry_points, run_validator},
+        {"Validator", "struct types", 2000, write_types, run_validator},
+        {"Validator", "bindings", 1000, write_bindings, run_validator},
+        {"Layer", "bindings in one pipeline", 1000, write_bindings, run_bindings},
+        {"Layer", "entry points, a pipeline each", 1000, write_entry_points, run_entry_points},
+        {"Layer", "live graphics pipelines", 2000, NULL, run_pipelines},
+        {"Layer", "live pipeline libraries", 2000, NULL, run_libraries},
+    };
+    Context vk;
+    open_counted_device(&vk);
+    EACH (const Subject, subject, subjects, COUNT_OF(subjects)) measure(bench, &vk, subject);
+    context_close(&vk);
+}
