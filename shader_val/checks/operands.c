@@ -105,9 +105,6 @@ uint32_t word_with_flag(Module *m, const Instruction *instruction, uint32_t flag
 }
 
 bool check_operands_are_values(Module *m, const Instruction *instruction) {
-    if (instruction->opcode == SpvOpTypeForwardPointer ||
-        opcode_info(instruction->opcode)->flags & OPCODE_DECLARES_TYPE)
-        return true;
     uint32_t word = word_with_flag(m, instruction, ID_NOT_VALUE);
     return !word ||
            fail(m, instruction, &rule_operand_not_value, "%s is an %s, but %s of %s must be a value",

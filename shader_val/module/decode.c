@@ -2,7 +2,10 @@
 #include "shader_val/checks/dispatch.h"
 #include "shader_val/module/decoder.h"
 #include "shader_val/module/decorations.h"
+#include "shader_val/module/quick_operands.h"
 #include "structure_rules.h"
+
+enum { UNCHECKABLE = ID_POISON | USES_LATER_ID | IS_UNREADABLE };
 
 static inline uint32_t use_id(Module *m, const Instruction *instruction, uint32_t word) {
     uint32_t number = instruction->words[word];
@@ -42,35 +45,41 @@ static COLD void report_operand_fault(Module *m, const Instruction *instruction,
         break;
     case OPERANDS_UNKNOWN_VALUE:
         if (!is_excused_by_extension(m, instruction))
-            report(m, instruction, &rule_unknown_token, "%u is no valid %s", words[culprit->word], culprit->name);
+            report(m, instruction, &rule_unknown_token, "%u is no valid %s", words[culprit->word],
+                   culprit->name);
         break;
     case OPERANDS_NOT_A_SET:
         if (!is_poison(m, words[3]))
-            report(m, instruction, &rule_unknown_instruction_set, "%s is not the result of an OpExtInstImport",
-                   id_name(m, words[3]));
+            report(m, instruction, &rule_unknown_instruction_set,
+                   "%s is not the result of an OpExtInstImport", id_name(m, words[3]));
         break;
     default:
         if (!is_poison(m, words[1]))
-            report(m, instruction, &rule_literal_number, "the literal of %s takes its type from %s, which is no %s",
-                   name, id_name(m, words[1]), instruction->opcode == SpvOpSwitch ? "integer" : "scalar number");
+            report(m, instruction, &rule_literal_number,
+                   "the literal of %s takes its type from %s, which is no %s", name, id_name(m, words[1]),
+                   instruction->opcode == SpvOpSwitch ? "integer" : "scalar number");
     }
 }
 
 static void check_literal(Module *m, const Instruction *instruction, const Operand *operand) {
-    uint32_t used_bits = operand->type->width % 32, top = instruction->words[operand->word + operand->length - 1];
+    uint32_t used_bits = operand->type->width % 32,
+             top = instruction->words[operand->word + operand->length - 1];
     if (!used_bits) return;
     bool is_negative = operand->type->kind == KIND_SINT && top >> (used_bits - 1) & 1;
     if ((is_negative ? ~top : top) >> used_bits)
-        report(m, instruction, &rule_literal_number, "literal 0x%08x is not a %u-bit value %s to 32 bits", top,
-               operand->type->width, operand->type->kind == KIND_SINT ? "sign-extended" : "zero-extended");
+        report(m, instruction, &rule_literal_number, "literal 0x%08x is not a %u-bit value %s to 32 bits",
+               top, operand->type->width,
+               operand->type->kind == KIND_SINT ? "sign-extended" : "zero-extended");
 }
 
-static inline void require_token(Module *m, const Instruction *instruction, OperandKind kind, const Token *token) {
-    if (token && !m->decoder->is_met[token->requirement]) check_operand_requirement(m, instruction, kind, token);
+static inline void require_token(Module *m, const Instruction *instruction, OperandKind kind,
+                                 const Token *token) {
+    if (token && !m->decoder->is_met[token->requirement])
+        check_operand_requirement(m, instruction, kind, token);
 }
 
 // Returns the flags of the ids.
-static uint32_t use_operands_by_grammar(Module *m, const Instruction *instruction) {
+static NOINLINE uint32_t use_operands_by_grammar(Module *m, const Instruction *instruction) {
     OperandList *list = &m->decoder->operands;
     OperandFault fault = read_operands(m, instruction, list);
     if (UNLIKELY(fault)) {
@@ -87,11 +96,21 @@ static uint32_t use_operands_by_grammar(Module *m, const Instruction *instructio
                 require_token(m, instruction, operand->kind, find_enumerant(operand->kind, bits & -bits));
             break;
         default:
-            if (operand->kind == OPERAND_LiteralContextDependentNumber) check_literal(m, instruction, operand);
+            if (operand->kind == OPERAND_LiteralContextDependentNumber)
+                check_literal(m, instruction, operand);
             if (operand->kind == OPERAND_LiteralExtInstInteger)
                 require_token(m, instruction, operand->kind, operand->token);
         }
     }
+    return flags;
+}
+
+static inline uint32_t use_operands(Module *m, const Instruction *instruction, uint32_t index) {
+    uint64_t ids = 0;
+    if (UNLIKELY(m->decoder->is_sparse || !find_ids_quickly(m, instruction, index, &ids)))
+        return use_operands_by_grammar(m, instruction);
+    uint32_t flags = 0;
+    for (; ids; ids &= ids - 1) flags |= use_id(m, instruction, (uint32_t)__builtin_ctzll(ids));
     return flags;
 }
 
@@ -102,7 +121,7 @@ static inline uint32_t use_result_type(Module *m, Instruction *instruction) {
         instruction->type = operand_id(m, instruction, 1)->declared;
         return instruction->type->value_flags;
     }
-    if (!(flags & (ID_POISON | USES_LATER_ID | IS_UNREADABLE)))
+    if (!(flags & UNCHECKABLE))
         report(m, instruction, &rule_not_a_type, "the result type %s is not a type",
                id_name(m, instruction->words[1]));
     return ID_POISON | (flags & IS_UNREADABLE);
@@ -123,7 +142,14 @@ static inline uint32_t claim_result(Module *m, Instruction *instruction, uint32_
     return 0;
 }
 
-static inline void define_result(Module *m, const Instruction *instruction, const OpcodeInfo *info, uint32_t flags) {
+static inline void inherit_root(Module *m, const Instruction *instruction, const OpcodeInfo *info) {
+    if (!(info->flags & OPCODE_IS_ACCESS_CHAIN) && instruction->opcode != SpvOpCopyObject) return;
+    const Id *base = operand_id(m, instruction, access_chain_base_word(m, instruction->words));
+    if (base->type->kind & KIND_POINTER) m->ids[instruction->result].root = base->root;
+}
+
+static inline void define_result(Module *m, const Instruction *instruction, const OpcodeInfo *info,
+                                 uint32_t flags) {
     Id *id = &m->ids[instruction->result];
     id->type = instruction->type;
     id->offset = offset_of(m, instruction);
@@ -141,26 +167,25 @@ static inline void define_result(Module *m, const Instruction *instruction, cons
                  (info->flags & OPCODE_HAS_TYPE ? 0 : ID_NOT_VALUE);
     id->block = m->block;
     id->root = instruction->result;
-    if (flags & (ID_POISON | USES_LATER_ID | IS_UNREADABLE) || !(instruction->type->kind & KIND_POINTER)) return;
-    if (info->flags & OPCODE_IS_ACCESS_CHAIN || instruction->opcode == SpvOpCopyObject) {
-        const Id *base = operand_id(m, instruction, access_chain_base_word(m, instruction->words));
-        if (base->type->kind & KIND_POINTER) id->root = base->root;
-    }
+    if (!(flags & UNCHECKABLE) && instruction->type->kind & KIND_POINTER) inherit_root(m, instruction, info);
 }
 
 // For an instruction that cannot be checked now. A value keeps its declared type, so that its uses are.
-static void pass_over(Module *m, const Instruction *instruction, const OpcodeInfo *info, uint32_t flags) {
+static NOINLINE void pass_over(Module *m, const Instruction *instruction, const OpcodeInfo *info,
+                               uint32_t flags) {
     bool is_sound = !(flags & (ID_POISON | IS_UNREADABLE));
     if (flags & IS_UNREADABLE) {
         m->is_incomplete |= info->section < SECTION_GLOBAL || info->section == SECTION_UNKNOWN;
-        m->decoder->is_function_damaged |= info->section > SECTION_BLOCK && instruction->opcode != SpvOpExtInst;
+        m->decoder->is_function_damaged |=
+            info->section > SECTION_BLOCK && instruction->opcode != SpvOpExtInst;
         word_map_at(m->arena, &m->decoder->unreadable, offset_of(m, instruction))[0] = 1;
     }
     if (!instruction->result) return;
     bool may_wait = info->section == SECTION_BLOCK || instruction->opcode == SpvOpExtInst ||
                     instruction->opcode == SpvOpExtInstWithForwardRefsKHR ||
                     instruction->opcode == SpvOpConstantFunctionPointerINTEL;
-    if (is_sound && may_wait) declare(m, instruction);
+    if (is_sound && may_wait)
+        declare(m, instruction);
     else if (flags & IS_UNREADABLE || !may_wait || instruction->type == &no_type ||
              instruction->type->kind & (KIND_POINTER | KIND_VOID))
         m->ids[instruction->result].flags |= ID_POISON;
@@ -182,45 +207,112 @@ static inline void decode_instruction(Module *m, Instruction *instruction) {
         for (uint32_t word = info->first_operand, end = MIN(count, info->id_end); word < end; word++)
             flags |= use_id(m, instruction, word);
     } else if (LIKELY(index)) {
-        flags |= use_operands_by_grammar(m, instruction);
+        flags |= use_operands(m, instruction, index);
     } else {
         if (!is_excused_by_extension(m, instruction))
             report(m, instruction, &rule_unknown_token, "%u is no valid opcode", instruction->opcode);
         flags = IS_UNREADABLE;
     }
     if (UNLIKELY(!decoder->is_met[info->requirement])) check_opcode_requirement(m, instruction);
-    if (info->section != decoder->section) place_instruction(m, instruction, info->section, !(flags & IS_UNREADABLE));
+    if (info->section != decoder->section)
+        place_instruction(m, instruction, info->section, !(flags & IS_UNREADABLE));
     if (instruction->result) define_result(m, instruction, info, flags);
 
     if (info->section != SECTION_BLOCK && !(flags & IS_UNREADABLE)) {
-        if (info->section == SECTION_ANNOTATION) record_decoration(m, instruction);
-        else if (info->section == SECTION_ENTRY_POINT) declare_entry_point(m, instruction);
-        else if (info->section == SECTION_EXECUTION_MODE) ARRAY_PUSH(m->arena, m->execution_modes, offset_of(m, instruction));
-        else if (instruction->opcode == SpvOpTypeForwardPointer) declare_forward_pointer(m, instruction);
-        else if (!(flags & (ID_POISON | USES_LATER_ID)) && !declare(m, instruction)) flags |= ID_POISON;
+        if (info->section == SECTION_ANNOTATION)
+            record_decoration(m, instruction);
+        else if (info->section == SECTION_ENTRY_POINT)
+            declare_entry_point(m, instruction);
+        else if (info->section == SECTION_EXECUTION_MODE)
+            ARRAY_PUSH(m->arena, m->execution_modes, offset_of(m, instruction));
+        else if (instruction->opcode == SpvOpTypeForwardPointer)
+            declare_forward_pointer(m, instruction);
+        else if (!(flags & (ID_POISON | USES_LATER_ID)) && !declare(m, instruction))
+            flags |= ID_POISON;
     }
-    if (UNLIKELY(flags & (ID_POISON | USES_LATER_ID | IS_UNREADABLE))) pass_over(m, instruction, info, flags);
-    else if (instruction->opcode != SpvOpPhi) check_instruction(m, instruction, index, flags);
+    if (UNLIKELY(flags & UNCHECKABLE))
+        pass_over(m, instruction, info, flags);
+    else if (instruction->opcode != SpvOpPhi)
+        check_instruction(m, instruction, index, flags);
+}
+
+// Most of a module is runs of instructions that compute a value or store one, inside a block. This does
+// for them what decode_instruction would, and returns the offset of the first other instruction.
+static NOINLINE uint32_t decode_plain_code(Module *m, uint32_t offset) {
+    Decoder *decoder = m->decoder;
+    Id *ids = m->ids;
+    const uint32_t bound = m->bound, block = m->block, end = m->word_count;
+    for (uint32_t count; offset < end; offset += count) {
+        const uint32_t *words = m->words + offset;
+        uint32_t opcode = opcode_of(words), index = opcode_index(opcode), flags = 0, word = 1;
+        const OpcodeInfo *info = &opcode_infos[index];
+        count = word_count_of(words);
+        if (info->section != SECTION_BLOCK || count < info->least_words || count > info->most_plain_words ||
+            count > end - offset || !decoder->is_met[info->requirement])
+            break;
+        Instruction instruction = {words, &no_type, count, opcode};
+        if (info->first_operand == 3) {
+            uint32_t type = words[1], result = words[2];
+            if (type >= bound || result - 1 >= bound - 1 ||
+                (ids[type].flags & (ID_TYPE | ID_POISON)) != ID_TYPE || !ids[type].offset ||
+                ids[result].offset || ids[result].flags & ID_TYPE)
+                break;
+            instruction.type = ids[type].declared;
+            instruction.result = result;
+            flags = instruction.type->value_flags;
+            word = 3;
+        } else if (info->first_operand != 1) {
+            break;
+        }
+        decoder->offset = offset;
+        for (uint32_t id_end = MIN(count, info->id_end); word < id_end; word++) {
+            uint32_t number = words[word];
+            flags |= LIKELY(number < bound && ids[number].seen_until > block)
+                         ? ids[number].flags
+                         : note_use(m, &instruction, word);
+        }
+        if (instruction.result) {
+            Id *id = &ids[instruction.result];
+            id->type = instruction.type;
+            id->root = instruction.result;
+            id->block = block;
+            id->offset = offset;
+            id->seen_until = block + 1;
+            id->opcode = (uint16_t)opcode;
+            id->flags |= instruction.type->value_flags;
+        }
+        if (UNLIKELY(flags & UNCHECKABLE)) {
+            pass_over(m, &instruction, info, flags);
+            return offset + count;
+        }
+        if (instruction.type->kind & KIND_POINTER) inherit_root(m, &instruction, info);
+        check_instruction(m, &instruction, index, flags);
+    }
+    return offset;
 }
 
 static bool report_broken_framing(Module *m, uint32_t offset) {
     uint32_t count = word_count_of(m->words + offset);
-    Finding *finding =
-        count ? report(m, NULL, &rule_truncated, "the module is truncated: %s has %u words, but only %u are left",
-                       opcode_name(opcode_of(m->words + offset)), count, m->word_count - offset)
-              : report(m, NULL, &rule_zero_word_count, "an instruction has a word count of 0");
+    Finding *finding = count
+                           ? report(m, NULL, &rule_truncated,
+                                    "the module is truncated: %s has %u words, but only %u are left",
+                                    opcode_name(opcode_of(m->words + offset)), count, m->word_count - offset)
+                           : report(m, NULL, &rule_zero_word_count, "an instruction has a word count of 0");
     finding->word_offset = offset;
     return false;
 }
 
 bool decode_module(Module *m) {
-    for (uint32_t offset = HEADER_WORDS, count; offset < m->word_count; offset += count) {
+    for (uint32_t offset = HEADER_WORDS; offset < m->word_count;) {
         const uint32_t *words = m->words + offset;
-        count = word_count_of(words);
+        uint32_t count = word_count_of(words);
         if (UNLIKELY(count - 1 >= m->word_count - offset)) return report_broken_framing(m, offset);
         Instruction instruction = {words, &no_type, count, opcode_of(words)};
         m->decoder->offset = offset;
         decode_instruction(m, &instruction);
+        offset += count;
+        if (m->decoder->section == SECTION_BLOCK && !m->decoder->is_sparse)
+            offset = decode_plain_code(m, offset);
         if (UNLIKELY(m->decoder->must_stop)) return false;
     }
     m->decoder->offset = m->word_count;
@@ -238,12 +330,22 @@ static uint32_t final_flags(Module *m, const Instruction *instruction) {
     return flags;
 }
 
+// These have no check of their own, and may name any id.
+static bool only_names_target(const uint32_t *words) {
+    uint32_t opcode = opcode_of(words);
+    return opcode == SpvOpDecorate || opcode == SpvOpMemberDecorate || opcode == SpvOpName;
+}
+
 void check_deferred_instructions(Module *m) {
     Decoder *decoder = m->decoder;
     decoder->operands.renumber = NULL;
     const ForwardUse *use = decoder->forward_uses.items, *end = use ? use + decoder->forward_uses.count : use;
     while (use != end && !decoder->must_stop) {
         uint32_t offset = use->offset, flags = 0;
+        if (only_names_target(m->words + offset) && m->ids[use->id].offset) {
+            use++;
+            continue;
+        }
         bool is_readable = is_readable_instruction(m, offset);
         m->block = use->block;
         m->function = m->blocks.items[m->block].function;

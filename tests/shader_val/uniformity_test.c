@@ -110,7 +110,8 @@ static const Findings *findings_of(const char *stage, const char *source, DebugI
 static void run_row(const void *data) {
     const Row *row = data;
     for (DebugInfo debug = DEBUG_STRIPPED; debug <= DEBUG_NON_SEMANTIC; debug++) {
-        const Findings *findings = findings_of(row->stage, row->source, debug, "all");
+        const Findings *findings =
+            findings_of(row->stage, row->source, debug, DERIVATIVE ",nonuniform-block-index");
         EXPECT_FINDINGS(findings, row->expected);
         CHECK(findings->list.count <= 1);
     }
