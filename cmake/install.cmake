@@ -20,7 +20,7 @@ foreach(folder share/vulkan/implicit_layer.d share/vulkan/explicit_layer.d)
   install(FILES ${PROJECT_BINARY_DIR}/${folder}/VkLayer_tenon_validation.json DESTINATION ${folder})
 endforeach()
 install(DIRECTORY docs DESTINATION share/doc/tenon PATTERN CMakeLists.txt EXCLUDE)
-install(FILES README.md DESTINATION share/doc/tenon OPTIONAL)
+install(FILES README.md DESTINATION share/doc/tenon)
 
 set(programs tenon)
 if(TENON_BUILD_TESTS)
