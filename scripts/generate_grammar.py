@@ -71,6 +71,11 @@ def enumerant_value(enumerant: Entry) -> int:
     return int(str(enumerant["value"]), 0)
 
 
+def category_of(kind: Entry) -> str:
+    name: str = kind["category"]
+    return "CATEGORY_" + {"BitEnum": "MASK", "ValueEnum": "ENUM"}.get(name, name.upper())
+
+
 def plain_shape(instruction: Entry) -> str:
     """Lengths at which the instruction is only ids and then only one-word literals; see OpcodeInfo."""
     start = first_operand_word(instruction)
@@ -117,18 +122,20 @@ class Tables:
         row += " /* opcode */" * ("class" in entry and bool(capabilities))
         return self.requirements.setdefault(row, len(self.requirements))
 
-    def operands(self, operands: list[Entry], prefix: str, owner: str) -> str:
+    def operand_rows(self, operands: list[Entry], prefix: str, owner: str) -> list[str]:
         rows = []
         for operand in operands:
             kind = prefix + operand["kind"] if prefix + operand["kind"] in self.kinds else operand["kind"]
             name = re.sub(r"['<>~]", "", operand.get("name", "").split(",")[0].split("\n")[0]).strip(" +")
             name = name or (owner if kind == "IdRef" else operand["kind"])
             quantity = QUANTITIES[operand.get("quantifier")]
-            rows.append(f"{{OPERAND_{kind}, QUANTITY_{quantity}, {c_string(name)}}}")
-        return f"{len(rows)}, {list_literal('OperandSpec', rows)}"
+            category = category_of(self.kinds[kind])
+            rows.append(f"{{OPERAND_{kind}, QUANTITY_{quantity}, {category}, {c_string(name)}}}")
+        return rows
 
     def token(self, name: str, value: int, requirement: int, operands: list[Entry], prefix: str = "") -> str:
-        return f'{{"{name}", {value}u, {requirement}, {self.operands(operands, prefix, name)}}}'
+        rows = self.operand_rows(operands, prefix, name)
+        return f'{{"{name}", {value}u, {requirement}, {len(rows)}, {list_literal("OperandSpec", rows)}}}'
 
     def kind_row(self, symbol: str, kind: Entry) -> str:
         tokens = [
@@ -140,8 +147,7 @@ class Tables:
             )
             for enumerant in sorted(kind.get("enumerants", []), key=enumerant_value)
         ]
-        category = {"BitEnum": "MASK", "ValueEnum": "ENUM"}.get(kind["category"], kind["category"].upper())
-        return f'{{"{kind["kind"]}", CATEGORY_{category}, {len(tokens)}, {list_literal("Token", tokens)}}},'
+        return f'{{"{kind["kind"]}", {category_of(kind)}, {len(tokens)}, {list_literal("Token", tokens)}}},'
 
     def instruction_token(self, instruction: Entry, prefix: str = "") -> str:
         operands = instruction.get("operands", [])[first_operand_word(instruction) - 1 :]
@@ -193,6 +199,17 @@ class Tables:
             lines += [f"const {declaration} = {{", *rows, "};"]
         return lines
 
+    def facts(self) -> list[str]:
+        """The core tables' rows as macros, which a compiler can fold into the code for one opcode."""
+        lines = []
+        for index, entry in enumerate(self.core["instructions"], 1):
+            name = entry["opname"]
+            rows = self.operand_rows(entry.get("operands", [])[first_operand_word(entry) - 1 :], "", name)
+            lines.append(f"#define INDEX_{name} {index}")
+            lines.append(f"#define INFO_{name} {self.opcode_row(entry).rstrip(',')}")
+            lines.append(f"#define OPERANDS_{name} {{{', '.join([*rows, '{0}'])}}}")
+        return lines
+
     def header(self) -> list[str]:
         capabilities = [f"CAP_{entry['enumerant']}" for entry in self.capabilities] + ["CAP_COUNT"]
         capabilities += [
@@ -225,6 +242,7 @@ def main() -> None:
     # The source comes first: writing it collects the requirements that the header counts.
     write_source(arguments.output / "grammar_tables.c", tables.source())
     write_source(arguments.output / "grammar_enums.h", tables.header())
+    write_source(arguments.output / "opcode_facts.h", tables.facts())
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ typedef struct OpcodeInfo {
 typedef enum Quantity { QUANTITY_ONE, QUANTITY_OPTIONAL, QUANTITY_REPEATED } Quantity;
 
 typedef struct OperandSpec {
-    uint8_t kind, quantity;
+    uint8_t kind, quantity, category;
     const char *name;
 } OperandSpec;
 
@@ -80,7 +80,13 @@ typedef struct Requirement {
     const uint16_t *capabilities, *extensions;
 } Requirement;
 
-typedef enum Category { CATEGORY_ID, CATEGORY_LITERAL, CATEGORY_COMPOSITE, CATEGORY_ENUM, CATEGORY_MASK } Category;
+typedef enum Category {
+    CATEGORY_ID,
+    CATEGORY_LITERAL,
+    CATEGORY_COMPOSITE,
+    CATEGORY_ENUM,
+    CATEGORY_MASK
+} Category;
 
 typedef struct OperandKindInfo {
     const char *name;

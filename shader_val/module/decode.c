@@ -1,4 +1,5 @@
 // The one pass over a module: frames each instruction, resolves its ids, places it, and has it checked.
+#include "opcode_facts.h"
 #include "shader_val/checks/dispatch.h"
 #include "shader_val/module/decoder.h"
 #include "shader_val/module/decorations.h"
@@ -7,7 +8,7 @@
 
 enum { UNCHECKABLE = ID_POISON | USES_LATER_ID | IS_UNREADABLE };
 
-static inline uint32_t use_id(Module *m, const Instruction *instruction, uint32_t word) {
+static ALWAYS_INLINE uint32_t use_id(Module *m, const Instruction *instruction, uint32_t word) {
     uint32_t number = instruction->words[word];
     if (LIKELY(number < m->bound && m->ids[number].seen_until > m->block)) return m->ids[number].flags;
     return note_use(m, instruction, word);
@@ -105,9 +106,9 @@ static NOINLINE uint32_t use_operands_by_grammar(Module *m, const Instruction *i
     return flags;
 }
 
-static inline uint32_t use_operands(Module *m, const Instruction *instruction, uint32_t index) {
+static ALWAYS_INLINE uint32_t use_operands(Module *m, const Instruction *instruction, OpcodeFacts facts) {
     uint64_t ids = 0;
-    if (UNLIKELY(m->decoder->is_sparse || !find_ids_quickly(m, instruction, index, &ids)))
+    if (UNLIKELY(m->decoder->is_sparse || !find_ids_quickly(m, instruction, facts, &ids)))
         return use_operands_by_grammar(m, instruction);
     uint32_t flags = 0;
     for (; ids; ids &= ids - 1) flags |= use_id(m, instruction, (uint32_t)__builtin_ctzll(ids));
@@ -115,7 +116,7 @@ static inline uint32_t use_operands(Module *m, const Instruction *instruction, u
 }
 
 // Returns the flags that the instruction inherits.
-static inline uint32_t use_result_type(Module *m, Instruction *instruction) {
+static ALWAYS_INLINE uint32_t use_result_type(Module *m, Instruction *instruction) {
     uint32_t flags = use_id(m, instruction, 1);
     if (LIKELY((flags & (ID_TYPE | ID_POISON)) == ID_TYPE)) {
         instruction->type = operand_id(m, instruction, 1)->declared;
@@ -127,7 +128,7 @@ static inline uint32_t use_result_type(Module *m, Instruction *instruction) {
     return ID_POISON | (flags & IS_UNREADABLE);
 }
 
-static inline uint32_t claim_result(Module *m, Instruction *instruction, uint32_t number) {
+static ALWAYS_INLINE uint32_t claim_result(Module *m, Instruction *instruction, uint32_t number) {
     if (UNLIKELY(number == 0 || number >= m->bound)) {
         report_bad_id(m, instruction, number);
         return IS_UNREADABLE;
@@ -148,8 +149,8 @@ static inline void inherit_root(Module *m, const Instruction *instruction, const
     if (base->type->kind & KIND_POINTER) m->ids[instruction->result].root = base->root;
 }
 
-static inline void define_result(Module *m, const Instruction *instruction, const OpcodeInfo *info,
-                                 uint32_t flags) {
+static ALWAYS_INLINE void define_result(Module *m, const Instruction *instruction, const OpcodeInfo *info,
+                                        uint32_t flags) {
     Id *id = &m->ids[instruction->result];
     id->type = instruction->type;
     id->offset = offset_of(m, instruction);
@@ -191,10 +192,17 @@ static NOINLINE void pass_over(Module *m, const Instruction *instruction, const 
         m->ids[instruction->result].flags |= ID_POISON;
 }
 
-static inline void decode_instruction(Module *m, Instruction *instruction) {
+// False where `declare` is sure to have nothing to record.
+static ALWAYS_INLINE bool may_declare(const OpcodeInfo *info, uint32_t opcode) {
+    return info->section != SECTION_NAME && info->section != SECTION_MERGE &&
+           info->section != SECTION_TERMINATOR && opcode != SpvOpLabel;
+}
+
+static ALWAYS_INLINE void decode_instruction(Module *m, Instruction *instruction, uint32_t opcode,
+                                             OpcodeFacts facts) {
     Decoder *decoder = m->decoder;
-    uint32_t index = opcode_index(instruction->opcode), count = instruction->count, flags = 0;
-    const OpcodeInfo *info = &opcode_infos[index];
+    uint32_t index = facts.index, count = instruction->count, flags = 0;
+    const OpcodeInfo *info = facts.info;
     if (UNLIKELY(decoder->is_sparse))
         for (uint32_t word = 1; word < MIN(info->first_operand, count); word++)
             renumber_id(m, &instruction->words[word]);
@@ -207,7 +215,7 @@ static inline void decode_instruction(Module *m, Instruction *instruction) {
         for (uint32_t word = info->first_operand, end = MIN(count, info->id_end); word < end; word++)
             flags |= use_id(m, instruction, word);
     } else if (LIKELY(index)) {
-        flags |= use_operands(m, instruction, index);
+        flags |= use_operands(m, instruction, facts);
     } else {
         if (!is_excused_by_extension(m, instruction))
             report(m, instruction, &rule_unknown_token, "%u is no valid opcode", instruction->opcode);
@@ -216,24 +224,63 @@ static inline void decode_instruction(Module *m, Instruction *instruction) {
     if (UNLIKELY(!decoder->is_met[info->requirement])) check_opcode_requirement(m, instruction);
     if (info->section != decoder->section)
         place_instruction(m, instruction, info->section, !(flags & IS_UNREADABLE));
-    if (instruction->result) define_result(m, instruction, info, flags);
+    if (info->flags & OPCODE_HAS_RESULT && instruction->result) define_result(m, instruction, info, flags);
 
-    if (info->section != SECTION_BLOCK && !(flags & IS_UNREADABLE)) {
+    if (info->section != SECTION_BLOCK && may_declare(info, opcode) && !(flags & IS_UNREADABLE)) {
         if (info->section == SECTION_ANNOTATION)
             record_decoration(m, instruction);
         else if (info->section == SECTION_ENTRY_POINT)
             declare_entry_point(m, instruction);
         else if (info->section == SECTION_EXECUTION_MODE)
             ARRAY_PUSH(m->arena, m->execution_modes, offset_of(m, instruction));
-        else if (instruction->opcode == SpvOpTypeForwardPointer)
+        else if (opcode == SpvOpTypeForwardPointer)
             declare_forward_pointer(m, instruction);
         else if (!(flags & (ID_POISON | USES_LATER_ID)) && !declare(m, instruction))
             flags |= ID_POISON;
     }
-    if (UNLIKELY(flags & UNCHECKABLE))
-        pass_over(m, instruction, info, flags);
-    else if (instruction->opcode != SpvOpPhi)
-        check_instruction(m, instruction, index, flags);
+    if (!(flags & UNCHECKABLE)) {
+        if (opcode != SpvOpPhi) check_instruction(m, instruction, index, flags);
+    } else if (info->flags & OPCODE_HAS_RESULT || flags & IS_UNREADABLE) {
+        pass_over(m, instruction, &opcode_infos[index], flags);
+    }
+}
+
+static NOINLINE void decode_any_instruction(Module *m, Instruction *instruction) {
+    uint32_t index = opcode_index(instruction->opcode);
+    const Token *token = &opcode_tokens[index];
+    decode_instruction(m, instruction, instruction->opcode,
+                       (OpcodeFacts){index, token->operand_count, &opcode_infos[index], token->operands});
+}
+
+#define DECODE_WITH_CONSTANT_FACTS(name)                                                                     \
+    case Spv##name: {                                                                                        \
+        static const OpcodeInfo info = INFO_##name;                                                          \
+        static const OperandSpec operands[] = OPERANDS_##name;                                               \
+        decode_instruction(m, instruction, Spv##name,                                                        \
+                           (OpcodeFacts){INDEX_##name, COUNT_OF(operands) - 1, &info, operands});            \
+        break;                                                                                               \
+    }
+
+// The commonest opcodes each get a copy of the decoder in which the compiler has settled what the grammar
+// decides.
+static ALWAYS_INLINE void decode_by_opcode(Module *m, Instruction *instruction) {
+    switch (instruction->opcode) {
+        DECODE_WITH_CONSTANT_FACTS(OpName)
+        DECODE_WITH_CONSTANT_FACTS(OpMemberName)
+        DECODE_WITH_CONSTANT_FACTS(OpDecorate)
+        DECODE_WITH_CONSTANT_FACTS(OpMemberDecorate)
+        DECODE_WITH_CONSTANT_FACTS(OpTypePointer)
+        DECODE_WITH_CONSTANT_FACTS(OpTypeVector)
+        DECODE_WITH_CONSTANT_FACTS(OpConstant)
+        DECODE_WITH_CONSTANT_FACTS(OpVariable)
+        DECODE_WITH_CONSTANT_FACTS(OpLabel)
+        DECODE_WITH_CONSTANT_FACTS(OpBranch)
+        DECODE_WITH_CONSTANT_FACTS(OpBranchConditional)
+        DECODE_WITH_CONSTANT_FACTS(OpSelectionMerge)
+        DECODE_WITH_CONSTANT_FACTS(OpExtInst)
+        DECODE_WITH_CONSTANT_FACTS(OpLine)
+    default: decode_any_instruction(m, instruction);
+    }
 }
 
 // Most of a module is runs of instructions that compute a value or store one, inside a block. This does
@@ -309,7 +356,7 @@ bool decode_module(Module *m) {
         if (UNLIKELY(count - 1 >= m->word_count - offset)) return report_broken_framing(m, offset);
         Instruction instruction = {words, &no_type, count, opcode_of(words)};
         m->decoder->offset = offset;
-        decode_instruction(m, &instruction);
+        decode_by_opcode(m, &instruction);
         offset += count;
         if (m->decoder->section == SECTION_BLOCK && !m->decoder->is_sparse)
             offset = decode_plain_code(m, offset);

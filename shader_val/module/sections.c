@@ -64,7 +64,8 @@ static bool place_in_block(Module *m, const Instruction *instruction) {
     }
     // A lost OpLabel or OpFunction strands all that follows it.
     if (!decoder->has_reported_stray)
-        report(m, instruction, &rule_outside_block, "%s must be in a block, %s", instruction_name(m, instruction),
+        report(m, instruction, &rule_outside_block, "%s must be in a block, %s",
+               instruction_name(m, instruction),
                is_in_function(m) ? "after an OpLabel and before its terminator" : "inside a function");
     decoder->has_reported_stray = decoder->is_function_damaged = m->is_incomplete = true;
     return false;
@@ -120,7 +121,8 @@ static void close_function(Module *m, uint32_t offset) {
         if (!decoder->is_function_damaged) check_control_flow(m, function);
     } else if (decoder->has_definitions && !decoder->is_function_damaged) {
         report_at(m, function->offset, &rule_section_order,
-                  "function %s has no body, so it must come before those that have one", id_name(m, function->id));
+                  "function %s has no body, so it must come before those that have one",
+                  id_name(m, function->id));
     }
     m->block = m->function = 0;
     decoder->section = SECTION_BETWEEN_FUNCTIONS;
@@ -129,8 +131,8 @@ static void close_function(Module *m, uint32_t offset) {
 static void expect_function_closed(Module *m, uint32_t offset) {
     if (!is_in_function(m)) return;
     if (!m->is_incomplete)
-        report_at(m, current_function(m)->offset, &rule_function_not_ended, "function %s has no OpFunctionEnd",
-                  id_name(m, current_function(m)->id));
+        report_at(m, current_function(m)->offset, &rule_function_not_ended,
+                  "function %s has no OpFunctionEnd", id_name(m, current_function(m)->id));
     m->decoder->is_function_damaged = true;
     close_function(m, offset);
 }
@@ -169,7 +171,9 @@ static void place_at_block_start(Module *m, const Instruction *instruction) {
     if (!place_in_block(m, instruction)) return;
     if (is_phi)
         report(m, instruction, &rule_phi_position, "OpPhi must come first in a block other than the first");
-    else report(m, instruction, &rule_variable_position, "a variable must come first in its function's first block");
+    else
+        report(m, instruction, &rule_variable_position,
+               "a variable must come first in its function's first block");
     // Those that follow it are not at fault.
     if (is_phi != is_first_block) m->decoder->section = SECTION_BLOCK_START;
 }
@@ -211,7 +215,8 @@ static void place_varying(Module *m, const Instruction *instruction, bool is_rea
     case SpvOpFunction: place_function(m, instruction); break;
     case SpvOpFunctionEnd: place_function_end(m, instruction); break;
     case SpvOpFunctionParameter:
-        if (decoder->section == SECTION_PARAMETERS) current_function(m)->parameter_count++;
+        if (decoder->section == SECTION_PARAMETERS)
+            current_function(m)->parameter_count++;
         else if (!m->is_incomplete)
             report(m, instruction, &rule_outside_block, "a parameter must come right after its OpFunction");
         break;
@@ -230,12 +235,16 @@ static void place_varying(Module *m, const Instruction *instruction, bool is_rea
         break;
     case SpvOpVariable:
     case SpvOpUntypedVariableKHR:
-        if (is_in_function(m)) place_at_block_start(m, instruction);
-        else place_in_module(m, instruction, SECTION_GLOBAL);
+        if (is_in_function(m))
+            place_at_block_start(m, instruction);
+        else
+            place_in_module(m, instruction, SECTION_GLOBAL);
         break;
     default:
-        if (is_in_function(m)) place_in_block(m, instruction);
-        else place_in_module(m, instruction, SECTION_GLOBAL);
+        if (is_in_function(m))
+            place_in_block(m, instruction);
+        else
+            place_in_module(m, instruction, SECTION_GLOBAL);
     }
 }
 
@@ -263,6 +272,11 @@ void place_end(Module *m) {
                   "the module is truncated: it ends inside function %s", id_name(m, current_function(m)->id));
         m->is_incomplete = true;
         expect_function_closed(m, m->word_count);
+    }
+    if (m->entries.count && m->functions.count == 1 && !m->is_incomplete) {
+        report(m, NULL, &rule_truncated,
+               "the module is truncated: it has an entry point, but ends before any function");
+        m->is_incomplete = true;
     }
     if (!m->functions_offset) m->functions_offset = m->word_count;
     if (m->memory_model == ABSENT && !m->is_incomplete) {

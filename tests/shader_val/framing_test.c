@@ -27,9 +27,10 @@ TEST(framing, text_is_told_apart) {
     }
 }
 
-TEST(framing, every_prefix_is_an_error) {
+TEST(framing, every_prefix_is_one_error) {
     Code code = plain_module();
-    for (size_t size = 1; size < code.size; size++) CHECK(findings_of(code.words, size)->error_count);
+    for (size_t size = 1; size < code.size; size++)
+        CHECK_EQUAL(findings_of(code.words, size)->error_count, 1);
     EXPECT_FINDINGS(findings_of(code.words, 12), "truncated");
     EXPECT_FINDINGS(findings_of(code.words, 24), "truncated");
     EXPECT_FINDINGS(findings_of(code.words, code.size - 1), "truncated");
