@@ -1,6 +1,7 @@
 // What the groups of measurements share. Each group has its own file and a row in main.c.
 #pragma once
 
+#include "bench/meters.h"
 #include "bench/results.h"
 #include "tests/support/compile.h"
 
@@ -33,9 +34,6 @@ static inline uint32_t scaled(const Bench *bench, uint32_t count) {
     return MAX(count / bench->divisor, 1);
 }
 
-// Of all threads of the process.
-double cpu_seconds(void);
-
 // The shortest of several timings. Zero is one with no timing yet.
 typedef struct Best {
     double seconds;
@@ -48,5 +46,5 @@ static inline void note_time(Best *best, double seconds) {
 
 // Work that takes seconds evens out its own noise, so it gets fewer rounds.
 static inline bool wants_round(const Bench *bench, Best best) {
-    return best.count < bench->rounds && best.count * best.seconds < 10;
+    return best.count < bench->rounds && best.count * best.seconds < 5;
 }

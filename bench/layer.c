@@ -5,14 +5,19 @@
 
 enum { NO_LAYER, TENON, KHRONOS, LAYER_COUNT };
 
-static void race_layers(Bench *bench, Context *devices, const char *work, Workload *workload, uint32_t count,
-                        uint32_t factor) {
+static const char *const layer_names[LAYER_COUNT] = {NULL, TENON_LAYER, KHRONOS_LAYER};
+
+static void race_layers(Bench *bench, const char *work, Workload *workload, uint32_t count, uint32_t factor) {
     Best best[LAYER_COUNT] = {0};
     for (uint32_t round = 0; round < bench->rounds; round++)
         for (int layer = 0; layer < LAYER_COUNT; layer++) {
             if (!wants_round(bench, best[layer])) continue;
-            note_time(&best[layer], workload(bench, &devices[layer], count));
-            finish_work(&devices[layer]);
+            // A new device, so that no layer remembers the round before.
+            Context vk;
+            open_device(&vk, layer_names[layer]);
+            note_time(&best[layer], workload(bench, &vk, count));
+            finish_work(&vk);
+            context_close(&vk);
         }
     Race race = {work, "Khronos layer", best[TENON].seconds - best[NO_LAYER].seconds,
                  best[KHRONOS].seconds - best[NO_LAYER].seconds};
@@ -34,20 +39,20 @@ static void compare_command_pointers(Bench *bench, Context *vk) {
 }
 
 void measure_layer(Bench *bench) {
-    Context devices[LAYER_COUNT];
-    open_device(&devices[NO_LAYER], NULL);
-    open_device(&devices[TENON], TENON_LAYER);
-    open_device(&devices[KHRONOS], KHRONOS_LAYER);
     uint32_t count = bench->compute.count;
-    race_layers(bench, devices,
+    race_layers(bench,
                 arena_printf(bench->arena, "Layer: %u compute modules (%s), %u specializations each", count,
                              spell_bytes(bench->arena, (double)total_size(bench->compute)), SPECIALIZATIONS),
                 time_compute_pipelines, count, 100);
     count = scaled(bench, 5000);
-    race_layers(bench, devices,
-                arena_printf(bench->arena, "Layer: %u graphics pipelines that share %u modules", count,
-                             bench->vertex.count + bench->fragment.count),
-                time_graphics_pipelines, count, 20);
-    compare_command_pointers(bench, &devices[TENON]);
-    EACH (Context, vk, devices, LAYER_COUNT) context_close(vk);
+    race_layers(bench,
+                arena_printf(bench->arena, "Layer: %u graphics pipelines and the %u modules that they share",
+                             count, bench->vertex.count + bench->fragment.count),
+                time_graphics_with_modules, count, 20);
+    race_layers(bench, "Layer: the same pipelines, their modules left out", time_graphics_pipelines, count,
+                20);
+    Context vk;
+    open_device(&vk, TENON_LAYER);
+    compare_command_pointers(bench, &vk);
+    context_close(&vk);
 }

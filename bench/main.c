@@ -9,10 +9,9 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <vulkan/vulkan_core.h>
 
-enum { ROUNDS = 7, TRIAL_DIVISOR = 20 };
+enum { ROUNDS = 11, TRIAL_DIVISOR = 20 };
 
 static const char usage[] =
     "usage: tenon-bench [OPTIONS] [FOLDER]\n\n"
@@ -54,12 +53,6 @@ void test_fail(const char *file, int line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     leave_with(format, arguments);
-}
-
-double cpu_seconds(void) {
-    struct timespec used;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
 }
 
 static Request read_request(int count, char **arguments) {

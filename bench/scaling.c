@@ -20,19 +20,16 @@ typedef struct Subject {
     double (*run)(const Bench *bench, Context *vk, Sample *sample);
 } Subject;
 
-// The untouched end of the newest chunk costs nothing.
-static size_t bytes_in_use(const Arena *arena) {
-    return arena->reserved - (size_t)(arena->end - arena->next);
-}
-
 static double run_validator(const Bench *bench, Context *vk, Sample *sample) {
     (void)vk;
     Arena scratch = {0}, keep = {.parent = &scratch};
+    cool_heap();
+    size_t touched = touched_bytes();
     double start = cpu_seconds();
     const char *objection = validate_once(bench, sample->code, &scratch, &keep);
     double seconds = cpu_seconds() - start;
     if (objection) abandon("a large generated module is invalid: %s", objection);
-    sample->bytes = bytes_in_use(&scratch) + bytes_in_use(&keep);
+    sample->bytes = touched_bytes() - touched;
     arena_free(&keep);
     arena_free(&scratch);
     return seconds;
@@ -75,16 +72,20 @@ static double run_libraries(const Bench *bench, Context *vk, Sample *sample) {
     return time_graphics_libraries(bench, vk, sample->count);
 }
 
-static double run_once(const Bench *bench, Context *vk, const Subject *subject, Sample *sample) {
-    double seconds = subject->run(bench, vk, sample);
-    if (subject->run == run_validator) return seconds;
+static double run_once(const Bench *bench, const Subject *subject, Sample *sample) {
+    if (subject->run == run_validator) return run_validator(bench, NULL, sample);
+    Context vk;
+    open_counted_device(&vk);
+    cool_heap();
+    double seconds = subject->run(bench, &vk, sample);
     size_t held = layer_heap_bytes();
-    finish_work(vk);
+    finish_work(&vk);
     sample->bytes = held - layer_heap_bytes();
+    context_close(&vk);
     return seconds;
 }
 
-static void measure(Bench *bench, Context *vk, const Subject *subject) {
+static void measure(Bench *bench, const Subject *subject) {
     Sample small = {scaled(bench, subject->count)}, large = {GROWTH * small.count};
     if (subject->shape) {
         small.code = build_shape(subject->shape, small.count);
@@ -92,10 +93,9 @@ static void measure(Bench *bench, Context *vk, const Subject *subject) {
         // SPIRV-Tools takes minutes over some of the large ones.
         require_valid(bench, small.code);
     }
-    // These rounds are short, so there can be more of them.
-    for (uint32_t round = 0; round < 3 * bench->rounds; round++) {
-        note_time(&small.time, run_once(bench, vk, subject, &small));
-        note_time(&large.time, run_once(bench, vk, subject, &large));
+    while (wants_round(bench, large.time)) {
+        note_time(&small.time, run_once(bench, subject, &small));
+        note_time(&large.time, run_once(bench, subject, &large));
     }
     Arena *arena = bench->arena;
     double time = large.time.seconds / small.time.seconds, memory = (double)large.bytes / (double)small.bytes;
@@ -122,8 +122,5 @@ void measure_scaling(Bench *bench) {
         {"Layer", "live graphics pipelines", 2000, NULL, run_pipelines},
         {"Layer", "live pipeline libraries", 2000, NULL, run_libraries},
     };
-    Context vk;
-    open_counted_device(&vk);
-    EACH (const Subject, subject, subjects, COUNT_OF(subjects)) measure(bench, &vk, subject);
-    context_close(&vk);
+    EACH (const Subject, subject, subjects, COUNT_OF(subjects)) measure(bench, subject);
 }

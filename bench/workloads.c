@@ -81,12 +81,14 @@ static VkShaderModule *create_modules(Context *vk, CodeArray codes) {
     return modules;
 }
 
+typedef struct GraphicsTimes {
+    double modules, pipelines;
+} GraphicsTimes;
+
 // Pipelines go through every pair of shaders, and then differ in their state.
-static double time_graphics(const Bench *bench, Context *vk, Graphics *graphics, uint32_t count) {
+static GraphicsTimes time_graphics(const Bench *bench, Context *vk, Graphics *graphics, uint32_t count) {
     static const VkFormat formats[] = {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB,
                                        VK_FORMAT_R16G16B16A16_SFLOAT, VK_FORMAT_A2B10G10R10_UNORM_PACK32};
-    VkShaderModule *vertex = create_modules(vk, bench->vertex),
-                   *fragment = create_modules(vk, bench->fragment);
     graphics->info.layout = make_shader_layout(vk);
     add_stage(graphics, stage_info(VK_SHADER_STAGE_VERTEX_BIT, VK_NULL_HANDLE));
     add_stage(graphics, stage_info(VK_SHADER_STAGE_FRAGMENT_BIT, VK_NULL_HANDLE));
@@ -96,6 +98,9 @@ static double time_graphics(const Bench *bench, Context *vk, Graphics *graphics,
     add_dynamic_state(graphics, VK_DYNAMIC_STATE_SCISSOR);
     use_dynamic_rendering(graphics, (Subpass){.colors = {formats[0]}, .depth = VK_FORMAT_D32_SFLOAT});
     double start = cpu_seconds();
+    VkShaderModule *vertex = create_modules(vk, bench->vertex),
+                   *fragment = create_modules(vk, bench->fragment);
+    double middle = cpu_seconds();
     for (uint32_t i = 0; i < count; i++) {
         uint32_t variant = i / (bench->vertex.count * bench->fragment.count);
         graphics->stages[0].module = vertex[i % bench->vertex.count];
@@ -104,11 +109,16 @@ static double time_graphics(const Bench *bench, Context *vk, Graphics *graphics,
         graphics->rasterization.cullMode = variant / COUNT_OF(formats) % 3;
         create_graphics(vk, graphics);
     }
-    return cpu_seconds() - start;
+    return (GraphicsTimes){middle - start, cpu_seconds() - middle};
 }
 
 double time_graphics_pipelines(const Bench *bench, Context *vk, uint32_t count) {
-    return time_graphics(bench, vk, default_graphics(vk), count);
+    return time_graphics(bench, vk, default_graphics(vk), count).pipelines;
+}
+
+double time_graphics_with_modules(const Bench *bench, Context *vk, uint32_t count) {
+    GraphicsTimes times = time_graphics(bench, vk, default_graphics(vk), count);
+    return times.modules + times.pipelines;
 }
 
 double time_graphics_libraries(const Bench *bench, Context *vk, uint32_t count) {
@@ -116,5 +126,5 @@ double time_graphics_libraries(const Bench *bench, Context *vk, uint32_t count) 
     make_library(vk, graphics,
                  VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
                      VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT);
-    return time_graphics(bench, vk, graphics, count);
+    return time_graphics(bench, vk, graphics, count).pipelines;
 }

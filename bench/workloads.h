@@ -26,3 +26,5 @@ typedef double Workload(const Bench *bench, Context *vk, uint32_t count);
 Workload time_compute_pipelines;
 // `count` pipelines, or libraries of both shader subsets, from modules that exist already.
 Workload time_graphics_pipelines, time_graphics_libraries;
+// The same pipelines, and their modules.
+Workload time_graphics_with_modules;

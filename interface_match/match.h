@@ -6,6 +6,7 @@
 #include <vulkan/vulkan_core.h>
 
 typedef struct Device Device;
+typedef struct Passes Passes;
 
 // The command by which shaders reach the driver. Many rules have one VUID for each.
 typedef enum Route { ROUTE_GRAPHICS, ROUTE_COMPUTE, ROUTE_RAY_TRACING, ROUTE_SHADER_OBJECT } Route;
@@ -15,6 +16,7 @@ typedef struct Match {
     Findings *findings;
     const Device *device;
     Route route;
+    Passes *passes; // of this device and this policy; may be NULL
 } Match;
 
 // The route's create info, for finding_cite_for.

@@ -4,6 +4,16 @@
 #include "interface_match/match.h"
 #include "shader_val/specialize/specialize.h"
 
+// What is worked out once for a module that many pipelines may use.
+typedef struct PreparedModule {
+    uint64_t key; // see passes.h
+    Specialization defaults;
+    const EntryPoint *const *entries_by_name;
+} PreparedModule;
+
+// `key` is a hash of the code.
+PreparedModule prepare_module(Arena *arena, const Reflection *reflection, uint64_t key);
+
 typedef struct Stage {
     VkShaderStageFlagBits kind;
     const Reflection *reflection; // NULL if the code is unknown or damaged
@@ -17,6 +27,11 @@ typedef struct Stage {
     // Set by resolve_stage. Checks skip a stage whose `entry` is NULL.
     const EntryPoint *entry;
     Specialization specialization;
+    // Of all the above; zero without `entry` and `prepared`. It passes (see passes.h) once the stage has been
+    // resolved, and checked by itself and against the device.
+    uint64_t key;
+
+    const PreparedModule *prepared; // of `reflection`; may be NULL
 } Stage;
 
 // Finds the entry point and folds the specialization values, reporting what is wrong with either. Only the

@@ -83,7 +83,8 @@ typedef struct Run {
 static void check_and_deliver(void *context) {
     Run *run = context;
     Check *check = &run->check;
-    check->match = (Match){check->arena, &add_report(check)->findings, check->device->description};
+    check->match = (Match){check->arena, &add_report(check)->findings, check->device->description,
+                           .passes = &check->device->passes};
     run->function(check, run->info);
     if (check->kept && check->borrowed.count == 1 && !check->record && check->borrowed.items[0] &&
         check->borrowed.items[0]->value == check->kept) {

@@ -41,6 +41,8 @@ static void validate(void *context) {
     known->hash[1] = validation->hash.high64;
     known->reflection =
         validate_module(validation->code, validation->size, options, &findings, &record->arena);
+    if (known->reflection)
+        known->prepared = prepare_module(&record->arena, known->reflection, known->hash[0]);
     if (instance->spirv_tools)
         cross_check(instance->spirv_tools, validation->code, validation->size, options, &findings);
     known->dropped_count = findings.dropped_count;

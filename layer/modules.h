@@ -1,12 +1,14 @@
 // SPIR-V code by any route: validated once for each device, and remembered while something uses it.
 #pragma once
 
+#include "interface_match/stage.h"
 #include "layer/check.h"
 
 // All that is kept of the code. A shader module is tracked as one of these.
 typedef struct KnownCode {
     uint64_t hash[2];
     const Reflection *reflection; // NULL if the code is damaged
+    PreparedModule prepared;      // if there is a reflection
     uint32_t finding_count, dropped_count;
     Finding *findings;
 } KnownCode;
@@ -16,3 +18,9 @@ typedef struct KnownCode {
 const KnownCode *read_code(Check *check, const void *code, size_t size, VkShaderStageFlagBits stage);
 // `form` is what the driver gets in place of SPIR-V.
 void note_missing_code(Check *check, const char *form);
+
+// `code` may be NULL.
+static inline void use_code(Stage *stage, const KnownCode *code) {
+    stage->reflection = code ? code->reflection : NULL;
+    stage->prepared = stage->reflection ? &code->prepared : NULL;
+}

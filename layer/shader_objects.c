@@ -37,8 +37,7 @@ static void check_shader(Check *check, const void *create_info) {
     if (shader.is_binary) {
         note_missing_code(check, "shader binaries");
     } else {
-        const KnownCode *code = read_code(check, info->pCode, info->codeSize, info->stage);
-        shader.stage.reflection = code ? code->reflection : NULL;
+        use_code(&shader.stage, read_code(check, info->pCode, info->codeSize, info->stage));
         shader.stage.entry_name = info->pName;
         shader.stage.specialization_info = info->pSpecializationInfo;
     }

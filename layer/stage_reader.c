@@ -27,9 +27,12 @@ void finish_stage(Check *check, Arena *arena, Stage *stage, const void *next) {
     resolve_stage(&keeping, stage);
     stage->entry_name = stage->entry ? stage->entry->name : arena_string(arena, stage->entry_name);
     stage->specialization_info = NULL;
-    check_stage_info(&check->match, stage);
+    bool is_known_good = has_passed(&check->match, stage->key);
+    if (!is_known_good) check_stage_info(&check->match, stage);
     read_heap_mappings(check, stage, next);
-    if (stage->entry) check_stage_against_device(&check->match, stage);
+    if (is_known_good) return;
+    check_stage_against_device(&check->match, stage);
+    note_pass(&check->match, stage->key);
 }
 
 static const KnownCode *find_code(Check *check, const Stage *stage,
@@ -67,8 +70,7 @@ Stage read_stage(Check *check, const PipelineTraits *pipeline, const VkPipelineS
     if (pipeline->is_from_binaries) {
         note_missing_code(check, "pipeline binaries");
     } else {
-        const KnownCode *code = find_code(check, &stage, info);
-        stage.reflection = code ? code->reflection : NULL;
+        use_code(&stage, find_code(check, &stage, info));
     }
     finish_stage(check, pipeline->arena, &stage, info->pNext);
     return stage;

@@ -1,13 +1,18 @@
 // The order of a graphics pipeline's checks, and which of them are due when libraries are linked.
 #include "interface_match/device/checks.h"
 #include "interface_match/graphics/checks.h"
+#include "interface_match/graphics/state_keys.h"
 #include "interface_match/linkage/linkage.h"
+#include "interface_match/passes.h"
 #include "interface_match/resources/resources.h"
 
-static const struct SubsetCheck {
+typedef struct SubsetCheck {
     uint32_t subsets;
     GraphicsCheck *run;
-} subset_checks[] = {
+} SubsetCheck;
+
+// The checks of each table may read only what its key in state_keys.h covers.
+static const SubsetCheck shader_checks[] = {
     {SUBSET_VERTEX_INPUT, check_vertex_input_state},
     {SUBSET_VERTEX_INPUT | SUBSET_PRE_RASTERIZATION, check_vertex_inputs},
     {SUBSET_VERTEX_INPUT | SUBSET_PRE_RASTERIZATION, check_topology},
@@ -20,6 +25,9 @@ static const struct SubsetCheck {
     {SUBSET_PRE_RASTERIZATION, check_streams},
     {SHADER_SUBSETS, check_primitive_id},
     {SHADER_SUBSETS, check_fragment_layer},
+};
+
+static const SubsetCheck fragment_state_checks[] = {
     {SUBSET_FRAGMENT_SHADER, check_fragment_state},
     {SUBSET_FRAGMENT_SHADER, check_subpass_inputs},
     {FRAGMENT_SUBSETS, check_local_reads},
@@ -39,8 +47,12 @@ static bool meet_here(const GraphicsPipeline *pipeline, uint32_t subsets) {
 }
 
 static void check_across_stages(const Match *match, const Stage *stages, uint32_t count) {
+    uint64_t key = PASS_OF_STAGES_TOGETHER;
+    EACH (const Stage, stage, stages, count) key = joined_keys(key, stage->key);
+    if (has_passed(match, key)) return;
     check_resource_conflicts(match, stages, count);
     check_stage_chain(match, stages, count);
+    note_pass(match, key);
 }
 
 enum { STAGE_KIND_COUNT = 7 };
@@ -86,8 +98,7 @@ static void check_stages_together(const Match *match, const GraphicsPipeline *pi
     if (kinds != own_stages) drop_repeats(match->findings, first, own_stages);
 }
 
-void check_graphics_pipeline(const Match *match, GraphicsPipeline *pipeline) {
-    gather_graphics_parts(pipeline);
+static void check_shaders(const Match *match, const GraphicsPipeline *pipeline) {
     bool stages_fit = check_stage_set(match, pipeline);
     check_own_layout(match, pipeline);
     check_resources(match, pipeline->stages, pipeline->stage_count, pipeline->layout);
@@ -97,8 +108,22 @@ void check_graphics_pipeline(const Match *match, GraphicsPipeline *pipeline) {
         check_linked_layout(match, pipeline, match->findings->error_count == earlier_errors);
     }
     if (stages_fit) check_stages_together(match, pipeline);
-    EACH (const struct SubsetCheck, check, subset_checks, COUNT_OF(subset_checks))
+    EACH (const SubsetCheck, check, shader_checks, COUNT_OF(shader_checks))
         if ((stages_fit || !(check->subsets & SUBSET_PRE_RASTERIZATION)) &&
             meet_here(pipeline, check->subsets))
             check->run(match, &pipeline->parts);
+}
+
+void check_graphics_pipeline(const Match *match, GraphicsPipeline *pipeline) {
+    gather_graphics_parts(pipeline);
+    uint64_t key = key_of_shaders(pipeline);
+    if (!has_passed(match, key)) {
+        check_shaders(match, pipeline);
+        note_pass(match, key);
+    }
+    key = key_of_fragment_state(pipeline);
+    if (has_passed(match, key)) return;
+    EACH (const SubsetCheck, check, fragment_state_checks, COUNT_OF(fragment_state_checks))
+        if (meet_here(pipeline, check->subsets)) check->run(match, &pipeline->parts);
+    note_pass(match, key);
 }

@@ -1,6 +1,7 @@
 // How many descriptors of each kind a pipeline layout holds, against the device's limits.
 #include "interface_match/device/device.h"
 #include "interface_match/layout/checks.h"
+#include "interface_match/passes.h"
 #include "interface_match/stage.h"
 #include "pipeline_layout_rules.h"
 
@@ -210,8 +211,11 @@ void check_descriptor_limits(const Match *match, const PipelineLayout *layout) {
 
 void check_stage_resource_count(const Match *match, const PipelineLayout *layout, VkShaderStageFlags stages) {
     if (!layout) return;
+    uint64_t key = key_with_value(joined_keys(PASS_OF_RESOURCE_COUNT, layout->key), stages);
+    if (has_passed(match, key)) return;
     Finding *finding =
         check_limit(match, &rule_stage_resource_limit, take_census((Census){layout, RESOURCES}, stages), true,
                     "resources", "maxPerStageResources", match->device->limits.maxPerStageResources);
     if (finding) finding_cite_for(finding, route_subject(match->route));
+    note_pass(match, key);
 }

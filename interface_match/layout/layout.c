@@ -9,7 +9,9 @@ static int compare_bindings(const void *first, const void *second) {
 }
 
 void sort_bindings(LayoutBinding *bindings, uint32_t count) {
-    if (count > 1) qsort(bindings, count, sizeof *bindings, compare_bindings);
+    uint32_t sorted = 1;
+    while (sorted < count && compare_bindings(&bindings[sorted - 1], &bindings[sorted]) <= 0) sorted++;
+    if (sorted < count) qsort(bindings, count, sizeof *bindings, compare_bindings);
 }
 
 const LayoutBinding *find_binding_for(const PipelineLayout *layout, uint32_t set, uint32_t binding,

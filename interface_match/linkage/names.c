@@ -48,9 +48,12 @@ static bool same_word(Word a, Word b) {
     return true;
 }
 
+// `words` are in lower case, with spaces between.
 static bool is_among(Word word, const char *words) {
-    for (Word listed = word_at(words); listed.length; listed = word_after(listed))
-        if (same_word(word, listed)) return true;
+    if (!word.length) return false;
+    char first = lowered(*word.start);
+    for (const char *at = strchr(words, first); at; at = strchr(at + 1, first))
+        if ((at == words || at[-1] == ' ') && same_word(word, word_at(at))) return true;
     return false;
 }
 

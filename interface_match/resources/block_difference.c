@@ -181,8 +181,31 @@ static BlockDifference compare_by_name(Arena *arena, const Leaves leaves[2]) {
     return difference;
 }
 
+static bool have_same_declaration(const ShaderMember *a, const ShaderMember *b) {
+    return a->qualifiers.offset == b->qualifiers.offset && a->matrix_stride == b->matrix_stride &&
+           !((a->qualifiers.flags ^ b->qualifiers.flags) & QUALIFIER_ROW_MAJOR) &&
+           (a->name && b->name ? strcmp(a->name, b->name) == 0 : a->name == b->name);
+}
+
+// The usual case, of one declaration that both stages include. Recurses at most TYPE_DEPTH_LIMIT deep.
+static bool are_identical(const ShaderType *a, const ShaderType *b, uint32_t *budget) {
+    if (!a || !b) return a == b;
+    if (!*budget || !same_representation(a, b) || a->is_signed != b->is_signed) return false;
+    --*budget;
+    if (a->count.fixed != b->count.fixed || a->count.constant || b->count.constant) return false;
+    if (is_array_type(a) && a->array_stride != b->array_stride) return false;
+    if (a->opcode != SpvOpTypeStruct) return are_identical(a->element, b->element, budget);
+    for (uint32_t i = 0; i < a->count.fixed; i++)
+        if (!have_same_declaration(&a->members[i], &b->members[i]) ||
+            !are_identical(a->members[i].type, b->members[i].type, budget))
+            return false;
+    return true;
+}
+
 BlockDifference compare_blocks(Arena *arena, const Block blocks[2]) {
-    if (!blocks[0].member_count || !blocks[1].member_count) return (BlockDifference){0};
+    if (!blocks[0].member_count || !blocks[1].member_count ||
+        are_identical(blocks[0].type, blocks[1].type, &(uint32_t){FIELD_BUDGET}))
+        return (BlockDifference){0};
     Leaves leaves[2] = {leaves_of(arena, &blocks[0]), leaves_of(arena, &blocks[1])};
     BlockDifference moved = compare_by_name(arena, leaves);
     for (uint32_t i = 0, j = 0; i < leaves[0].fields.count && j < leaves[1].fields.count;) {

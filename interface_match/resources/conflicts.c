@@ -208,7 +208,9 @@ static void add_user(const Match *match, BindingUsers *users, Block user) {
 }
 
 static void check_bindings(const Match *match, const Stage *stages, uint32_t count) {
-    ARRAY(BindingUsers) bindings = {0};
+    size_t use_count = 0;
+    EACH (const Stage, stage, stages, count) use_count += stage->entry ? stage->entry->use_count : 0;
+    BindingUsers **bindings = ARENA_RAW(match->arena, BindingUsers *, use_count);
     WordMap indices = {0};
     EACH (const Stage, stage, stages, count) {
         // Heap mappings give each stage, and each kind of resource, a numbering of its own.
@@ -218,10 +220,10 @@ static void check_bindings(const Match *match, const Stage *stages, uint32_t cou
             uint32_t *index =
                 word_map_at(match->arena, &indices, pair_key(use->variable->set + 1, use->variable->binding));
             if (!*index) {
-                ARRAY_PUSH(match->arena, bindings, (BindingUsers){0});
-                *index = bindings.count;
+                *index = indices.count;
+                bindings[*index - 1] = ARENA_NEW(match->arena, BindingUsers, 1);
             }
-            add_user(match, &bindings.items[*index - 1], block_of(stage, use));
+            add_user(match, bindings[*index - 1], block_of(stage, use));
         }
     }
 }

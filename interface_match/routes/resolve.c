@@ -1,8 +1,11 @@
 // From a module, a name and specialization data to the shader that will run.
 #include "base/word_map.h"
 #include "interface_match/linkage/skipped.h"
+#include "interface_match/passes.h"
 #include "interface_match/routes/stage_info.h"
 #include "stage_info_rules.h"
+
+#include <stdlib.h>
 
 enum { LISTED_ENTRY_LIMIT = 8, COMPARED_NAME_LIMIT = 64 };
 
@@ -50,10 +53,40 @@ static void report_missing_entry(const Match *match, const Stage *stage) {
                          stage_name(stage_of_model(namesake->model)));
 }
 
+static int compare_entries(const void *left, const void *right) {
+    const EntryPoint *a = *(const EntryPoint *const *)left, *b = *(const EntryPoint *const *)right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : (a > b) - (a < b);
+}
+
+PreparedModule prepare_module(Arena *arena, const Reflection *reflection, uint64_t key) {
+    const EntryPoint **by_name = ARENA_RAW(arena, const EntryPoint *, reflection->entry_point_count);
+    for (uint32_t i = 0; i < reflection->entry_point_count; i++) by_name[i] = &reflection->entry_points[i];
+    qsort(by_name, reflection->entry_point_count, sizeof *by_name, compare_entries);
+    return (PreparedModule){key, specialize(arena, reflection, NULL, 0), by_name};
+}
+
+// The position in `entries_by_name` before which all names are smaller. The last need not be compared.
+static uint32_t first_candidate(const Stage *stage) {
+    uint32_t low = 0, high = MAX(stage->reflection->entry_point_count, 1) - 1;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (strcmp(stage->prepared->entries_by_name[middle]->name, stage->entry_name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static const EntryPoint *find_entry(const Match *match, const Stage *stage) {
-    EACH (const EntryPoint, entry, stage->reflection->entry_points, stage->reflection->entry_point_count)
+    const Reflection *reflection = stage->reflection;
+    for (uint32_t i = stage->prepared ? first_candidate(stage) : 0; i < reflection->entry_point_count; i++) {
+        const EntryPoint *entry =
+            stage->prepared ? stage->prepared->entries_by_name[i] : &reflection->entry_points[i];
         if (stage_of_model(entry->model) == stage->kind && strcmp(entry->name, stage->entry_name) == 0)
             return entry;
+    }
     // The Huawei stages have no execution model of their own to look for.
     bool has_model = is_power_of_two(stage->kind) && stage->kind <= VK_SHADER_STAGE_CALLABLE_BIT_KHR;
     if (has_model) report_missing_entry(match, stage);
@@ -164,13 +197,36 @@ bool specialize_stage(const Match *match, Stage *stage) {
     SpecValues values = {0};
     if (!stage->reflection || (positions.count && !read_values(match, stage, &positions, &values)))
         return false;
-    stage->specialization = specialize(match->arena, stage->reflection, values.items, values.count);
+    stage->specialization = stage->prepared && !values.count
+                                ? stage->prepared->defaults
+                                : specialize(match->arena, stage->reflection, values.items, values.count);
     return true;
+}
+
+static uint64_t key_of(const Match *match, const Stage *stage) {
+    const uint64_t traits[] = {match->route,
+                               (uint64_t)(stage->entry - stage->reflection->entry_points),
+                               stage->allows_varying_subgroup_size,
+                               stage->requires_full_subgroups,
+                               stage->requires_subgroup_size,
+                               stage->required_subgroup_size,
+                               stage->pipeline_flags};
+    uint64_t key = key_with_bytes(stage->prepared->key, traits, sizeof traits);
+    if (stage->specialization.values == stage->prepared->defaults.values) return key;
+    return key_with_bytes(key, stage->specialization.values,
+                          stage->reflection->constant_count * sizeof(uint64_t));
 }
 
 void resolve_stage(const Match *match, Stage *stage) {
     bool is_specialized = specialize_stage(match, stage);
     const EntryPoint *entry = stage->reflection ? find_entry(match, stage) : NULL;
-    stage->entry = entry && is_specialized && check_specialized(match, stage) ? entry : NULL;
-    if (stage->entry) check_skipped_depth(match, stage);
+    stage->entry = is_specialized ? entry : NULL;
+    stage->key = stage->entry && stage->prepared ? key_of(match, stage) : 0;
+    if (!stage->entry || has_passed(match, stage->key)) return;
+    if (check_specialized(match, stage)) {
+        check_skipped_depth(match, stage);
+    } else {
+        stage->entry = NULL;
+        stage->key = 0;
+    }
 }

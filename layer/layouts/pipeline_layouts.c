@@ -16,8 +16,12 @@ static const PipelineLayout *read_layout(Check *check, Arena *arena, const VkPip
             find_tracked(check, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, HANDLE_BITS(info->pSetLayouts[i]));
         if (info->pSetLayouts[i] && !sets[i]) return NULL;
     }
-    PipelineLayout layout = {info->flags, set_count, range_count, sets,
-                             ARENA_COPY(arena, info->pPushConstantRanges, range_count)};
+    PipelineLayout layout = {info->flags,
+                             set_count,
+                             range_count,
+                             sets,
+                             ARENA_COPY(arena, info->pPushConstantRanges, range_count),
+                             ++check->device->layouts_created};
     check_layout(&check->match, &layout);
     return ARENA_COPY(arena, &layout, 1);
 }

@@ -41,7 +41,7 @@ class Smoke(unittest.TestCase):
             "Validation, generated",
             "Validation, folder: 1 module,",
             "specializations each",
-            "graphics pipelines that share",
+            "modules that they share",
             "8 of 8 pointers",
             "levels of nesting",
             "live pipeline libraries",
@@ -53,7 +53,7 @@ class Smoke(unittest.TestCase):
             self.assertIn(row, text)
         labels = [element.text for element in ElementTree.parse(self.folder / "performance.svg").iter()]
         self.assertEqual(
-            [labels.count(name) for name in ("SPIRV-Tools", "Khronos layer", "Tenon")], [2, 2, 4]
+            [labels.count(name) for name in ("SPIRV-Tools", "Khronos layer", "Tenon")], [2, 3, 5]
         )
 
     def test_refuses_a_folder_without_modules(self):
