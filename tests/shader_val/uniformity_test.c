@@ -71,6 +71,15 @@ static const Row rows[] = {
      COMPUTE("struct S { uint a, b; };", "S s; s.a = id; s.b = n; if (s.b > 0) barrier();")},
     {"an_axis_of_one_is_uniform", "",
      COMPUTE("", "uvec3 at = gl_GlobalInvocationID; if (at.z > n) return; barrier();")},
+    {"equal_offsets_cancel", "", COMPUTE("", "for (uint t = id; t < n + id; t += 64) barrier();")},
+    {"unequal_terms_do_not_cancel", BARRIER, COMPUTE("", "if (id < buffers[0].data[id]) barrier();")},
+    {"a_reduction_is_uniform", "",
+     COMPUTE("shared uint tops[64];",
+             "uint top = buffers[0].data[id]; tops[id] = top; barrier(); for (uint s = 0; s < 64; s++) top = "
+             "max(top, tops[s]); if (top > n) barrier();")},
+    {"a_multiple_of_the_width_divides_evenly", "",
+     COMPUTE("", "if (gl_GlobalInvocationID.x / 64 > n) barrier();")},
+    {"a_part_of_the_width_does_not", BARRIER, COMPUTE("", "if (id / 32 == 0) barrier();")},
     {"subgroups_differ_in_a_workgroup", BARRIER,
      COMPUTE("", "if (subgroupBroadcastFirst(id) > n) barrier();")},
 

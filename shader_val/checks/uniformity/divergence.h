@@ -28,6 +28,7 @@ typedef struct Node {
     uint32_t item, block;
     uint32_t context;    // the call that is being looked into; 0 stands for all calls
     uint32_t dependents; // the latest, in Tracer.edges, counted from 1
+    bool is_cancelled;   // it is taken to be uniform, whatever it depends on
     uint32_t cause;      // the node that makes it diverge, itself for a source, or 0
 } Node;
 
@@ -84,8 +85,8 @@ typedef struct Tracer {
     ARRAY(Dependence) edges;
     ARRAY(Context) contexts; // the first is unused
     WordMap node_indexes, context_indexes;
-    WordArray sources;
-    Node current; // a copy of the one whose causes are being added
+    WordArray divergent; // the sources, then each node after its cause
+    Node current;        // a copy of the one whose causes are being added
     uint32_t current_index;
     int64_t budget;
 } Tracer;
@@ -124,6 +125,9 @@ void depend_on_guards(Tracer *tracer, uint32_t block, uint32_t user, uint32_t co
 bool is_divergent_variable(const Tracer *tracer, const Variable *variable, uint32_t part);
 typedef enum Spread { SPREAD_AS_OPERANDS, SPREAD_NEVER, SPREAD_ALWAYS } Spread;
 Spread spread_of(const Tracer *tracer, const Instruction *instruction);
+
+// cancellation.c: for a graph whose causes are known.
+void find_cancellations(Tracer *tracer);
 
 // chain.c
 // The node in which the chain that ends in this one starts.

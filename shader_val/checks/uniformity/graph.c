@@ -33,7 +33,7 @@ void depend_on(Tracer *tracer, Node node) {
 
 void mark_source(Tracer *tracer) {
     tracer->nodes.items[tracer->current_index].cause = tracer->current_index;
-    ARRAY_PUSH(tracer->m->arena, tracer->sources, tracer->current_index);
+    ARRAY_PUSH(tracer->m->arena, tracer->divergent, tracer->current_index);
 }
 
 uint32_t enter_call(Tracer *tracer, uint32_t offset, uint32_t block) {
@@ -48,13 +48,13 @@ uint32_t enter_call(Tracer *tracer, uint32_t offset, uint32_t block) {
 
 // Breadth first, so that each chain is a shortest one.
 static void spread_from_sources(Tracer *tracer) {
-    for (uint32_t i = 0; i < tracer->sources.count; i++) {
-        uint32_t cause = tracer->sources.items[i];
+    for (uint32_t i = 0; i < tracer->divergent.count; i++) {
+        uint32_t cause = tracer->divergent.items[i];
         for (uint32_t at = tracer->nodes.items[cause].dependents; at; at = tracer->edges.items[at - 1].next) {
             uint32_t dependent = tracer->edges.items[at - 1].dependent;
-            if (tracer->nodes.items[dependent].cause) continue;
+            if (tracer->nodes.items[dependent].cause || tracer->nodes.items[dependent].is_cancelled) continue;
             tracer->nodes.items[dependent].cause = cause;
-            ARRAY_PUSH(tracer->m->arena, tracer->sources, dependent);
+            ARRAY_PUSH(tracer->m->arena, tracer->divergent, dependent);
         }
     }
 }
@@ -70,6 +70,13 @@ bool trace(Tracer *tracer) {
         default: add_control_causes(tracer);
         }
     }
+    uint32_t source_count = tracer->divergent.count;
     spread_from_sources(tracer);
+    if (tracer->company == COMPANY_WORKGROUP && source_count) {
+        find_cancellations(tracer);
+        while (tracer->divergent.count > source_count)
+            tracer->nodes.items[tracer->divergent.items[--tracer->divergent.count]].cause = 0;
+        spread_from_sources(tracer);
+    }
     return tracer->budget > 0;
 }

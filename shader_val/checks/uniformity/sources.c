@@ -59,13 +59,14 @@ bool is_divergent_variable(const Tracer *tracer, const Variable *variable, uint3
             !(flags & (QUALIFIER_FLAT | QUALIFIER_PER_PRIMITIVE | QUALIFIER_PER_VERTEX)));
 }
 
-// Dividing an invocation's id by the workgroup's width gives the same for all of it.
+// Dividing an invocation's id by the workgroup's width gives the same for all of it. Any divisor may be a
+// width that is specialized.
 static bool divides_by_workgroup(const Tracer *tracer, const Instruction *instruction) {
     uint64_t divisor, width = tracer->outline->workgroup_size[0];
     if (!constant_value(tracer->m, instruction->words[4], &divisor) || width < 2) return false;
     if (instruction->opcode != SpvOpUDiv && instruction->opcode != SpvOpSDiv)
         divisor = (uint64_t)1 << (divisor & 63);
-    return divisor % width == 0;
+    return width == UINT32_MAX ? tracer->company == COMPANY_WORKGROUP : divisor % width == 0;
 }
 
 static Spread spread_of_group_operation(const Tracer *tracer, const Instruction *instruction) {
