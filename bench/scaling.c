@@ -94,7 +94,10 @@ static void measure(Bench *bench, const Subject *subject) {
         require_valid(bench, small.code);
     }
     while (wants_round(bench, large.time)) {
-        note_time(&small.time, run_once(bench, subject, &small));
+        // As much work as the large one, because the best of short runs would escape more of the noise.
+        double seconds = 0;
+        for (int i = 0; i < GROWTH; i++) seconds += run_once(bench, subject, &small);
+        note_time(&small.time, seconds / GROWTH);
         note_time(&large.time, run_once(bench, subject, &large));
     }
     Arena *arena = bench->arena;
