@@ -22,6 +22,7 @@ static bool admit_kernel(Module *m) {
 static bool run_passes(Module *m, const void *code, size_t size) {
     if (!read_header(m, code, size)) return false;
     prepare_ids(m);
+    reserve_arrays(m);
     read_capabilities_and_extensions(m);
     if (m->has_capability[CAP_Kernel] && !admit_kernel(m)) return false;
     ARRAY_PUSH(m->arena, m->decorations, (Decoration){0});

@@ -7,7 +7,7 @@ static void prepare_scratch(Module *m, const Function *function) {
     if (!m->flow) m->flow = ARENA_NEW(m->arena, FlowScratch, 1);
     FlowScratch *flow = m->flow;
     if (flow->capacity < m->blocks.count) {
-        flow->capacity = 2 * m->blocks.count;
+        flow->capacity = m->blocks.capacity;
         flow->nodes = ARENA_RAW(m->arena, FlowNode, flow->capacity);
         flow->order = ARENA_RAW(m->arena, uint32_t, flow->capacity);
         flow->constructs = NULL;
@@ -18,7 +18,8 @@ static void prepare_scratch(Module *m, const Function *function) {
 
 static COLD uint32_t report_bad_label(Module *m, const Function *function, uint32_t offset, uint32_t id) {
     if (!m->is_incomplete && !(m->ids[id].flags & ID_POISON))
-        report_at(m, offset, &rule_not_a_label, "%s is not a label of function %s", id_name(m, id), id_name(m, function->id));
+        report_at(m, offset, &rule_not_a_label, "%s is not a label of function %s", id_name(m, id),
+                  id_name(m, function->id));
     return 0;
 }
 
@@ -30,7 +31,8 @@ static inline uint32_t target_at(Module *m, const Function *function, uint32_t o
 static inline bool add_successor(Module *m, const Function *function, Block *block, uint32_t word) {
     uint32_t target = target_at(m, function, block->terminator_offset, word);
     if (UNLIKELY(target == function->first_block))
-        report_at(m, block->terminator_offset, &rule_entry_block_targeted, "%s is the function's first block, and cannot be branched to",
+        report_at(m, block->terminator_offset, &rule_entry_block_targeted,
+                  "%s is the function's first block, and cannot be branched to",
                   id_name(m, m->blocks.items[target].label));
     if (UNLIKELY(target <= function->first_block)) return false;
     FlowNode *node = &m->flow->nodes[target];
@@ -48,11 +50,13 @@ static bool link_terminator(Module *m, const Function *function, Block *block) {
     m->flow->last_stamp++;
     switch (opcode_of(words)) {
     case SpvOpBranch: return add_successor(m, function, block, 1);
-    case SpvOpBranchConditional: return add_successor(m, function, block, 2) && add_successor(m, function, block, 3);
+    case SpvOpBranchConditional:
+        return add_successor(m, function, block, 2) && add_successor(m, function, block, 3);
     case SpvOpSwitch:
         if (!add_successor(m, function, block, 2)) return false;
         if (word_count_of(words) == 3) return true;
-        for (uint32_t stride = switch_stride(m, words), word = 2 + stride; word < word_count_of(words); word += stride)
+        for (uint32_t stride = switch_stride(m, words), word = 2 + stride; word < word_count_of(words);
+             word += stride)
             if (!add_successor(m, function, block, word)) return false;
         return true;
     default: return true;
@@ -66,7 +70,8 @@ static bool link_merge(Module *m, const Function *function, uint32_t header) {
     if (!block->merge) return false;
     if (nodes[block->merge].merge_of) {
         report_at(m, block->merge_offset, &rule_merge_block_shared, "%s is the merge block of %s already",
-                  id_name(m, m->blocks.items[block->merge].label), id_name(m, m->blocks.items[nodes[block->merge].merge_of].label));
+                  id_name(m, m->blocks.items[block->merge].label),
+                  id_name(m, m->blocks.items[nodes[block->merge].merge_of].label));
         return false;
     }
     nodes[block->merge].merge_of = header;
@@ -125,7 +130,9 @@ static uint32_t walk_from(Module *m, uint32_t root, uint32_t slot, bool is_struc
             at = node->dominator;
             continue;
         }
-        uint32_t next = edge == 0 ? block->merge : edge == 1 ? block->continue_target : successors_of(m, block)[edge - 2];
+        uint32_t next = edge == 0   ? block->merge
+                        : edge == 1 ? block->continue_target
+                                    : successors_of(m, block)[edge - 2];
         if (!next) continue;
         if (!nodes[next].order) {
             nodes[next].order = ON_PATH;
@@ -144,8 +151,10 @@ static COLD void walk_unreached(Module *m, const Function *function, uint32_t un
     // Blocks that nothing leads to go first; what is left then hangs on cycles.
     for (int takes_any = 0; takes_any < 2; takes_any++)
         for (uint32_t at = function->first_block; at < m->blocks.count; at++) {
-            bool is_source = !m->blocks.items[at].predecessor_count && !flow->nodes[at].merge_of && !flow->nodes[at].continue_of;
-            if (!flow->nodes[at].order && (is_source || takes_any)) slot = walk_from(m, at, slot, is_structural);
+            bool is_source = !m->blocks.items[at].predecessor_count && !flow->nodes[at].merge_of &&
+                             !flow->nodes[at].continue_of;
+            if (!flow->nodes[at].order && (is_source || takes_any))
+                slot = walk_from(m, at, slot, is_structural);
         }
     for (uint32_t i = 0; i < unreached; i++) {
         FlowNode *node = &flow->nodes[flow->order[i]];

@@ -21,7 +21,7 @@ enum { USES_LATER_ID = 1 << 16, IS_UNREADABLE = 1 << 17 };
 struct Decoder {
     Section section;
     uint32_t offset; // all before it is framed
-    bool is_sparse; // ids are renumbered as they are read
+    bool is_sparse;  // ids are renumbered as they are read
     bool has_reported_bound, has_reported_stray, has_definitions, must_stop;
     uint32_t declared_bound;
     bool has_reported_order;
@@ -43,9 +43,13 @@ bool read_header(Module *m, const void *code, size_t size);
 // requirements.c
 void read_capabilities_and_extensions(Module *m);
 void check_opcode_requirement(Module *m, const Instruction *instruction);
-void check_operand_requirement(Module *m, const Instruction *instruction, OperandKind kind, const Token *token);
+void check_operand_requirement(Module *m, const Instruction *instruction, OperandKind kind,
+                               const Token *token);
 // The first extension that the module declares and the grammar lacks, or NULL.
 const char *unknown_extension(const Module *m);
+
+// reserve.c: before anything is pushed.
+void reserve_arrays(Module *m);
 
 // ids.c
 void prepare_ids(Module *m);
