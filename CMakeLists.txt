@@ -6,6 +6,7 @@ option(TENON_BUILD_LAYER "Build the layer and the tenon program, not just the li
 cmake_dependent_option(TENON_BUILD_TESTS "Build the tests, the demo and the benchmarks" ${PROJECT_IS_TOP_LEVEL}
                        TENON_BUILD_LAYER OFF)
 option(TENON_WARNINGS_AS_ERRORS "Treat warnings in the source (not the tests) as errors" OFF)
+option(TENON_SANITIZE "Build with Clang's address and undefined-behaviour sanitizers, and for libFuzzer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -23,6 +24,11 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wno-missing-field-initializers)
 add_compile_definitions(_POSIX_C_SOURCE=200809L)
+if(TENON_SANITIZE)
+  string(PREPEND CMAKE_C_FLAGS "-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer ")
+  add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(TENON_SANITIZE)
+endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)

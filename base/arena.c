@@ -34,6 +34,7 @@ static void use_chunk(Arena *arena, ArenaChunk *chunk) {
     arena->chunks = chunk;
     arena->next = (char *)(chunk + 1);
     arena->end = (char *)chunk + chunk->size;
+    ARENA_POISON(arena->next, chunk->size - sizeof *chunk);
 }
 
 void *arena_grow(Arena *arena, size_t size) {
@@ -50,6 +51,7 @@ void *arena_grow(Arena *arena, size_t size) {
         // An outsized block gets a chunk of its own, so the rest of the current one stays in use.
         chunk->previous = arena->chunks->previous;
         arena->chunks->previous = chunk;
+        ARENA_POISON(chunk + 1, size);
         return chunk + 1;
     }
     chunk->previous = arena->chunks;

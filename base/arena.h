@@ -10,6 +10,19 @@
 // No arena grows past this; a check that would is dropped like one that ran out of memory.
 #define ARENA_LIMIT ((size_t)768 << 20)
 
+// To AddressSanitizer a chunk is one block, so it is told which bytes are in use. A gap follows each
+// allocation, and new memory holds junk.
+#ifdef TENON_SANITIZE
+#include <sanitizer/asan_interface.h>
+enum { ARENA_GAP = 16 };
+#define ARENA_POISON(memory, size) __asan_poison_memory_region(memory, size)
+#define ARENA_UNPOISON(memory, size) (__asan_unpoison_memory_region(memory, size), memset(memory, 0xbe, size))
+#else
+enum { ARENA_GAP = 0 };
+#define ARENA_POISON(memory, size) (void)0
+#define ARENA_UNPOISON(memory, size) (void)0
+#endif
+
 typedef struct ArenaChunk ArenaChunk;
 
 // Zero is an empty arena.
@@ -33,10 +46,13 @@ void arena_free(Arena *arena);
 void *arena_grow(Arena *arena, size_t size);
 
 static inline void *arena_uninitialized(Arena *arena, size_t size) {
-    size = (size + 7) & ~(size_t)7;
-    if (UNLIKELY(size >= (size_t)(arena->end - arena->next))) return arena_grow(arena, size);
+    size_t taken = (size + ARENA_GAP + 7) & ~(size_t)7;
     void *memory = arena->next;
-    arena->next += size;
+    if (UNLIKELY(taken >= (size_t)(arena->end - arena->next)))
+        memory = arena_grow(arena, taken);
+    else
+        arena->next += taken;
+    ARENA_UNPOISON(memory, size);
     return memory;
 }
 

@@ -27,6 +27,10 @@ function(tenon_sources target)
     target_compile_options(${target} PRIVATE -Werror)
   endif()
 
+  if(TENON_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
+  endif()
+
   file(GLOB_RECURSE tables CONFIGURE_DEPENDS *.rules)
   if(tables)
     set(outputs ${target}_rules.c)

@@ -28,10 +28,10 @@ static bool run_passes(Module *m, const void *code, size_t size) {
     ARRAY_PUSH(m->arena, m->decorations, (Decoration){0});
     ARRAY_PUSH(m->arena, m->functions, (Function){.type = &no_type});
     ARRAY_PUSH(m->arena, m->blocks, (Block){0});
+    ARRAY_PUSH(m->arena, m->edges, 0); // so that a block with no edges has something to point into
     if (!decode_module(m)) return false;
     check_deferred_instructions(m);
-    if (m->decoder->must_stop) return false;
-    link_entry_points(m);
+    if (m->decoder->must_stop || !link_entry_points(m)) return false;
     judge_entry_demands(m);
     run_final_hooks(m);
     return true;

@@ -2,6 +2,7 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 set(TENON_FIRED_DIR ${PROJECT_BINARY_DIR}/tests/fired)
+set(TENON_SEED_DIR ${PROJECT_BINARY_DIR}/tests/seeds)
 
 # A packaged GoogleTest may need the newer C++ library that lies beside it.
 get_target_property(gtest_library GTest::gtest LOCATION)
@@ -13,9 +14,9 @@ target_link_directories(tenon_test_main PUBLIC ${gtest_folder})
 
 find_package(glslang CONFIG QUIET)
 tenon_require(glslang_FOUND "the glslang library for its tests" "${get_sdk}")
-add_library(tenon_test_shaders STATIC support/compile.c support/oracle.c support/reflect_code.c)
+add_library(tenon_test_shaders STATIC support/compile.c support/oracle.c support/reflect_code.c support/seeds.c)
 target_link_libraries(tenon_test_shaders PUBLIC tenon_test_main tenon_shader_val SPIRV-Tools
-                      PRIVATE glslang::glslang glslang::glslang-default-resource-limits)
+                      PRIVATE tenon_xxhash glslang::glslang glslang::glslang-default-resource-limits)
 
 # Runs a program as one CTest test whose asserted findings count towards every_rule_is_tested.
 function(tenon_add_test name)
@@ -33,16 +34,24 @@ function(tenon_test_program name)
   tenon_add_test(${name} test_${name} --gtest_brief=1)
 endfunction()
 
+# Makes the modules that a test compiles or assembles the seeds of the tests in fuzz/.
+function(tenon_save_seeds name)
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT TENON_SEED_FILE=${TENON_SEED_DIR}/${name}.seeds)
+  set_tests_properties(${name} PROPERTIES FIXTURES_SETUP seeds)
+endfunction()
+
 add_subdirectory(base)
 add_subdirectory(shader_val)
 add_subdirectory(interface_match)
+add_subdirectory(fuzz)
+add_subdirectory(limits)
 add_subdirectory(conformance)
 add_subdirectory(layer)
 add_subdirectory(cli)
 add_subdirectory(library)
 add_subdirectory(install)
 
-add_test(NAME empty_notes COMMAND ${CMAKE_COMMAND} -E rm -rf ${TENON_FIRED_DIR})
+add_test(NAME empty_notes COMMAND ${CMAKE_COMMAND} -E rm -rf ${TENON_FIRED_DIR} ${TENON_SEED_DIR})
 set_tests_properties(empty_notes PROPERTIES FIXTURES_SETUP empty_notes)
 add_test(NAME every_rule_is_tested
          COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/check_rules_tested.py ${TENON_FIRED_DIR})

@@ -202,11 +202,14 @@ static bool are_identical(const ShaderType *a, const ShaderType *b, uint32_t *bu
     return true;
 }
 
-BlockDifference compare_blocks(Arena *arena, const Block blocks[2]) {
-    if (!blocks[0].member_count || !blocks[1].member_count ||
-        are_identical(blocks[0].type, blocks[1].type, &(uint32_t){FIELD_BUDGET}))
-        return (BlockDifference){0};
+BlockDifference compare_blocks(Arena *arena, const Block blocks[2], uint32_t *budget) {
+    if (!*budget || !blocks[0].member_count || !blocks[1].member_count) return (BlockDifference){0};
+    uint32_t unspent = FIELD_BUDGET;
+    bool is_identical = are_identical(blocks[0].type, blocks[1].type, &unspent);
+    *budget -= MIN(*budget, FIELD_BUDGET - unspent);
+    if (is_identical) return (BlockDifference){0};
     Leaves leaves[2] = {leaves_of(arena, &blocks[0]), leaves_of(arena, &blocks[1])};
+    *budget -= MIN(*budget, 2 * FIELD_BUDGET - leaves[0].budget - leaves[1].budget);
     BlockDifference moved = compare_by_name(arena, leaves);
     for (uint32_t i = 0, j = 0; i < leaves[0].fields.count && j < leaves[1].fields.count;) {
         const Field *a = leaves[0].fields.items[i], *b = leaves[1].fields.items[j];

@@ -29,7 +29,8 @@ typedef struct BlockDifference {
 } BlockDifference;
 
 // The first difference that matters to what either stage uses.
-BlockDifference compare_blocks(Arena *arena, const Block blocks[2]);
+// Takes the fields that it looks at from `budget`, and finds nothing once that is spent.
+BlockDifference compare_blocks(Arena *arena, const Block blocks[2], uint32_t *budget);
 
 // Such as "`lights[1].color`", or "member 2" in a stripped module.
 const char *describe_field(Arena *arena, const Block *block, const Field *field);

@@ -10,6 +10,8 @@
 
 // Each user of a binding is compared with this many earlier ones, which covers a whole graphics pipeline.
 enum { COMPARED_USERS = 4 };
+// Many bindings can share one huge type, so only this many fields of a pipeline's blocks are compared.
+enum { COMPARED_FIELDS = 1 << 20 };
 
 // Two users of one binding, or of the push constants. The second is the later one.
 typedef struct Sharing {
@@ -161,7 +163,7 @@ static bool is_deliberate_alias(const Block *user) {
 }
 
 // True if the binding needs no more checking.
-static bool check_shared_binding(const Sharing *sharing) {
+static bool check_shared_binding(const Sharing *sharing, uint32_t *budget) {
     const Block *users = sharing->users;
     const Findings *findings = sharing->match->findings;
     if (is_deliberate_alias(&users[0]) || is_deliberate_alias(&users[1])) return false;
@@ -176,7 +178,7 @@ static bool check_shared_binding(const Sharing *sharing) {
     }
     bool are_blocks = users[0].member_count && users[1].member_count;
     bool are_views = are_blocks && sharing->is_one_stage && are_views_of_one_buffer(users);
-    BlockDifference difference = are_views ? (BlockDifference){0} : compare_blocks(sharing->arena, users);
+    BlockDifference difference = are_views ? (BlockDifference){0} : compare_blocks(sharing->arena, users, budget);
     if (difference.kind && difference.is_one_block && !sharing->is_one_stage) {
         report_drift(sharing, &difference);
     } else if (difference.kind) {
@@ -199,10 +201,10 @@ static Sharing make_sharing(const Match *match, Block earlier, Block later) {
     return (Sharing){match, match->arena, {earlier, later}, earlier.stage == later.stage};
 }
 
-static void add_user(const Match *match, BindingUsers *users, Block user) {
+static void add_user(const Match *match, BindingUsers *users, Block user, uint32_t *budget) {
     for (uint32_t i = users->count; i-- > 0 && !users->is_settled;) {
         Sharing sharing = make_sharing(match, users->first[i], user);
-        users->is_settled = check_shared_binding(&sharing);
+        users->is_settled = check_shared_binding(&sharing, budget);
     }
     if (users->count < COMPARED_USERS) users->first[users->count++] = user;
 }
@@ -212,6 +214,7 @@ static void check_bindings(const Match *match, const Stage *stages, uint32_t cou
     EACH (const Stage, stage, stages, count) use_count += stage->entry ? stage->entry->use_count : 0;
     BindingUsers **bindings = ARENA_RAW(match->arena, BindingUsers *, use_count);
     WordMap indices = {0};
+    uint32_t budget = COMPARED_FIELDS;
     EACH (const Stage, stage, stages, count) {
         // Heap mappings give each stage, and each kind of resource, a numbering of its own.
         if (!stage->entry || stage_uses_heaps(stage)) continue;
@@ -223,7 +226,7 @@ static void check_bindings(const Match *match, const Stage *stages, uint32_t cou
                 *index = indices.count;
                 bindings[*index - 1] = ARENA_NEW(match->arena, BindingUsers, 1);
             }
-            add_user(match, bindings[*index - 1], block_of(stage, use));
+            add_user(match, bindings[*index - 1], block_of(stage, use), &budget);
         }
     }
 }
@@ -247,14 +250,14 @@ static void report_push_clash(const Sharing *sharing, const BlockDifference *dif
 
 static void check_push_blocks(const Match *match, const Stage *stages, uint32_t count) {
     Block earlier[COMPARED_USERS];
-    uint32_t earlier_count = 0;
+    uint32_t earlier_count = 0, budget = COMPARED_FIELDS;
     EACH (const Stage, stage, stages, count) {
         const VariableUse *use = stage->entry ? push_block_of(stage) : NULL;
         if (!use || declares_capability(stage->reflection, SpvCapabilityPushConstantBanksNV)) continue;
         Block block = block_of(stage, use);
         EACH (const Block, other, earlier, earlier_count) {
             Sharing sharing = make_sharing(match, *other, block);
-            BlockDifference difference = compare_blocks(match->arena, sharing.users);
+            BlockDifference difference = compare_blocks(match->arena, sharing.users, &budget);
             if (!difference.kind) continue;
             bool is_drift = difference.is_one_block || difference.kind == DIFFERENCE_PLACE;
             (is_drift ? report_drift : report_push_clash)(&sharing, &difference);

@@ -2,6 +2,10 @@
 
 #include "calls_rules.h"
 #include "shader_val/module/report.h"
+#include "structure_rules.h"
+
+// Much is checked and kept for each entry point, so their work is limited. It is counted in words of code.
+enum { REACH_LIMIT = 1 << 29, ITEM_WEIGHT = 128 };
 
 void note_call(Module *m, const Instruction *instruction, const Function *callee) {
     if (!m->function) return;
@@ -41,6 +45,7 @@ typedef struct Linker {
     Module *m;
     Visit *visits;
     uint32_t *variable_entries; // the last entry that used each variable
+    uint64_t reach;             // of the entry points so far
 } Linker;
 
 static void enter_function(Linker *linker, Entry *entry, uint32_t index, uint32_t caller) {
@@ -126,7 +131,25 @@ static void gather_modes(Linker *linker) {
     }
 }
 
-void link_entry_points(Module *m) {
+static bool admit_reach(Linker *linker, const Entry *entry) {
+    Module *m = linker->m;
+    linker->reach += (uint64_t)entry->modes.count * ITEM_WEIGHT;
+    EACH (const uint32_t, id, entry->interface, entry->interface_count) {
+        const Variable *variable = global_variable(m, *id);
+        const Type *block = variable ? variable->type->innermost : &no_type;
+        if (block->members && (variable->storage_class == SpvStorageClassInput || variable->storage_class == SpvStorageClassOutput))
+            linker->reach += (uint64_t)block->count * ITEM_WEIGHT;
+    }
+    ARRAY_EACH (const uint32_t, index, entry->functions) {
+        const Function *function = &m->functions.items[*index];
+        linker->reach += MAX(function->end_offset, function->offset) - function->offset + (1 + function->use_count) * ITEM_WEIGHT;
+    }
+    return linker->reach <= REACH_LIMIT ||
+           fail(m, NULL, &rule_module_too_large,
+                "the module's %u entry points together reach more code than Tenon checks; split the module", m->entries.count);
+}
+
+bool link_entry_points(Module *m) {
     group_calls(m);
     resolve_functions(m);
     Linker linker = {m, ARENA_NEW(m->arena, Visit, m->functions.count),
@@ -143,10 +166,12 @@ void link_entry_points(Module *m) {
             entry->functions = first->functions;
             entry->uses = first->uses;
         }
+        if (!admit_reach(&linker, entry)) return false;
         if (first != entry && entry->function->stages & entry->stage) continue;
         ARRAY_EACH (const uint32_t, index, entry->functions)
             m->functions.items[*index].stages |= entry->stage;
     }
+    return true;
 }
 
 const uint32_t *entry_mode(const Module *m, const Entry *entry, SpvExecutionMode mode) {

@@ -1,5 +1,12 @@
 #include "shader_val/module/decorations.h"
 
+#include "shader_val/module/decoder.h"
+#include "shader_val/module/report.h"
+#include "structure_rules.h"
+
+// Groups multiply, so that a small module could ask for any number.
+enum { DECORATION_LIMIT = 1 << 21 };
+
 static const Qualifiers no_qualifiers = {0, ABSENT, ABSENT, ABSENT, ABSENT};
 
 const Decoration *find_decoration(const Module *m, uint32_t id, SpvDecoration kind) {
@@ -24,6 +31,7 @@ static void attach(Module *m, Decoration decoration) {
 static void apply_group(Module *m, uint32_t group, uint32_t target, uint32_t member) {
     if (m->ids[group].opcode != SpvOpDecorationGroup || target == group) return;
     for (uint32_t at = m->ids[group].decorations; at; at = m->decorations.items[at].next) {
+        if (m->decorations.count > DECORATION_LIMIT) return;
         Decoration copy = m->decorations.items[at];
         copy.target = target;
         copy.member = member;
@@ -54,6 +62,11 @@ void record_decoration(Module *m, const Instruction *instruction) {
             apply_group(m, words[1], words[word], MIN(words[word + 1], ABSENT - 1));
         break;
     default: break;
+    }
+    if (UNLIKELY(m->decorations.count > DECORATION_LIMIT)) {
+        report(m, instruction, &rule_module_too_large,
+               "the module has %d decorations or more, with those that groups apply; Tenon checks fewer", DECORATION_LIMIT);
+        m->decoder->must_stop = true;
     }
 }
 

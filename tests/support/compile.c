@@ -1,6 +1,7 @@
 #include "tests/support/compile.h"
 
 #include "tests/support/expect.h"
+#include "tests/support/seeds.h"
 
 #include <glslang/Include/glslang_c_interface.h>
 #include <glslang/Public/resource_limits_c.h>
@@ -63,7 +64,7 @@ Code compile_glsl(const char *stage, const char *source, GlslOptions options) {
                   glslang_program_get_info_log(program), input.code);
     glslang_program_delete(program);
     glslang_shader_delete(shader);
-    return code;
+    return save_seed(code);
 }
 
 Code assemble(const char *text, uint32_t spirv_version) {
@@ -82,5 +83,5 @@ Code assemble(const char *text, uint32_t spirv_version) {
     spvDiagnosticDestroy(diagnostic);
     spvBinaryDestroy(binary);
     spvContextDestroy(context);
-    return code;
+    return save_seed(code);
 }

@@ -1,0 +1,36 @@
+// What holds for the findings of any input.
+#include "base/render.h"
+#include "tests/fuzz/targets/targets.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void break_promise(const char *condition, const char *file, int line) {
+    fprintf(stderr, "%s:%d: false: %s\n", file, line, condition);
+    abort();
+}
+
+Findings eager_findings(Arena *arena, Choices *choices) {
+    return (Findings){.arena = arena, .policy = {choose_flag(choices), "all"}};
+}
+
+static bool is_harmless(const char *text, char allowed) {
+    for (const char *at = text; at && *at; at++) {
+        if ((unsigned char)*at >= ' ' || *at == allowed) continue;
+        fprintf(stderr, "byte %td is a control character: %s\n", at - text, text);
+        return false;
+    }
+    return true;
+}
+
+void inspect_findings(const Findings *findings) {
+    PROMISE(findings->error_count <= FINDINGS_LIMIT);
+    ARRAY_EACH (Finding *const, item, findings->list) {
+        const Finding *finding = *item;
+        PROMISE(*finding->message && is_harmless(finding->message, 0) && is_harmless(finding->help, 0));
+        Text text = {.arena = findings->arena};
+        render_finding(&text, finding, &(RenderContext){0});
+        render_finding_json(&text, finding, NULL);
+        PROMISE(is_harmless(text.bytes, '\n'));
+    }
+}

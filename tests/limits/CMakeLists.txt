@@ -1,0 +1,1 @@
+tenon_test_program(limits tenon_interface_match)
