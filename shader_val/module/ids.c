@@ -79,6 +79,8 @@ uint32_t note_use(Module *m, const Instruction *instruction, uint32_t word) {
     }
     Id *id = &m->ids[number];
     if (!id->offset) {
+        // The result of this instruction stays usable, so a check that looks through it may come here.
+        id->type = &no_type;
         // A pointer that OpTypeForwardPointer has announced is a type already, for other types.
         bool is_announced =
             id->flags & ID_TYPE && opcode_info(instruction->opcode)->flags & OPCODE_DECLARES_TYPE;
