@@ -13,8 +13,8 @@ typedef ARRAY(Input) InputArray;
 static const char *const settings_seeds[] = {
     "\xef\xbb\xbftenon_validation.strict = true\r\n# a comment\r\ntenon_validation.log_format = json\r\n",
     "tenon_validation.enable_rules = all, performance; TENON-truncated\ntenon_validation.fail_on_error = 1\n",
-    "tenon_validation.report_flags = error,warn\ntenon_validation.debug_action = "
-    "VK_DBG_LAYER_ACTION_LOG_MSG\n",
+    "tenon_validation.report_flags = error,warn\n",
+    "tenon_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n",
     "tenon_validation.message_id_filter = 0x7f1922d7,setting-unknown\ntenon_validation.dump_dir = \"a b\"\n",
     "VK_TENON_VALIDATION_DUPLICATE_MESSAGE_LIMIT=0x10\nVK_TENON_VALIDATION_ENABLE=1\n",
     "enable_message_limit=off\nlog_filename=stdout\ncross_check=1234\n",
