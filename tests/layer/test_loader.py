@@ -86,7 +86,9 @@ class Files(LayerTest):
         self.assertEqual(needed, ["libc.so.6"])
         self.assertNotRegex(dynamic, "RPATH|RUNPATH")
         exported = self.start("nm", "--dynamic", "--defined-only", "--just-symbols", LIBRARY).stdout
-        self.assertEqual(exported.split(), ["vkNegotiateLoaderLayerInterfaceVersion"])
+        # The linker adds the bounds of the coverage counters to a sanitizer build.
+        names = [name for name in exported.split() if "__sancov_" not in name]
+        self.assertEqual(names, ["vkNegotiateLoaderLayerInterfaceVersion"])
 
     def test_manifest_and_manual_describe_the_settings_that_exist(self):
         manifest = (PREFIX / "share/vulkan/implicit_layer.d/VkLayer_tenon_validation.json").read_text()
