@@ -38,6 +38,7 @@ Finding *findings_vadd(Findings *findings, const Rule *rule, const char *format,
         .rule = rule,
         .vuid = rule->vuid_count == 1 ? rule->vuids[0] : NULL,
         .severity = severity_of(findings, rule),
+        .is_strict = rule->kind == RULE_STRICT,
         .word_offset = ABSENT,
         .message = "",
     };
@@ -61,6 +62,17 @@ Finding *findings_add(Findings *findings, const Rule *rule, const char *format, 
     Finding *finding = findings_vadd(findings, rule, format, arguments);
     va_end(arguments);
     return finding;
+}
+
+void findings_make_strict(Findings *findings, Finding *latest) {
+    if (latest == &findings->discarded || latest->is_strict || latest->rule->kind != RULE_ERROR) return;
+    latest->is_strict = true;
+    if (findings->policy.strict) return;
+    latest->severity = SEVERITY_WARNING;
+    findings->error_count--;
+    if (findings->list.count - findings->error_count <= FINDINGS_LIMIT) return;
+    findings->list.count--;
+    findings->dropped_count++;
 }
 
 Finding *finding_cite(Finding *finding, uint32_t number) {

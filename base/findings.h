@@ -20,6 +20,7 @@ typedef struct Finding {
     const Rule *rule;
     const char *vuid; // NULL if none applies
     Severity severity;
+    bool is_strict;       // it breaks the specification in a way that spirv-val lets pass
     uint32_t word_offset; // in the module concerned; ABSENT if there is none
     uint32_t stages;      // VkShaderStageFlags of the stages concerned, so that their objects can be named
     const char *message;  // one line, in lower case, with no full stop
@@ -54,6 +55,9 @@ bool findings_would_drop(const Findings *findings, const Rule *rule);
 // one by finding_cite or finding_cite_for.
 Finding *findings_add(Findings *findings, const Rule *rule, const char *format, ...) PRINTF_LIKE(3) COLD;
 Finding *findings_vadd(Findings *findings, const Rule *rule, const char *format, va_list arguments);
+
+// Treats the finding that was added last as if its rule were of kind strict.
+void findings_make_strict(Findings *findings, Finding *latest);
 
 // Cites the rule's VUID with this number (write 4210, not 04210); 0 cites none.
 Finding *finding_cite(Finding *finding, uint32_t number);

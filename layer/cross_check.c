@@ -106,7 +106,7 @@ void cross_check(void *library, const void *code, size_t size, const ValidatorOp
     // Strict rules are those that SPIRV-Tools is known not to enforce.
     const Finding *error = NULL;
     ARRAY_EACH (Finding *const, finding, findings->list)
-        if (!error && (*finding)->rule->kind == RULE_ERROR) error = *finding;
+        if (!error && (*finding)->rule->kind == RULE_ERROR && !(*finding)->is_strict) error = *finding;
     char reason[1024];
     bool accepts =
         is_accepted(library, &(Binary){code, size / sizeof(uint32_t)}, options, reason, sizeof reason);

@@ -60,14 +60,15 @@ static OperandFault read_mask(Reader *reader, OperandKind kind, uint32_t mask) {
 
 static OperandFault read_extended_instruction(Reader *reader, uint32_t number) {
     const Id *import = known_id(reader, 3);
-    if (!import || import->opcode != SpvOpExtInstImport || import->flags & ID_POISON) return OPERANDS_NOT_A_SET;
+    if (!import || import->opcode != SpvOpExtInstImport || import->flags & ID_POISON)
+        return OPERANDS_NOT_A_SET;
     InstructionSet set = (InstructionSet)import->root;
     const Token *token = find_extended_instruction(set, number);
     // What a non-semantic set does not describe is a list of ids.
     if (!token && is_non_semantic_set(set)) return accept(reader, 1);
     OperandFault fault = read_token(reader, token);
-    // Later versions of the debug information may add operands.
-    bool has_excess = reader->word < reader->instruction->count && set != SET_SHADER_DEBUG_INFO;
+    // Later versions of a non-semantic set may add operands.
+    bool has_excess = reader->word < reader->instruction->count && !is_non_semantic_set(set);
     return !fault && has_excess ? OPERANDS_EXCESS : fault;
 }
 
@@ -103,7 +104,8 @@ static OperandFault read_operand(Reader *reader, OperandKind kind, const char *n
     case OPERAND_LiteralSpecConstantOpInteger: return read_operation(reader, *word);
     case OPERAND_PairLiteralIntegerIdRef:
         return read_pair(reader, OPERAND_LiteralContextDependentNumber, OPERAND_IdRef, name);
-    case OPERAND_PairIdRefLiteralInteger: return read_pair(reader, OPERAND_IdRef, OPERAND_LiteralInteger, name);
+    case OPERAND_PairIdRefLiteralInteger:
+        return read_pair(reader, OPERAND_IdRef, OPERAND_LiteralInteger, name);
     case OPERAND_PairIdRefIdRef: return read_pair(reader, OPERAND_IdRef, OPERAND_IdRef, name);
     default: return accept(reader, 1);
     }

@@ -8,12 +8,14 @@ static Finding *add_finding(Module *m, const Instruction *instruction, const Rul
                             va_list arguments) {
     Finding *finding = findings_vadd(m->findings, rule, format, arguments);
     if (!m->is_vulkan) finding->vuid = NULL;
-    if (m->findings->error_count >= FINDINGS_LIMIT && m->findings->dropped_count) m->decoder->must_stop = true;
+    if (m->findings->error_count >= FINDINGS_LIMIT && m->findings->dropped_count)
+        m->decoder->must_stop = true;
     if (instruction && finding != &m->findings->discarded) {
         finding->word_offset = offset_of(m, instruction);
         finding->instruction = disassemble(m, instruction);
         finding->source = source_line_at(m, finding->word_offset);
     }
+    strict_if(m, m->is_in_strict_row, finding);
     return finding;
 }
 
@@ -51,6 +53,11 @@ bool fail_as(Module *m, const Instruction *instruction, const Rule *rule, uint32
     return false;
 }
 
+bool strict_if(Module *m, bool is_overlooked, Finding *finding) {
+    if (is_overlooked) findings_make_strict(m->findings, finding);
+    return is_overlooked;
+}
+
 const char *id_name(Module *m, uint32_t id) {
     const char *name = debug_name(m, id);
     // A block without an instance name is known by its type's.
@@ -79,11 +86,12 @@ const char *operand_name(Module *m, const Instruction *instruction, uint32_t wor
 }
 
 const char *instruction_name(const Module *m, const Instruction *instruction) {
-    bool is_extended = instruction->opcode == SpvOpExtInst || instruction->opcode == SpvOpExtInstWithForwardRefsKHR;
+    bool is_extended =
+        instruction->opcode == SpvOpExtInst || instruction->opcode == SpvOpExtInstWithForwardRefsKHR;
     const uint32_t *words = instruction->words;
     const Token *token = NULL;
-    if (is_extended && instruction->count > 4 && words[3] < m->bound && m->ids[words[3]].opcode == SpvOpExtInstImport &&
-        m->ids[words[3]].root < SET_COUNT)
+    if (is_extended && instruction->count > 4 && words[3] < m->bound &&
+        m->ids[words[3]].opcode == SpvOpExtInstImport && m->ids[words[3]].root < SET_COUNT)
         token = find_extended_instruction(extended_set(m, words), words[4]);
     return token ? token->name : opcode_name(instruction->opcode);
 }

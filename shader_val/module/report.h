@@ -14,6 +14,10 @@ bool fail_as(Module *m, const Instruction *instruction, const Rule *rule, uint32
 // Like `report`, for the instruction at an offset, such as Id.offset or Decoration.offset.
 Finding *report_at(Module *m, uint32_t offset, const Rule *rule, const char *format, ...) PRINTF_LIKE(4) COLD;
 
+// For a corner of a rule that spirv-val overlooks: if `is_overlooked`, the finding that was just reported is
+// of kind strict. Returns `is_overlooked`, as the module then stays valid.
+bool strict_if(Module *m, bool is_overlooked, Finding *finding) COLD;
+
 // "`name`", or "%12" for an id without one.
 const char *id_name(Module *m, uint32_t id);
 // "member `name`" or "member 2".

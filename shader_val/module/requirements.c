@@ -23,7 +23,8 @@ static uint32_t declaration_word(const Module *m, uint32_t offset) {
 
 static const char *declared_extension(const uint32_t *words, uint32_t word) {
     bool is_extension = opcode_info(opcode_of(words))->section == SECTION_EXTENSION;
-    return is_extension && words[word_count_of(words) - 1] >> 24 == 0 ? (const char *)&words[word] : NULL;
+    const char *name = (const char *)&words[word];
+    return is_extension && memchr(name, 0, sizeof *words * (word_count_of(words) - word)) ? name : NULL;
 }
 
 void read_capabilities_and_extensions(Module *m) {

@@ -8,8 +8,8 @@ typedef enum ConstructKind { FUNCTION_BODY, SELECTION, SWITCH, CASE, LOOP, CONTI
 
 typedef struct Construct {
     ConstructKind kind;
-    uint32_t header; // the block with the merge instruction
-    uint32_t loop;   // the innermost loop or continue construct; 0 if there is none
+    uint32_t header;           // the block with the merge instruction
+    uint32_t loop;             // the innermost loop or continue construct; 0 if there is none
     uint32_t breakable_switch; // the header of the innermost switch inside that
     uint32_t depth;
     uint32_t falls_to, fallen_into_by; // of a case: blocks
@@ -26,7 +26,8 @@ typedef struct Structure {
     bool has_fall_through;
 } Structure;
 
-static const char *const kind_names[] = {"function", "selection", "switch", "case", "loop", "continue construct"};
+static const char *const kind_names[] = {"function", "selection", "switch",
+                                         "case",     "loop",      "continue construct"};
 
 static uint32_t terminator_of(const Structure *s, uint32_t block) {
     return opcode_of(s->m->words + s->blocks[block].terminator_offset);
@@ -36,16 +37,23 @@ static bool check_header(Structure *s, uint32_t header) {
     Module *m = s->m;
     const Block *block = &s->blocks[header];
     if (block->merge == header || block->merge == block->continue_target) {
-        report_at(m, block->merge_offset, &rule_merge_not_dominated, "the merge block %s is also the %s", block_name(m, block->merge),
-                  block->merge == header ? "header" : "continue target");
+        strict_if(m, block->merge != block->continue_target && !s->nodes[header].order,
+                  report_at(m, block->merge_offset, &rule_merge_not_dominated,
+                            "the merge block %s is also the %s", block_name(m, block->merge),
+                            block->merge == header ? "header" : "continue target"));
         return false;
     }
     if (!s->nodes[header].order) return true;
-    uint32_t stray = s->nodes[block->merge].dominator != header ? block->merge : 0, target = block->continue_target;
-    if (target && target != header && (s->nodes[target].dominator != header || s->nodes[target].continue_of != header)) stray = target;
+    uint32_t stray = s->nodes[block->merge].dominator != header ? block->merge : 0,
+             target = block->continue_target;
+    if (target && target != header &&
+        (s->nodes[target].dominator != header || s->nodes[target].continue_of != header))
+        stray = target;
     if (stray)
-        report_at(m, block->merge_offset, &rule_merge_not_dominated, "a path reaches the %s %s without passing its header %s",
-                  stray == block->merge ? "merge block" : "continue target", block_name(m, stray), block_name(m, header));
+        report_at(m, block->merge_offset, &rule_merge_not_dominated,
+                  "a path reaches the %s %s without passing its header %s",
+                  stray == block->merge ? "merge block" : "continue target", block_name(m, stray),
+                  block_name(m, header));
     return !stray;
 }
 
@@ -54,10 +62,11 @@ static bool note_back_edge(Structure *s, BackEdge edge) {
     FlowNode *header = &s->nodes[edge.to];
     uint32_t offset = s->blocks[edge.from].terminator_offset;
     if (!s->blocks[edge.to].continue_target)
-        report_at(m, offset, &rule_back_edge, "block %s branches back to %s, which is not a loop header", block_name(m, edge.from), block_name(m, edge.to));
+        report_at(m, offset, &rule_back_edge, "block %s branches back to %s, which is not a loop header",
+                  block_name(m, edge.from), block_name(m, edge.to));
     else if (header->back_edge_block && header->order)
-        report_at(m, offset, &rule_back_edge, "loop %s has two back edges, from %s and from %s", block_name(m, edge.to),
-                  block_name(m, header->back_edge_block), block_name(m, edge.from));
+        report_at(m, offset, &rule_back_edge, "loop %s has two back edges, from %s and from %s",
+                  block_name(m, edge.to), block_name(m, header->back_edge_block), block_name(m, edge.from));
     else {
         header->back_edge_block = edge.from;
         return true;
@@ -65,17 +74,21 @@ static bool note_back_edge(Structure *s, BackEdge edge) {
     return false;
 }
 
-static uint32_t open_construct(Structure *s, ConstructKind kind, uint32_t header, uint32_t first_block, uint32_t parent) {
+static uint32_t open_construct(Structure *s, ConstructKind kind, uint32_t header, uint32_t first_block,
+                               uint32_t parent) {
     uint32_t index = s->construct_count++;
     const Construct *outer = &s->constructs[parent];
     bool is_loop = kind == LOOP || kind == CONTINUE;
-    s->constructs[index] = (Construct){.kind = kind,
-                                       .header = header,
-                                       .first_block = first_block,
-                                       .loop = is_loop ? index : outer->loop,
-                                       .breakable_switch = is_loop ? 0 : kind == SWITCH ? header : outer->breakable_switch,
-                                       .continue_target = kind == CONTINUE ? first_block : outer->continue_target,
-                                       .depth = outer->depth + (kind != CASE)};
+    s->constructs[index] =
+        (Construct){.kind = kind,
+                    .header = header,
+                    .first_block = first_block,
+                    .loop = is_loop ? index : outer->loop,
+                    .breakable_switch = is_loop          ? 0
+                                        : kind == SWITCH ? header
+                                                         : outer->breakable_switch,
+                    .continue_target = kind == CONTINUE ? first_block : outer->continue_target,
+                    .depth = outer->depth + (kind != CASE)};
     return index;
 }
 
@@ -84,7 +97,8 @@ static bool mark_cases(Structure *s, uint32_t header) {
     EACH (const uint32_t, target, successors_of(s->m, block), block->successor_count) {
         s->nodes[*target].is_case = *target != block->merge;
         if (s->nodes[*target].dominator == header) continue;
-        report_at(s->m, block->terminator_offset, &rule_switch_cases, "a path reaches the case %s without passing its switch", block_name(s->m, *target));
+        report_at(s->m, block->terminator_offset, &rule_switch_cases,
+                  "a path reaches the case %s without passing its switch", block_name(s->m, *target));
         return false;
     }
     return true;
@@ -94,22 +108,35 @@ static bool place_block(Structure *s, uint32_t at, bool is_first) {
     FlowNode *node = &s->nodes[at];
     const FlowNode *above = &s->nodes[node->dominator];
     const Block *block = &s->blocks[at];
-    if (is_first) node->surrounding = 0;
-    else if (s->blocks[node->dominator].merge == at) node->surrounding = above->surrounding;
-    else if (s->blocks[node->dominator].continue_target == at) node->surrounding = open_construct(s, CONTINUE, node->dominator, at, above->surrounding);
-    else if (node->is_case) node->surrounding = open_construct(s, CASE, node->dominator, at, above->construct);
-    else node->surrounding = above->construct;
+    if (is_first)
+        node->surrounding = 0;
+    else if (s->blocks[node->dominator].merge == at)
+        node->surrounding = above->surrounding;
+    else if (s->blocks[node->dominator].continue_target == at)
+        node->surrounding = open_construct(s, CONTINUE, node->dominator, at, above->surrounding);
+    else if (node->is_case)
+        node->surrounding = open_construct(s, CASE, node->dominator, at, above->construct);
+    else
+        node->surrounding = above->construct;
     node->construct = node->surrounding;
 
     uint32_t limit = s->m->options->limits.control_flow_depth;
     if (UNLIKELY(s->constructs[node->surrounding].depth > limit)) {
-        report_at(s->m, block->offset, &rule_nesting_too_deep, "block %s is nested deeper than the limit of %u", block_name(s->m, at), limit);
+        report_at(s->m, block->offset, &rule_nesting_too_deep,
+                  "block %s is nested deeper than the limit of %u", block_name(s->m, at), limit);
         return false;
     }
     bool is_switch = terminator_of(s, at) == SpvOpSwitch;
-    if (block->merge) node->construct = open_construct(s, block->continue_target ? LOOP : is_switch ? SWITCH : SELECTION, at, at, node->surrounding);
+    if (block->merge)
+        node->construct = open_construct(s,
+                                         block->continue_target ? LOOP
+                                         : is_switch            ? SWITCH
+                                                                : SELECTION,
+                                         at, at, node->surrounding);
     if (!is_switch) return true;
-    if (!block->merge) report_at(s->m, block->terminator_offset, &rule_selection_unstructured, "the OpSwitch has no OpSelectionMerge before it");
+    if (!block->merge)
+        report_at(s->m, block->terminator_offset, &rule_selection_unstructured,
+                  "the OpSwitch has no OpSelectionMerge before it");
     return block->merge && mark_cases(s, at);
 }
 
@@ -118,18 +145,21 @@ static bool check_loop(Structure *s, uint32_t header) {
     const Block *block = &s->blocks[header];
     uint32_t last = s->nodes[header].back_edge_block, target = block->continue_target;
     if (!last) {
-        report_at(m, block->merge_offset, &rule_back_edge, "no block branches back to the loop header %s", block_name(m, header));
+        report_at(m, block->merge_offset, &rule_back_edge, "no block branches back to the loop header %s",
+                  block_name(m, header));
         return false;
     }
     if (target == header ? last != header : s->nodes[last].construct != s->nodes[target].surrounding) {
-        report_at(m, s->blocks[last].terminator_offset, &rule_back_edge, "block %s branches back to %s, but does not end the continue construct at %s",
+        report_at(m, s->blocks[last].terminator_offset, &rule_back_edge,
+                  "block %s branches back to %s, but does not end the continue construct at %s",
                   block_name(m, last), block_name(m, header), block_name(m, target));
         return false;
     }
     EACH (const uint32_t, next, successors_of(m, &s->blocks[last]), s->blocks[last].successor_count) {
         if (*next == header || *next == block->merge) continue;
         report_at(m, s->blocks[last].terminator_offset, &rule_construct_exit,
-                  "block %s has the loop's back edge, so it may otherwise only branch to the merge block %s, not to %s",
+                  "block %s has the loop's back edge, so it may otherwise only branch to the merge block %s, "
+                  "not to %s",
                   block_name(m, last), block_name(m, block->merge), block_name(m, *next));
         return false;
     }
@@ -141,11 +171,12 @@ static bool note_fall_through(Structure *s, uint32_t from, Construct *source, ui
     Module *m = s->m;
     uint32_t offset = s->blocks[from].terminator_offset;
     if (source->falls_to && source->falls_to != to) {
-        report_at(m, offset, &rule_switch_cases, "case %s falls through to both %s and %s", block_name(m, source->first_block),
-                  block_name(m, source->falls_to), block_name(m, to));
+        report_at(m, offset, &rule_switch_cases, "case %s falls through to both %s and %s",
+                  block_name(m, source->first_block), block_name(m, source->falls_to), block_name(m, to));
     } else if (target->fallen_into_by && target->fallen_into_by != source->first_block) {
-        report_at(m, offset, &rule_switch_cases, "both %s and %s fall through to case %s", block_name(m, target->fallen_into_by),
-                  block_name(m, source->first_block), block_name(m, to));
+        report_at(m, offset, &rule_switch_cases, "both %s and %s fall through to case %s",
+                  block_name(m, target->fallen_into_by), block_name(m, source->first_block),
+                  block_name(m, to));
     } else {
         source->falls_to = to;
         target->fallen_into_by = source->first_block;
@@ -166,45 +197,58 @@ static bool check_branch(Structure *s, uint32_t from, uint32_t to) {
     if (inside->loop && s->nodes[loop->header].back_edge_block == from) return true;
     if (to == s->blocks[inside->breakable_switch].merge) return true;
     if (target->is_case && target->dominator == from) return true;
-    if (target->is_case && inside->kind == CASE && inside->header == target->dominator) return note_fall_through(s, from, inside, to);
+    if (target->is_case && inside->kind == CASE && inside->header == target->dominator)
+        return note_fall_through(s, from, inside, to);
     Module *m = s->m;
     if (loop->kind == CONTINUE && to == loop_header->merge)
         report_at(m, s->blocks[from].terminator_offset, &rule_continue_construct,
-                  "block %s leaves the continue construct at %s before its back edge", block_name(m, from), block_name(m, loop->first_block));
+                  "block %s leaves the continue construct at %s before its back edge", block_name(m, from),
+                  block_name(m, loop->first_block));
     else
         report_at(m, s->blocks[from].terminator_offset, &rule_construct_exit,
-                  "block %s leaves the %s at %s by a branch to %s, which is neither its merge block nor a break or a continue",
-                  block_name(m, from), kind_names[inside->kind], block_name(m, inside->first_block ? inside->first_block : from), block_name(m, to));
+                  "block %s leaves the %s at %s by a branch to %s, which is neither its merge block nor a "
+                  "break or a continue",
+                  block_name(m, from), kind_names[inside->kind],
+                  block_name(m, inside->first_block ? inside->first_block : from), block_name(m, to));
     return false;
 }
 
 static bool is_declared_target(const Structure *s, uint32_t block) {
     const FlowNode *node = &s->nodes[block];
-    return s->nodes[node->merge_of].order || s->nodes[node->continue_of].order || s->blocks[block].continue_target == block;
+    return s->nodes[node->merge_of].order || s->nodes[node->continue_of].order ||
+           s->blocks[block].continue_target == block;
 }
 
 static bool check_selection(Structure *s, uint32_t at) {
     const Block *block = &s->blocks[at];
     const uint32_t *targets = successors_of(s->m, block);
     FlowNode *first = &s->nodes[targets[0]], *second = &s->nodes[targets[1]];
-    bool joins_earlier_branch = first->is_branch_target || second->is_branch_target || first->is_case || second->is_case;
+    bool joins_earlier_branch =
+        first->is_branch_target || second->is_branch_target || first->is_case || second->is_case;
     first->is_branch_target = second->is_branch_target = true;
-    if ((block->merge && !block->continue_target) || is_declared_target(s, targets[0]) || is_declared_target(s, targets[1])) return true;
-    report_at(s->m, block->terminator_offset, joins_earlier_branch ? &rule_selection_unmerged : &rule_selection_unstructured,
-              "the branch needs an OpSelectionMerge, as neither %s nor %s is a merge block or a continue target",
-              block_name(s->m, targets[0]), block_name(s->m, targets[1]));
+    if ((block->merge && !block->continue_target) || is_declared_target(s, targets[0]) ||
+        is_declared_target(s, targets[1]))
+        return true;
+    report_at(
+        s->m, block->terminator_offset,
+        joins_earlier_branch ? &rule_selection_unmerged : &rule_selection_unstructured,
+        "the branch needs an OpSelectionMerge, as neither %s nor %s is a merge block or a continue target",
+        block_name(s->m, targets[0]), block_name(s->m, targets[1]));
     return joins_earlier_branch;
 }
 
 static bool check_block(Structure *s, uint32_t at) {
     const Block *block = &s->blocks[at];
     uint32_t continue_target = s->constructs[s->nodes[at].construct].continue_target;
-    if (block->successor_count == 2 && terminator_of(s, at) == SpvOpBranchConditional && !check_selection(s, at)) return false;
+    if (block->successor_count == 2 && terminator_of(s, at) == SpvOpBranchConditional &&
+        !check_selection(s, at))
+        return false;
     EACH (const uint32_t, to, successors_of(s->m, block), block->successor_count)
         if (!check_branch(s, at, *to)) return false;
     if (block->successor_count || !continue_target) return true;
-    report_at(s->m, block->terminator_offset, &rule_continue_construct, "%s ends a path inside the continue construct at %s, before its back edge", opcode_name(terminator_of(s, at)),
-              block_name(s->m, continue_target));
+    report_at(s->m, block->terminator_offset, &rule_continue_construct,
+              "%s ends a path inside the continue construct at %s, before its back edge",
+              opcode_name(terminator_of(s, at)), block_name(s->m, continue_target));
     return false;
 }
 
@@ -221,11 +265,13 @@ static bool check_case_order(Structure *s, uint32_t header) {
     for (uint32_t word = 2 + stride; word < count; word += stride)
         if (words[word] == words[2]) unlisted_default = 0;
     for (uint32_t word = 2 + stride; word < count; word += stride) {
-        uint32_t block = m->ids[words[word]].block, next = word + stride < count ? m->ids[words[word + stride]].block : 0;
+        uint32_t block = m->ids[words[word]].block,
+                 next = word + stride < count ? m->ids[words[word + stride]].block : 0;
         uint32_t wanted = block == s->blocks[header].merge ? 0 : falls_to(s, block);
         if (wanted && wanted == unlisted_default) wanted = falls_to(s, wanted);
         if (!wanted || next == block || next == wanted) continue;
-        report_at(m, s->blocks[header].terminator_offset, &rule_switch_cases, "case %s falls through to %s, so it must come right before that in the OpSwitch",
+        report_at(m, s->blocks[header].terminator_offset, &rule_switch_cases,
+                  "case %s falls through to %s, so it must come right before that in the OpSwitch",
                   block_name(m, block), block_name(m, wanted));
         return false;
     }

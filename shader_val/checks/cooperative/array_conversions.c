@@ -24,6 +24,15 @@ bool check_castable_array(Module *m, const Instruction *instruction, uint32_t wo
                      : fail_operand_type(m, instruction, word, wanted, NULL);
 }
 
+bool check_sub_array_index(Module *m, const Instruction *instruction, uint32_t word) {
+    static const char wanted[] = "a 32-bit integer scalar";
+    const Type *type = operand_type(m, instruction, word);
+    if (is_integer_of(type, 32)) return true;
+    return type->kind & (KIND_VECTOR | KIND_ARRAY | KIND_STRUCT) && type->kinds_held & KIND_INTS
+               ? note_strict_operand_type(m, instruction, word, wanted, NULL)
+               : fail_operand_type(m, instruction, word, wanted, NULL);
+}
+
 bool check_array_cast(Module *m, const Instruction *instruction) {
     const Type *result = instruction->type, *source = operand_type(m, instruction, 3);
     return !result->count || !source->count ||

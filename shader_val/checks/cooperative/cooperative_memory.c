@@ -20,7 +20,7 @@ static bool check_storage_class(Module *m, const Instruction *instruction, uint3
 
 bool check_buffer_or_shared_pointer(Module *m, const Instruction *instruction, uint32_t word) {
     return operand_type(m, instruction, word)->kind & KIND_POINTER
-               ? check_storage_class(m, instruction, word)
+               ? check_points_to_object(m, instruction, word) && check_storage_class(m, instruction, word)
                : fail_operand_type(m, instruction, word, "a pointer", NULL);
 }
 

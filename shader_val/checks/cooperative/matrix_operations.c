@@ -3,6 +3,7 @@
 #include "cooperative_types_rules.h"
 #include "shader_val/checks/cooperative/matrix_type.h"
 #include "shader_val/checks/values/capabilities.h"
+#include "shader_val/module/decorations.h"
 
 enum {
     USE_A = SpvCooperativeMatrixUseMatrixAKHR,
@@ -41,10 +42,27 @@ static const Type *first_workgroup_matrix(const Module *m) {
     return NULL;
 }
 
+static bool has_local_size(const Module *m, const Entry *entry) {
+    ARRAY_EACH (const uint32_t, offset, entry->modes) {
+        uint32_t mode = m->words[*offset + 2];
+        if (mode == SpvExecutionModeLocalSize || mode == SpvExecutionModeLocalSizeId) return true;
+    }
+    return false;
+}
+
 void check_workgroup_matrices(Module *m) {
     const Type *matrix = m->has_capability[CAP_CooperativeMatrixKHR] ? first_workgroup_matrix(m) : NULL;
     if (!matrix) return;
     uint32_t offset = m->ids[matrix->id].offset;
+    // Vulkan asks for a size in any case.
+    if (!m->is_vulkan && !m->is_incomplete && !workgroup_size_constant(m))
+        ARRAY_EACH (const Entry, entry, m->entries) {
+            if (has_local_size(m, entry)) continue;
+            report_at(m, offset, &rule_cooperative_matrix_before_size,
+                      "a matrix has Workgroup scope, but entry point %s has no workgroup size",
+                      entry_name(m, entry));
+            return;
+        }
     ARRAY_EACH (const uint32_t, mode, m->execution_modes) {
         const uint32_t *words = m->words + *mode;
         EACH (const uint32_t, size, words + 3, words[2] == SpvExecutionModeLocalSizeId ? 3 : 0) {
@@ -126,6 +144,8 @@ bool check_matrix_use_conversion(Module *m, const Instruction *instruction) {
                                  : "the columns of the result and Matrix"))
         return false;
     if (transposes && !require_use(m, instruction, result, USE_B, "the Use of the result")) return false;
+    if (transposes && known_value(m, matrix->words[USE_WORD]) == USE_A)
+        return require_use(m, instruction, matrix, USE_ACCUMULATOR, "the Use of Matrix");
     if (!transposes) note_use_range(m, instruction, result, USE_A, USE_B, "the Use of the result");
     note_use_range(m, instruction, matrix, USE_ACCUMULATOR, USE_ACCUMULATOR, "the Use of Matrix");
     return true;

@@ -1,4 +1,4 @@
-// Lines and columns of NonSemantic.Shader.DebugInfo, against the source text that the module embeds.
+// The lines and columns in debug information, against the source text that the module embeds.
 #include "debug_info_hooks.h"
 #include "debug_info_rules.h"
 #include "shader_val/checks/debug_info/origins.h"
@@ -51,14 +51,21 @@ bool note_source_text(Module *m, const Instruction *instruction) {
     return true;
 }
 
+// The older set has literals where the newer has constants.
+static uint32_t position_operand(const Module *m, const Instruction *instruction, uint32_t word) {
+    return extended_set(m, instruction->words) == SET_OPENCL_DEBUG_INFO
+               ? instruction->words[word]
+               : number_operand(m, instruction, word);
+}
+
 // The line and the column are in those words. Line 0 stands for no line.
 static bool check_position(Module *m, const Instruction *instruction, uint32_t source_word,
                            uint32_t line_word, uint32_t column_word) {
     const SourceExtents *extents = m->source_extents;
     if (!extents || !extents->line_lengths.count) return true;
     uint32_t number = word_map_get(&extents->source_of, instruction->words[source_word]);
-    uint32_t line = number_operand(m, instruction, line_word),
-             column = number_operand(m, instruction, column_word);
+    uint32_t line = position_operand(m, instruction, line_word),
+             column = position_operand(m, instruction, column_word);
     const SourceExtent *source = number ? &extents->sources.items[number - 1] : NULL;
     if (!source || !source->line_count || source->is_open_ended || !line) return true;
     if (line > source->line_count)

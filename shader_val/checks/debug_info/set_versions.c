@@ -17,18 +17,25 @@ static uint32_t version_of_import(const Module *m, uint32_t id) {
                : 0;
 }
 
+static const char *import_name(Module *m, uint32_t id) {
+    return abridged(m->arena, (const char *)&words_of(m, id)[2]);
+}
+
 bool check_import_version(Module *m, const Instruction *instruction) {
-    InstructionSet set = (InstructionSet)m->ids[instruction->result].root;
-    if (set != SET_SHADER_DEBUG_INFO && set != SET_CLSPV_REFLECTION) return true;
-    uint32_t version = version_of_import(m, instruction->result);
-    const char *name = operand_string(instruction, 2);
-    if (set == SET_SHADER_DEBUG_INFO)
-        return version >= FIRST_DEBUG_VERSION ||
-               fail(m, instruction, &rule_instruction_set_version, "`%s` must end in a version of %d or more",
-                    abridged(m->arena, name), FIRST_DEBUG_VERSION);
-    return (version && version <= NonSemanticClspvReflectionRevision) ||
-           fail(m, instruction, &rule_instruction_set_version, "`%s` must end in a version from 1 to %d",
-                abridged(m->arena, name), NonSemanticClspvReflectionRevision);
+    return m->ids[instruction->result].root != SET_SHADER_DEBUG_INFO ||
+           version_of_import(m, instruction->result) >= FIRST_DEBUG_VERSION ||
+           fail(m, instruction, &rule_instruction_set_version, "`%s` must end in a version of %d or more",
+                import_name(m, instruction->result), FIRST_DEBUG_VERSION);
+}
+
+// Any non-semantic set may be imported, so the name is judged at its first use.
+static bool check_reflection_import(Module *m, const Instruction *instruction) {
+    uint32_t id = instruction->words[3], version = version_of_import(m, id);
+    if (version && version <= NonSemanticClspvReflectionRevision) return true;
+    report_at(m, m->ids[id].offset, &rule_instruction_set_version, "`%s` must end in a version from 1 to %d",
+              import_name(m, id), NonSemanticClspvReflectionRevision);
+    m->ids[id].flags |= ID_POISON;
+    return false;
 }
 
 static bool require_set_version(Module *m, const Instruction *instruction, uint32_t needed) {
@@ -54,5 +61,6 @@ bool check_reflection_version(Module *m, const Instruction *instruction) {
     uint32_t number = instruction->words[4], needed = 1;
     EACH (const uint32_t, first, additions, COUNT_OF(additions)) needed += number >= *first;
     bool has_later_operands = number == NonSemanticClspvReflectionKernel && instruction->count > 7;
-    return require_set_version(m, instruction, has_later_operands ? 5 : needed);
+    return check_reflection_import(m, instruction) &&
+           require_set_version(m, instruction, has_later_operands ? 5 : needed);
 }

@@ -151,7 +151,8 @@ void check_explicit_layouts(Module *m) {
     if (m->is_incomplete) return;
     Survey survey = {{m}};
     ARRAY_EACH (const Variable, variable, m->variables) add_variable(&survey, variable);
-    ARRAY_EACH (const LayoutUse, use, memory_state(m)->layout_uses) add_pointer_use(&survey, use, true);
+    ARRAY_EACH (const LayoutUse, use, memory_state(m)->layout_uses)
+        add_pointer_use(&survey, use, !use->is_overlooked);
     if (memory_state(m)->has_physical_pointers) add_physical_pointers(&survey);
     if (!survey.demands) return;
     hand_demands_down(&survey);

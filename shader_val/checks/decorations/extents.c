@@ -19,8 +19,8 @@ static Extent vector_extent(const Type *type) {
     uint32_t component = scalar_size(type);
     uint64_t size = (uint64_t)component * type->count;
     Extent extent = plain_extent(size, component, vector_alignment(component, type->count));
-    extent.straddles[MEASURE_LENIENT] = extent.straddles[MEASURE_EXACT] =
-        (uint16_t)(size > 16 ? ~1u : ~0u << (17 - size));
+    extent.straddles[MEASURE_EXACT] = (uint16_t)(size > 16 ? ~1u : ~0u << (17 - size));
+    if (type->opcode == SpvOpTypeVector) extent.straddles[MEASURE_LENIENT] = extent.straddles[MEASURE_EXACT];
     return extent;
 }
 

@@ -52,11 +52,16 @@ static bool lacks_stride(const LayoutTrial *trial, const Type *type) {
     return type->kind & KIND_ARRAY && trial->layouts->types[type->index]->of_array.lacks_stride;
 }
 
-// spirv-val asks for the stride of a runtime array only when it finds that the elements overlap.
+// spirv-val asks for the stride of a runtime array, or of one inside an array, only when it finds that the
+// elements overlap.
 static bool overlooks_stride(const LayoutTrial *trial, const Member *member) {
     const Type *element = member->type->element;
-    if (member->type->kind != KIND_RUNTIME_ARRAY || trial->measure == MEASURE_EXACT) return false;
-    return trial->rules == LAYOUT_DECORATED || member->qualifiers.offset == ABSENT ||
+    if (trial->measure == MEASURE_EXACT) return false;
+    bool is_runtime = member->type->kind == KIND_RUNTIME_ARRAY;
+    if (trial->rules == LAYOUT_DECORATED)
+        return is_runtime || !trial->is_in_variable || has_array_stride(trial->layouts->m, member->type);
+    if (!is_runtime) return false;
+    return member->qualifiers.offset == ABSENT ||
            (!lacks_stride(trial, element) &&
             !extent_of(trial->layouts, member, element).size[MEASURE_LENIENT]);
 }
@@ -78,7 +83,7 @@ static bool try_decorations(LayoutTrial *trial, const Type *type) {
                 return fail_part(trial, part, &rule_layout_decoration_missing, "has no Offset");
         }
         if (!try_array_decorations(trial, part)) return false;
-        if (member->type->innermost->kind != KIND_MATRIX || !trial->needs_matrix_decorations) continue;
+        if (member->type->innermost->kind != KIND_MATRIX || !trial->is_in_variable) continue;
         if (member->matrix_stride == ABSENT)
             return fail_part(trial, part, &rule_layout_decoration_missing, "has no MatrixStride");
         if (member->qualifiers.flags & QUALIFIER_ROW_MAJOR) continue;

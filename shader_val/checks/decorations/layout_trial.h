@@ -7,9 +7,9 @@ typedef struct LayoutTrial {
     const Layouts *layouts;
     LayoutRules rules;
     Measure measure;
-    bool needs_matrix_decorations;
-    bool is_outermost;  // it starts at a multiple of 16, so it is known which vectors straddle
-    bool notes_lengths; // require that specialized lengths fit
+    bool is_in_variable; // with no array between: only then does spirv-val ask for all decorations
+    bool is_outermost;   // it starts at a multiple of 16, so it is known which vectors straddle
+    bool notes_lengths;  // require that specialized lengths fit
 
     // The first fault.
     const Rule *rule;

@@ -170,7 +170,9 @@ static bool is_storage_resource(const Module *m, uint32_t id, bool is_read_only)
     uint32_t storage_class = target->type->storage_class;
     const Variable *variable = global_variable(m, id);
     const Type *type = (variable ? variable->type : target->type->element)->innermost;
-    if (target->opcode == SpvOpRawAccessChainNV || storage_class == SpvStorageClassStorageBuffer) return true;
+    if (target->opcode == SpvOpRawAccessChainNV) return true;
+    if (storage_class == SpvStorageClassStorageBuffer)
+        return target->opcode != SpvOpVariable || is_block(type);
     if (target->opcode == SpvOpBufferPointerEXT) return !is_read_only;
     if (storage_class == SpvStorageClassUniform) return is_block(type);
     if (storage_class == SpvStorageClassUniformConstant)

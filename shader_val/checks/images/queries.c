@@ -33,11 +33,12 @@ static bool check_size_result(Module *m, const Instruction *instruction, const T
 
 static void check_not_tile_attachment(Module *m, const Instruction *instruction) {
     Instruction source = definition_of(m, instruction->words[3]);
-
-    if (source.opcode == SpvOpLoad &&
-        operand_type(m, &source, 3)->storage_class == SpvStorageClassTileAttachmentQCOM)
-        fail_as(m, instruction, &rule_unsuitable_image, 10697, "%s queries the tile attachment %s",
-                instruction_name(m, instruction), id_name(m, operand_id(m, &source, 3)->root));
+    if (source.opcode != SpvOpLoad) return;
+    const Id *pointer = operand_id(m, &source, 3);
+    if (pointer->type->storage_class != SpvStorageClassTileAttachmentQCOM) return;
+    Finding *finding = report(m, instruction, &rule_unsuitable_image, "%s queries the tile attachment %s",
+                              instruction_name(m, instruction), id_name(m, pointer->root));
+    strict_if(m, pointer->opcode != SpvOpVariable, finding_cite(finding, m->is_vulkan ? 10697 : 0));
 }
 
 bool check_image_query(Module *m, const Instruction *instruction) {

@@ -52,7 +52,7 @@ static bool takes_sampled_images(const Module *m, uint32_t opcode) {
 
 bool check_sampled_image_use(Module *m, const Instruction *instruction) {
     uint32_t word = word_with_flag(m, instruction, ID_SAMPLED_IMAGE);
-    if (!word) return true;
+    if (!word || (instruction->opcode == SpvOpPhi && m->options->before_hlsl_legalization)) return true;
     if (takes_sampled_images(m, instruction->opcode)) return check_same_block(m, instruction, word);
     return fail(m, instruction, &rule_sampled_image_use,
                 "%s cannot take %s, which comes from an OpSampledImage", instruction_name(m, instruction),

@@ -53,15 +53,15 @@ static bool check_target(Module *m, const Decoration *decoration) {
         const BuiltIn *builtin = m->is_vulkan ? builtin_facts(value) : NULL;
         if (!is_heap(value) && (!builtin || (!is_size && !(builtin->flags & BUILTIN_NOT_MEMBER))))
             return true;
-    } else {
-
-        if (wants_constant ? flags & ID_CONSTANT
-                           : target->opcode == SpvOpVariable || target->opcode == SpvOpUntypedVariableKHR)
-            return true;
+    } else if (wants_constant
+                   ? flags & ID_CONSTANT
+                   : target->opcode == SpvOpVariable || target->opcode == SpvOpUntypedVariableKHR) {
+        return true;
     }
-    report_once(m, decoration->offset, &rule_builtin_target, is_size ? 4426 : 0,
-                "built-in %s must be %s, which %s is not", builtin_name(value), wanted,
-                describe_target(m, decoration));
+    strict_if(m, decoration->member != ABSENT && !m->is_vulkan,
+              report_once(m, decoration->offset, &rule_builtin_target, is_size ? 4426 : 0,
+                          "built-in %s must be %s, which %s is not", builtin_name(value), wanted,
+                          describe_target(m, decoration)));
     mark_misdeclared(m, decoration->target);
     return false;
 }
@@ -75,10 +75,11 @@ static void check_vulkan_builtin(Module *m, const Decoration *decoration, const 
             ->help = "use VertexIndex";
     uint32_t storage_class = m->ids[id].type->storage_class;
     if (is_heap(value) && storage_class != SpvStorageClassUniformConstant)
-        report_once(m, m->ids[id].offset, &rule_builtin_storage_class,
-                    value == SpvBuiltInSamplerHeapEXT ? 11239 : 11241,
-                    "%s is built-in %s, so it must be in storage class UniformConstant", id_name(m, id),
-                    builtin_name(value));
+        strict_if(m, m->ids[id].opcode == SpvOpVariable,
+                  report_once(m, m->ids[id].offset, &rule_builtin_storage_class,
+                              value == SpvBuiltInSamplerHeapEXT ? 11239 : 11241,
+                              "%s is built-in %s, so it must be in storage class UniformConstant",
+                              id_name(m, id), builtin_name(value)));
     const BuiltIn *builtin = builtin_facts(value);
     if (!builtin) return;
     if (storage_class != ABSENT && !allows_storage_class(builtin, storage_class))
@@ -97,7 +98,21 @@ static void check_vulkan_builtin(Module *m, const Decoration *decoration, const 
                     describe_target(m, decoration));
 }
 
+static COLD void report_grouped_builtin(Module *m, const Decoration *decoration) {
+    const BuiltIn *builtin = builtin_facts(decoration->operands[0]);
+    if (!m->is_vulkan || !builtin) return;
+    strict_if(
+        m, builtin->flags & (BUILTIN_TYPED_ON_USE | BUILTIN_STRICT),
+        report_once(m, decoration->offset, &rule_builtin_target, 0,
+                    "built-in %s is on a decoration group, but belongs on the variable or member itself",
+                    builtin_name(builtin->value)));
+}
+
 bool check_builtin_decoration(Module *m, const Decoration *decoration) {
+    if (m->ids[decoration->target].opcode == SpvOpDecorationGroup) {
+        report_grouped_builtin(m, decoration);
+        return false;
+    }
     const Type *whole = declared_type(m, decoration->target);
     bool is_member = decoration->member != ABSENT;
     // The rules for all decorations report a member that is not there.

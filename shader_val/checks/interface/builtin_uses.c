@@ -89,6 +89,12 @@ static void check_length(Module *m, const Use *use, const Rule *rule, uint32_t n
                 describe_entry(m, use->interface->entry));
 }
 
+static bool has_per_primitive_member(const Type *block) {
+    EACH (const Member, member, block->members, block_member_count(block))
+        if (member->qualifiers.flags & QUALIFIER_PER_PRIMITIVE) return true;
+    return false;
+}
+
 static void check_mesh_primitive_builtin(Module *m, const Use *use) {
     const BuiltIn *builtin = use->builtin;
     bool is_member = use->member != ABSENT;
@@ -105,9 +111,10 @@ static void check_mesh_primitive_builtin(Module *m, const Use *use) {
                     "%s is built-in %s, so its struct must be decorated Block", describe_use(m, use),
                     builtin_name(builtin->value));
     if (!(use->qualifiers & QUALIFIER_PER_PRIMITIVE))
-        report_once(m, offset, &rule_builtin_decoration_missing, builtin->vuids.per_primitive,
-                    "%s is built-in %s of a mesh shader, so it must be decorated PerPrimitiveEXT",
-                    describe_use(m, use), builtin_name(builtin->value));
+        strict_if(m, is_member && has_per_primitive_member(use->variable->type->innermost),
+                  report_once(m, offset, &rule_builtin_decoration_missing, builtin->vuids.per_primitive,
+                              "%s is built-in %s of a mesh shader, so it must be decorated PerPrimitiveEXT",
+                              describe_use(m, use), builtin_name(builtin->value)));
     check_length(m, use, &rule_builtin_mesh_length, builtin->vuids.mesh_length + is_member, 1);
 }
 

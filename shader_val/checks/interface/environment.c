@@ -45,9 +45,12 @@ static bool check_vulkan_capability(Module *m, const Instruction *instruction) {
     const Token *token = find_enumerant(OPERAND_Capability, capability);
     // The decoder has said that the module's SPIR-V version lacks it.
     if (requirements[token->requirement].first_version > m->version) return true;
+    bool is_1_1_with_spirv_1_4 =
+        m->options->vulkan == VULKAN_1_1 && m->options->spirv_version == SPIRV_VERSION(1, 4);
     if (first == NO_VULKAN_VERSION)
-        return fail(m, instruction, &rule_capability_not_in_target, "Vulkan has no %s capability",
-                    token->name);
+        return strict_if(m, is_1_1_with_spirv_1_4,
+                         report(m, instruction, &rule_capability_not_in_target, "Vulkan has no %s capability",
+                                token->name));
     return fail(m, instruction, &rule_capability_not_in_target, "capability %s needs Vulkan 1.%u",
                 token->name, first - VULKAN_1_0);
 }

@@ -60,8 +60,9 @@ static bool check_mode_literals(Module *m, const Instruction *instruction) {
                                         "Vulkan has no %s mode", mode_name(words[2]));
     case SpvExecutionModeTileShadingRateQCOM:
         return !((words[3] & (words[3] - 1)) | (words[4] & (words[4] - 1))) ||
-               fail(m, instruction, &rule_tile_shading_rate,
-                    "the rate is %u by %u, but both must be powers of two", words[3], words[4]);
+               strict_if(m, !m->is_vulkan,
+                         report(m, instruction, &rule_tile_shading_rate,
+                                "the rate is %u by %u, but both must be powers of two", words[3], words[4]));
     default: return true;
     }
 }
@@ -208,14 +209,16 @@ static bool is_repeated(Module *m, const Entry *entry, WordMap *seen, uint32_t o
     return false;
 }
 
-static COLD void report_mode_stage(Module *m, const Entry *entry, uint32_t offset, uint32_t stages) {
+// Returns false after an error.
+static COLD bool report_mode_stage(Module *m, const Entry *entry, uint32_t offset, uint32_t stages) {
     uint32_t mode = m->words[offset + 2];
     uint32_t number = mode == SpvExecutionModeNonCoherentTileAttachmentReadQCOM ? 10687
                       : mode == SpvExecutionModeTileShadingRateQCOM             ? 10688
                                                                                 : 0;
-    report_once(m, offset, &rule_mode_stage, number, "%s has mode %s, which is for %s",
-                describe_entry(m, entry), mode_name(mode),
-                stages == STAGE_KERNEL ? "Kernel" : spell_stage_set(m->arena, stages));
+    return strict_if(m, number && !m->is_vulkan,
+                     report_once(m, offset, &rule_mode_stage, number, "%s has mode %s, which is for %s",
+                                 describe_entry(m, entry), mode_name(mode),
+                                 stages == STAGE_KERNEL ? "Kernel" : spell_stage_set(m->arena, stages)));
 }
 
 // Returns false if a mode is in the wrong stage, and so may stand where a missing one was meant.
@@ -228,8 +231,7 @@ static bool sort_modes_into_groups(Module *m, Interface *interface) {
         uint32_t mode = m->words[*offset + 2];
         ModeFacts facts = mode_facts(mode);
         if (!(facts.stages & entry->stage)) {
-            report_mode_stage(m, entry, *offset, facts.stages);
-            fit_stage = false;
+            fit_stage &= report_mode_stage(m, entry, *offset, facts.stages);
             continue;
         }
         uint32_t first = interface->modes[facts.group];

@@ -78,6 +78,8 @@ void check_interfaces(Module *m) {
                 ARRAY_EACH (const uint32_t, index, entry->functions) has_fast_math_default[*index] = true;
             }
         }
+        if (m->has_capability[CAP_MeshShadingEXT] || m->has_capability[CAP_MeshShadingNV])
+            check_per_primitive_variables(m, entry);
         if (!interface.variables.count) continue;
         check_builtin_listing(m, &interface);
         check_interface_variables(m, &interface);

@@ -147,6 +147,7 @@ void check_builtin_stores(Module *m, const Interface *interface);
 void check_builtin_listing(Module *m, const Interface *interface);
 void check_storage_class_stages(Module *m, const Entry *entry);
 void check_tile_images(Module *m, const Entry *entry);
+void check_per_primitive_variables(Module *m, const Entry *entry);
 void check_interface_variables(Module *m, const Interface *interface);
 void check_location_claims(Module *m, const Interface *interface);
 void check_captured_outputs(Module *m, const Interface *interface);

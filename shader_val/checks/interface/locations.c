@@ -16,7 +16,8 @@ enum { SPACE_OUTPUT = 1, SPACE_APART = 2, SPACE_COUNT = 4 };
 typedef struct Claim {
     uint32_t space, first, end;
     uint32_t components[2]; // as bits, of its first location and of the next; they alternate from there
-    uint32_t stride; // locations to an element of its outermost array, if the elements are arrays; else 1
+    // spirv-val sees the first `seen` locations of each `stride`.
+    uint32_t seen, stride;
     uint32_t member; // or ABSENT
     uint32_t qualifiers;
     const Variable *variable;
@@ -63,7 +64,7 @@ static void add_claim(Module *m, Claims *claims, const Variable *variable, uint3
     if (claims->entry->stage & ~STAGES_MESH && !check_type(m, variable, member, type, footprint)) return;
     if (first >= LOCATION_LIMIT || !count) return;
     Claim claim = {
-        space_of(m, claims->entry, variable),           first,   first + count, {0xf, 0xf}, 1, member,
+        space_of(m, claims->entry, variable),           first,   first + count, {0xf, 0xf}, 1, 1, member,
         qualifiers->flags | variable->qualifiers.flags, variable};
     const Type *leaf = type->innermost;
     if (leaf->kind & KIND_SCALARS) {
@@ -74,6 +75,10 @@ static void add_claim(Module *m, Claims *claims, const Variable *variable, uint3
         claim.components[1] = (words > 4 ? bits >> 4 : bits) & 0xf;
         if (type->element->kind & KIND_ARRAY && member == ABSENT)
             claim.stride = footprint_of(m, type->element).locations;
+        if (member != ABSENT && words >= 4) {
+            claim.seen = (words + 3) / 4;
+            claim.stride = count;
+        }
     }
     uint64_t run = count < 64 ? (1ull << count) - 1 : UINT64_MAX, shift = first % 64;
     uint64_t locations = run << shift | run >> (-shift & 63);
@@ -120,9 +125,8 @@ static int compare_claims(const void *left, const void *right) {
     return a->member < b->member ? -1 : 1;
 }
 
-// spirv-val sees only the first location of each inner array.
 static bool is_seen_by_peer(const Claim *claim, uint32_t location) {
-    return claim->stride <= 1 || (location - claim->first) % claim->stride == 0;
+    return claim->stride <= 1 || (location - claim->first) % claim->stride < claim->seen;
 }
 
 static bool overlap_for_peer(const Claim *earlier, const Claim *claim) {

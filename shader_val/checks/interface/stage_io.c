@@ -143,9 +143,9 @@ static void check_variable_types(Module *m, const WordMap *invariant_structs) {
 // Returns whether it is on a member.
 static bool note_builtin(Module *m, const Decoration *decoration) {
     const Id *target = &m->ids[decoration->target];
-    if (target->opcode == SpvOpDecorationGroup) return false;
     // Even a faulty constant shows that the size was not forgotten.
-    if (decoration->operands[0] == SpvBuiltInWorkgroupSize && decoration->member == ABSENT)
+    if (decoration->operands[0] == SpvBuiltInWorkgroupSize && decoration->member == ABSENT &&
+        target->opcode != SpvOpDecorationGroup)
         m->interfaces->workgroup_size = decoration->target;
     return target->offset && !(target->flags & ID_POISON) && check_builtin_decoration(m, decoration);
 }
@@ -242,12 +242,34 @@ static void check_vulkan_variable(Module *m, const Entry *entry, const Variable 
     else if (input && is_fragment)
         check_flat(m, variable);
     if (variable->index != ABSENT && !input && entry->stage & STAGES_VERTEX_PIPELINE)
-        report_once(m, offset, &rule_index_stage, 0, "%s has an Index, but it belongs to %s",
-                    describe_io(m, variable, ABSENT), describe_entry(m, entry));
+        strict_if(m, variable->qualifiers.builtin != ABSENT,
+                  report_once(m, offset, &rule_index_stage, 0, "%s has an Index, but it belongs to %s",
+                              describe_io(m, variable, ABSENT), describe_entry(m, entry)));
     if (variable->qualifiers.component != ABSENT && variable->type->element->kind & KIND_ARRAY &&
         !is_arrayed(entry, variable))
         report_once(m, offset, &rule_component_array_depth, input ? 10584 : 10585,
                     "%s has a Component, but it is an array of arrays", describe_io(m, variable, ABSENT));
+}
+
+// spirv-val checks mesh interfaces only in a module of one stage that declares MeshShadingEXT.
+static bool is_mesh_rule_overlooked(const Module *m, const Entry *entry) {
+    return m->entry_stages != entry->stage || !m->has_capability[CAP_MeshShadingEXT];
+}
+
+void check_per_primitive_variables(Module *m, const Entry *entry) {
+    if (!(entry->stage & (STAGE_MESH_EXT | STAGE_FRAGMENT))) return;
+    uint32_t wanted = entry->stage == STAGE_FRAGMENT ? SpvStorageClassInput : SpvStorageClassOutput;
+    EACH (const uint32_t, id, entry->interface, entry->interface_count) {
+        const Variable *variable = global_variable(m, *id);
+        if (!variable || !(variable->qualifiers.flags & QUALIFIER_PER_PRIMITIVE) ||
+            variable->storage_class == wanted || is_poisoned(m, *id) || is_misdeclared(m, *id))
+            continue;
+        strict_if(m, is_mesh_rule_overlooked(m, entry),
+                  report_once(m, declaration_offset(m, variable), &rule_per_primitive_direction,
+                              is_input(variable) ? 4336 : 0,
+                              "%s of %s is PerPrimitiveEXT, which is for mesh outputs and fragment inputs",
+                              describe_io(m, variable, ABSENT), describe_entry(m, entry)));
+    }
 }
 
 void check_interface_variables(Module *m, const Interface *interface) {
@@ -255,18 +277,13 @@ void check_interface_variables(Module *m, const Interface *interface) {
     ARRAY_EACH (const Variable *const, item, interface->variables) {
         const Variable *variable = *item;
         if (is_misdeclared(m, variable->id)) continue;
-        bool input = is_input(variable);
-        if (variable->qualifiers.flags & QUALIFIER_PER_PRIMITIVE &&
-            entry->stage == (input ? STAGE_MESH_EXT : STAGE_FRAGMENT))
-            report_once(m, declaration_offset(m, variable), &rule_per_primitive_direction, input ? 4336 : 0,
-                        "%s of %s is PerPrimitiveEXT, which is for mesh outputs and fragment inputs",
-                        describe_io(m, variable, ABSENT), describe_entry(m, entry));
-        if (entry->stage == STAGE_MESH_EXT && !input && !(variable->type->kind & KIND_ARRAY) &&
+        if (entry->stage == STAGE_MESH_EXT && !is_input(variable) && !(variable->type->kind & KIND_ARRAY) &&
             variable->qualifiers.builtin == ABSENT)
-            report_once(
-                m, declaration_offset(m, variable), &rule_mesh_output_not_array, 0,
-                "mesh %s has type `%s`, but must be an array with an element for each vertex or primitive",
-                describe_io(m, variable, ABSENT), type_name(m, variable->type));
+            strict_if(m, is_mesh_rule_overlooked(m, entry),
+                      report_once(m, declaration_offset(m, variable), &rule_mesh_output_not_array, 0,
+                                  "mesh %s has type `%s`, but must be an array with an element for each "
+                                  "vertex or primitive",
+                                  describe_io(m, variable, ABSENT), type_name(m, variable->type)));
         if (m->is_vulkan) check_vulkan_variable(m, entry, variable);
     }
 }

@@ -34,7 +34,7 @@ static const Type *select_part(Module *m, const Instruction *instruction, uint32
     if (!(type->kind & KIND_INDEXABLE) && type->opcode != SpvOpTypeNodePayloadArrayAMDX)
         return fail_index(m, instruction, word, type, "is one too many: that type has no parts");
     if (is_known && (int64_t)value < 0 && index_type->kind == KIND_SINT &&
-        instruction->type->value_flags & ID_LOGICAL_POINTER)
+        instruction->type->value_flags & ID_LOGICAL_POINTER && !relaxes_pointers(m))
         return fail_index(m, instruction, word, type, "is negative");
     return type->element;
 }
@@ -141,7 +141,9 @@ void note_untyped_access(Module *m, const Instruction *instruction, uint32_t poi
     const Variable *variable = root_variable(m, pointer_id);
     bool is_uniform_block = storage_class == SpvStorageClassUniform &&
                             !(variable && without_array(variable->type)->flags & QUALIFIER_BUFFER_BLOCK);
-    ARRAY_PUSH(m->arena, memory_state(m)->layout_uses, (LayoutUse){type, storage_class, is_uniform_block});
+    bool is_in_heap = m->ids[m->ids[pointer_id].root].opcode == SpvOpBufferPointerEXT;
+    ARRAY_PUSH(m->arena, memory_state(m)->layout_uses,
+               (LayoutUse){type, storage_class, is_uniform_block, is_in_heap});
 }
 
 // What a pointer is a copy of, through any number of copies.
@@ -175,7 +177,7 @@ bool check_untyped_chain(Module *m, const Instruction *instruction) {
         !walk_indexes(m, instruction, 5 + steps, type) || (steps && !check_step(m, instruction, 4, type)))
         return false;
     const Type *actual = known_base_type(m, instruction->words[4]);
-    if (actual != type && (is_block_array(actual) || is_block_array(type)))
+    if (actual != type && actual != &no_type && (is_block_array(actual) || is_block_array(type)))
         return fail(
             m, instruction, &rule_block_reinterpreted,
             "Base Type is `%s` and Base holds `%s`, but an array of blocks cannot be read as another type",
@@ -196,6 +198,8 @@ bool check_raw_access_chain(Module *m, const Instruction *instruction) {
         fault = "must point to StorageBuffer, PhysicalStorageBuffer or Uniform memory";
     else if (result->element->kind & (KIND_SIZED_ARRAY | KIND_MATRIX | KIND_STRUCT))
         fault = "cannot point to an array, a matrix or a struct";
+    else if (operand_id(m, instruction, 4)->opcode != SpvOpConstant)
+        fault = "needs a Stride that is an OpConstant";
     else if (robustness && is_physical)
         fault = "cannot be robust in PhysicalStorageBuffer memory";
     else if (robustness & (robustness - 1))

@@ -97,16 +97,20 @@ static bool check_fixed_size(Module *m, const Instruction *instruction, const Ty
                 "`%s` has no fixed size, so it cannot be read as a whole", type_name(m, type));
 }
 
+bool check_points_to_object(Module *m, const Instruction *instruction, uint32_t word) {
+    uint32_t opcode = operand_id(m, instruction, word)->opcode;
+    return (opcode != SpvOpUndef && opcode != SpvOpPoisonKHR) ||
+           m->addressing_model != SpvAddressingModelLogical ||
+           fail(m, instruction, &rule_logical_pointer_use, "pointer %s is an %s, so it points to no object",
+                id_name(m, instruction->words[word]), opcode_name(opcode));
+}
+
 // What loads and stores have in common.
 static bool check_moved_value(Module *m, const Instruction *instruction, uint32_t pointer_word,
                               const Type *type) {
     uint32_t pointer_id = instruction->words[pointer_word];
     const Id *pointer = &m->ids[pointer_id];
-    bool is_made_up = pointer->opcode == SpvOpUndef || pointer->opcode == SpvOpPoisonKHR;
-    if (is_made_up && m->addressing_model == SpvAddressingModelLogical)
-        return fail(m, instruction, &rule_logical_pointer_use,
-                    "pointer %s is an %s, so it points to no object", id_name(m, pointer_id),
-                    opcode_name(pointer->opcode));
+    if (!check_points_to_object(m, instruction, pointer_word)) return false;
     if (type->value_flags & ID_STORAGE_ONLY &&
         !(type->kind & (KIND_NUMBERS | KIND_MATRIX | KIND_COOP_MATRIX)))
         return fail(m, instruction, &rule_storage_only_type,
@@ -167,19 +171,30 @@ static bool check_writable(Module *m, const Instruction *instruction, uint32_t p
     }
 }
 
+// `type` is not the `wanted` one.
+static COLD bool check_other_stored_type(Module *m, const Instruction *instruction, const Type *type,
+                                         const Type *wanted) {
+    static const char phrase[] = "what Pointer points to";
+    if (m->options->relax_struct_store && type->kind == KIND_STRUCT) {
+        if (types_match(m, wanted, type, MATCH_OFFSETS)) return true;
+        if (differ_only_in_last_member(m, wanted, type))
+            return note_strict_operand_type(m, instruction, 2, phrase, wanted);
+    }
+    return fail_operand_type(m, instruction, 2, phrase, wanted);
+}
+
 static bool check_any_store(Module *m, const Instruction *instruction) {
     const Type *pointer = operand_type(m, instruction, 1), *type = operand_type(m, instruction, 2);
     if (!(pointer->kind & KIND_POINTER)) return fail_operand_type(m, instruction, 1, "a pointer", NULL);
     if (!check_writable(m, instruction, instruction->words[1])) return false;
     if (type->kind == KIND_VOID) return fail_operand_type(m, instruction, 2, "other than void", NULL);
     if (pointer->kind == KIND_TYPED_POINTER && pointer->element != type &&
-        !(m->options->relax_struct_store && type->kind == KIND_STRUCT &&
-          types_share_layout(m, pointer->element, type)))
-        return fail_operand_type(m, instruction, 2, "what Pointer points to", pointer->element);
-
-    if (type->kinds_held & KIND_HANDLE && m->is_vulkan && !m->options->before_hlsl_legalization)
+        !check_other_stored_type(m, instruction, type, pointer->element))
+        return false;
+    uint32_t kinds = (type->value_flags & ID_LOGICAL_POINTER ? type->element : type)->kinds_held;
+    if (kinds & KIND_HANDLE && m->is_vulkan && !m->options->before_hlsl_legalization)
         return fail(m, instruction,
-                    type->kinds_held & KIND_HANDLE & ~KIND_TENSOR ? &rule_opaque_store : &rule_tensor_store,
+                    kinds & KIND_HANDLE & ~KIND_TENSOR ? &rule_opaque_store : &rule_tensor_store,
                     "a value of type `%s` cannot be stored", type_name(m, type));
     return check_moved_value(m, instruction, 1, type) &&
            check_memory_operands(m, instruction, 3, instruction->words[1], type, MEMORY_WRITE);

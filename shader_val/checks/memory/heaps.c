@@ -22,10 +22,13 @@ bool check_descriptor_source(Module *m, const Instruction *instruction) {
 }
 
 static bool check_buffer_class(Module *m, const Instruction *instruction, uint32_t storage_class) {
-    return storage_class == SpvStorageClassUniform || storage_class == SpvStorageClassStorageBuffer ||
-           fail_as(m, instruction, &rule_heap_buffer,
-                   instruction->opcode == SpvOpBufferPointerEXT ? 11346 : 0,
-                   "a buffer is Uniform or StorageBuffer memory, not %s", storage_class_name(storage_class));
+    if (storage_class == SpvStorageClassUniform || storage_class == SpvStorageClassStorageBuffer) return true;
+    bool is_pointer = instruction->opcode == SpvOpBufferPointerEXT;
+    Finding *finding =
+        report(m, instruction, &rule_heap_buffer, "a buffer is Uniform or StorageBuffer memory, not %s",
+               storage_class_name(storage_class));
+    return strict_if(m, is_pointer && !m->is_vulkan,
+                     finding_cite(finding, is_pointer && m->is_vulkan ? 11346 : 0));
 }
 
 bool check_buffer_type(Module *m, const Instruction *instruction) {

@@ -3,16 +3,20 @@
 #include "memory_rules.h"
 #include "shader_val/checks/memory/pointers.h"
 
-bool check_variable_pointer(Module *m, const Instruction *instruction, const Type *pointer) {
-    uint32_t storage_class = pointer->storage_class;
-    if (relaxes_pointers(m)) return true;
-    if (allows_variable_pointer(m, storage_class)) return memory_state(m)->has_variable_pointers = true;
+static COLD bool fail_variable_pointer(Module *m, const Instruction *instruction, uint32_t storage_class) {
     const char *needed =
         storage_class == SpvStorageClassStorageBuffer ? " without OpCapability VariablePointersStorageBuffer"
         : storage_class == SpvStorageClassWorkgroup   ? " without OpCapability VariablePointers"
                                                       : "";
     return fail(m, instruction, &rule_logical_pointer_use, "%s cannot work on a %s pointer%s",
                 opcode_name(instruction->opcode), storage_class_name(storage_class), needed);
+}
+
+bool check_variable_pointer(Module *m, const Instruction *instruction, const Type *pointer) {
+    if (relaxes_pointers(m)) return true;
+    if (!allows_variable_pointer(m, pointer->storage_class))
+        return fail_variable_pointer(m, instruction, pointer->storage_class);
+    return memory_state(m)->has_variable_pointers = true;
 }
 
 static bool check_pointer_argument(Module *m, const Instruction *instruction, uint32_t word) {
@@ -50,8 +54,27 @@ static bool check_call_pointers(Module *m, const Instruction *instruction) {
     return true;
 }
 
+static COLD bool fail_pointer_use(Module *m, const Instruction *instruction, const char *verb) {
+    return fail(m, instruction, &rule_logical_pointer_use, "%s cannot %s a logical pointer",
+                opcode_name(instruction->opcode), verb);
+}
+
+bool check_takes_no_pointer(Module *m, const Instruction *instruction) {
+    return relaxes_pointers(m) || !word_with_flag(m, instruction, ID_LOGICAL_POINTER) ||
+           fail_pointer_use(m, instruction, "take");
+}
+
+// Relaxed rules leave only this: choosing between pointers takes a capability, whatever their storage class.
+static bool check_relaxed_pointer_use(Module *m, const Instruction *instruction) {
+    bool chooses = instruction->opcode == SpvOpSelect || instruction->opcode == SpvOpPhi;
+    return !chooses || !(instruction->type->value_flags & ID_LOGICAL_POINTER) ||
+           m->addressing_model != SpvAddressingModelLogical ||
+           m->has_capability[CAP_VariablePointersStorageBuffer] ||
+           fail_variable_pointer(m, instruction, instruction->type->storage_class);
+}
+
 bool check_logical_pointer_use(Module *m, const Instruction *instruction) {
-    if (relaxes_pointers(m)) return true;
+    if (relaxes_pointers(m)) return check_relaxed_pointer_use(m, instruction);
     const Type *result = instruction->type;
     bool makes_pointer = result->value_flags & ID_LOGICAL_POINTER;
     switch (instruction->opcode) {
@@ -73,8 +96,7 @@ bool check_logical_pointer_use(Module *m, const Instruction *instruction) {
     default:
         if (!makes_pointer) return true;
     }
-    return fail(m, instruction, &rule_logical_pointer_use, "%s cannot %s a logical pointer",
-                opcode_name(instruction->opcode), makes_pointer ? "make" : "take");
+    return fail_pointer_use(m, instruction, makes_pointer ? "make" : "take");
 }
 
 bool check_pointer_comparison(Module *m, const Instruction *instruction) {
@@ -86,5 +108,9 @@ bool check_pointer_comparison(Module *m, const Instruction *instruction) {
     if (a->storage_class == SpvStorageClassPhysicalStorageBuffer)
         return fail(m, instruction, &rule_pointer_comparison,
                     "PhysicalStorageBuffer pointers cannot be compared; convert them to integers first");
-    return !(a->value_flags & ID_LOGICAL_POINTER) || check_variable_pointer(m, instruction, a);
+    if (!(a->value_flags & ID_LOGICAL_POINTER)) return true;
+    // Even under relaxed rules.
+    if (m->addressing_model == SpvAddressingModelLogical && !allows_variable_pointer(m, a->storage_class))
+        return fail_variable_pointer(m, instruction, a->storage_class);
+    return check_variable_pointer(m, instruction, a);
 }

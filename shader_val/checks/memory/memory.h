@@ -11,3 +11,6 @@ bool check_memory_operands(Module *m, const Instruction *instruction, uint32_t w
                            const Type *accessed, uint32_t access);
 // The word after the mask in `word` and its operands.
 uint32_t memory_operands_end(const Instruction *instruction, uint32_t word);
+
+// False, after a report, for a logical pointer that is undefined.
+bool check_points_to_object(Module *m, const Instruction *instruction, uint32_t word);

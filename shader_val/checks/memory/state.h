@@ -8,15 +8,16 @@ typedef struct LayoutUse {
     const Type *type;
     uint32_t storage_class;
     bool is_uniform_block; // follows the rules of uniform buffers
+    bool is_overlooked;    // by spirv-val
 } LayoutUse;
 
 typedef struct MemoryState {
     uint32_t local_variable_count;
     uint32_t handle_width; // from OpSamplerImageAddressingModeNV; 0 without it
     bool has_variable_pointers, has_physical_pointers;
-    WordMap type_hashes;       // to the id of a type that must be unique
-    WordMap type_matches[2];   // pairs of ids, by whether offsets count
-    WordMap original_pointers; // of the results of OpCopyObject
+    WordMap type_hashes;                    // to the id of a type that must be unique
+    WordMap type_matches[TYPE_MATCH_COUNT]; // pairs of ids
+    WordMap original_pointers;              // of the results of OpCopyObject
     ARRAY(LayoutUse) layout_uses;
 } MemoryState;
 

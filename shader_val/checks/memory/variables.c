@@ -29,10 +29,17 @@ static const char *variable_phrase(Module *m, const Instruction *variable) {
                         id_name(m, variable->result));
 }
 
+static COLD Finding *report_holding(Module *m, const Instruction *variable, const Type *type,
+                                    const Rule *rule, uint32_t vuid_number, const char *why) {
+    Finding *finding = report(m, variable, rule, "%s has type `%s`, but %s", variable_phrase(m, variable),
+                              type_name(m, type), why);
+    return finding_cite(finding, m->is_vulkan ? vuid_number : 0);
+}
+
 static COLD bool fail_holding(Module *m, const Instruction *variable, const Type *type, const Rule *rule,
                               uint32_t vuid_number, const char *why) {
-    return fail_as(m, variable, rule, vuid_number, "%s has type `%s`, but %s", variable_phrase(m, variable),
-                   type_name(m, type), why);
+    report_holding(m, variable, type, rule, vuid_number, why);
+    return false;
 }
 
 static bool check_storage_class(Module *m, const Instruction *variable) {
@@ -116,7 +123,10 @@ static bool check_bool_visibility(Module *m, const Instruction *variable, const 
     case SpvStorageClassTileImageEXT: break;
     default: return true;
     }
-    return fail_holding(m, variable, type, &rule_visible_bool, 0, "a bool cannot lie there; use a uint");
+    return strict_if(
+        m,
+        variable->opcode == SpvOpUntypedVariableKHR && storage_class_of(variable) == SpvStorageClassWorkgroup,
+        report_holding(m, variable, type, &rule_visible_bool, 0, "a bool cannot lie there; use a uint"));
 }
 
 static bool check_tile_attachment(Module *m, const Instruction *variable, const Type *type) {
@@ -182,8 +192,9 @@ static bool check_long_vectors(Module *m, const Instruction *variable, const Typ
     if (is_private_to_invocation(storage_class)) return true;
     if (!m->has_capability[CAP_LongVectorEXT])
         return !(type->holds & HOLDS_ID_VECTOR) ||
-               fail_holding(m, variable, type, rule, 0,
-                            "a cooperative vector needs Function or Private memory");
+               strict_if(m, !m->is_vulkan,
+                         report_holding(m, variable, type, rule, 0,
+                                        "a cooperative vector needs Function or Private memory"));
     if (!m->is_vulkan) return true;
     bool is_workgroup = storage_class == SpvStorageClassWorkgroup;
     bool is_laid_out = is_workgroup ? is_block(type)

@@ -2,6 +2,7 @@
 #include "ray_instructions_rules.h"
 #include "rays_hooks.h"
 #include "shader_val/analysis/entry_demands.h"
+#include "shader_val/checks/memory/memory.h"
 
 static bool restrict_ray_stages(Module *m, const Instruction *instruction, uint32_t stages) {
     const Rule *rule = m->is_in_strict_row ? &rule_ray_stage_by_specification : &rule_ray_stage;
@@ -32,6 +33,10 @@ bool check_reordering(Module *m, const Instruction *instruction) {
         return fail(m, instruction, &rule_reorder_hint_without_bits, "%s has a Hint, but no Bits",
                     opcode_name(instruction->opcode));
     return restrict_ray_stages(m, instruction, STAGE_RAY_GENERATION);
+}
+
+bool check_query_object(Module *m, const Instruction *instruction) {
+    return check_points_to_object(m, instruction, instruction->result ? 3 : 1);
 }
 
 static bool require_variable_in(Module *m, const Instruction *instruction, uint32_t word,

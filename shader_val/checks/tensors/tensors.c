@@ -43,6 +43,15 @@ bool check_ranked_tensor(Module *m, const Instruction *instruction, uint32_t wor
            fail_operand_type(m, instruction, word, "a tensor with a rank", NULL);
 }
 
+static bool check_fill_value(Module *m, const Instruction *instruction, uint32_t word, const Type *element) {
+    static const char wanted[] = "an element of the tensor";
+    const Type *type = operand_type(m, instruction, word);
+    if (type == element) return true;
+    return type->innermost->scalar == element
+               ? note_strict_operand_type(m, instruction, word, wanted, element)
+               : fail_operand_type(m, instruction, word, wanted, element);
+}
+
 static bool check_tensor_operands(Module *m, const Instruction *instruction, uint32_t word,
                                   const Type *element) {
     enum {
@@ -56,8 +65,7 @@ static bool check_tensor_operands(Module *m, const Instruction *instruction, uin
         return fail(m, instruction, &rule_tensor_operands, "%s cannot go with %s",
                     enumerant_name(OPERAND_TensorOperands, misplaced & -misplaced),
                     opcode_name(instruction->opcode));
-    if (mask & OUT_OF_BOUNDS && operand_type(m, instruction, ++word) != element)
-        return fail_operand_type(m, instruction, word, "an element of the tensor", element);
+    if (mask & OUT_OF_BOUNDS && !check_fill_value(m, instruction, word + 1, element)) return false;
     if (mask & (AVAILABLE | VISIBLE) && !(mask & SpvTensorOperandsNonPrivateElementARMMask))
         return fail(m, instruction, &rule_tensor_operands, "%s needs NonPrivateElementARM too",
                     enumerant_name(OPERAND_TensorOperands, mask & (AVAILABLE | VISIBLE)));

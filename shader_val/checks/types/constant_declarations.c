@@ -108,8 +108,9 @@ bool check_undefined_value(Module *m, const Instruction *instruction) {
 bool check_constant_data(Module *m, const Instruction *instruction) {
     const Type *type = instruction->type;
     if (type->array_stride != ABSENT)
-        return fail(m, instruction, &rule_constant_data,
-                    "constant data is packed, but its type has an ArrayStride");
+        return strict_if(m, !type->count,
+                         report(m, instruction, &rule_constant_data,
+                                "constant data is packed, but its type has an ArrayStride"));
     uint64_t needed = round_up((uint64_t)type->count * type->element->width, 32) / 32;
     return !type->count || needed == instruction->count - 3 ||
            fail(m, instruction, &rule_constant_data, "`%s` needs %" PRIu64 " word%s of data, not %u",

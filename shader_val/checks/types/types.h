@@ -51,7 +51,14 @@ bool forbids_explicit_layout(const Module *m, uint32_t storage_class);
 // By a literal or by a constant.
 bool has_array_stride(const Module *m, const Type *type);
 
-// Arrays and structs match if their lengths and parts do, whatever their decorations.
-bool types_match_logically(Module *m, const Type *a, const Type *b);
-// The same, and members that both give an offset have the same one.
-bool types_share_layout(Module *m, const Type *a, const Type *b);
+// Arrays and structs match if their lengths and parts do, and:
+typedef enum TypeMatch {
+    MATCH_LOGICALLY,   // whatever their decorations
+    MATCH_OFFSETS,     // members that both give an offset have the same one
+    MATCH_DECORATIONS, // the first has all the decorations of the second
+    TYPE_MATCH_COUNT,
+} TypeMatch;
+
+bool types_match(Module *m, const Type *a, const Type *b, TypeMatch match);
+// For structs that fail MATCH_OFFSETS. spirv-val does not compare the types of their last members.
+bool differ_only_in_last_member(Module *m, const Type *a, const Type *b);

@@ -19,7 +19,10 @@ static COLD bool check_matches_result(Module *m, const Instruction *instruction,
     static const char wanted[] = "a value with the type of the result";
     const Type *result = instruction->type, *operand = operand_type(m, instruction, word);
     if (operand == result) return true;
-    if (!has_shape_by_ids(result) || operand->opcode != result->opcode || operand->kind != result->kind)
+    bool is_kind_overlooked =
+        result->opcode == SpvOpTypeVectorIdEXT && instruction->opcode != SpvOpVectorTimesScalar;
+    if (!has_shape_by_ids(result) || operand->opcode != result->opcode ||
+        (operand->kind != result->kind && !is_kind_overlooked))
         return fail_operand_type(m, instruction, word, wanted, result);
     return check_same_shape(m, instruction, word, false) &&
            (operand->scalar == result->scalar ||
@@ -30,14 +33,18 @@ static COLD bool check_matches_result(Module *m, const Instruction *instruction,
 static bool check_integer_operand(Module *m, const Instruction *instruction, uint32_t word) {
     static const char wanted[] = "integers with the component width of the result";
     const Type *result = instruction->type, *operand = operand_type(m, instruction, word);
-    if (!(operand->kind & (KIND_INTS | KIND_INT_COOP_MATRIX)))
-        return fail_operand_type(m, instruction, word, wanted, result);
+    bool is_integer = operand->kind & (KIND_INTS | KIND_INT_COOP_MATRIX);
+    bool is_kind_overlooked =
+        operand->opcode == result->opcode &&
+        (result->opcode == SpvOpTypeVectorIdEXT || result->opcode == SpvOpTypeCooperativeMatrixNV);
+    if (!is_integer && !is_kind_overlooked) return fail_operand_type(m, instruction, word, wanted, result);
     if ((operand->count != result->count || !operand->count) &&
         !check_same_shape(m, instruction, word, false))
         return false;
-    if (operand->width == result->width) return true;
-    return result->kind & KIND_COOP_MATRIX ? note_strict_operand_type(m, instruction, word, wanted, result)
-                                           : fail_operand_type(m, instruction, word, wanted, result);
+    if (is_integer && operand->width == result->width) return true;
+    return result->kind & KIND_COOP_MATRIX || operand->width == result->width
+               ? note_strict_operand_type(m, instruction, word, wanted, result)
+               : fail_operand_type(m, instruction, word, wanted, result);
 }
 
 static bool has_arithmetic_result(const Instruction *instruction, uint32_t kinds) {

@@ -181,7 +181,7 @@ bool check_logical_copy(Module *m, const Instruction *instruction) {
     if (from == to)
         return fail(m, instruction, &rule_copy_logical,
                     "OpCopyLogical copies `%s` to the same type, as OpCopyObject does", type_name(m, from));
-    return types_match_logically(m, from, to) ||
+    return types_match(m, from, to, MATCH_LOGICALLY) ||
            fail(m, instruction, &rule_copy_logical, "`%s` and `%s` do not match logically",
                 type_name(m, from), type_name(m, to));
 }

@@ -7,6 +7,17 @@ bool check_float_dot_product(Module *m, const Instruction *instruction) {
            require_capability_for(m, instruction, instruction->type, CAP_BFloat16DotProductKHR);
 }
 
+// spirv-val is content if one of the two has the right length.
+bool check_mixed_dot_lengths(Module *m, const Instruction *instruction) {
+    bool has_four = instruction->opcode == SpvOpFDot4MixAcc32VALVE;
+    const char *wanted = has_four ? "a vector of 4 components" : "a vector of 2 components";
+    bool first_fits = operand_type(m, instruction, 3)->count == (has_four ? 4 : 2),
+         second_fits = operand_type(m, instruction, 4)->count == (has_four ? 4 : 2);
+    if (first_fits != second_fits)
+        return note_strict_operand_type(m, instruction, first_fits ? 4 : 3, wanted, NULL);
+    return first_fits || fail_operand_type(m, instruction, 3, wanted, NULL);
+}
+
 bool check_mixed_dot_product(Module *m, const Instruction *instruction) {
     const Type *input = operand_type(m, instruction, 3);
     Capability for_half_floats = instruction->type->width == 32 ? CAP_DotProductFloat16AccFloat32VALVE
