@@ -50,6 +50,7 @@ const Reflection *validate_module(const void *code, size_t size, const Validator
     bool is_read = run_passes(&m, code, size);
     const Reflection *reflection = is_read && keep ? build_reflection(&m, keep) : NULL;
     if (options->webgpu_portability && is_read && !findings->error_count) check_webgpu_portability(&m);
+    drop_structural_echoes(findings);
     findings_sort(findings);
     return reflection;
 }

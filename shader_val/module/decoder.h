@@ -27,7 +27,8 @@ struct Decoder {
     bool has_reported_order;
     bool is_met[REQUIREMENT_COUNT]; // or reported
     OperandList operands;
-    WordMap unreadable; // offsets
+    WordMap unreadable;          // offsets
+    WordMap missed_capabilities; // reported already, each counted from 1
     WordMap new_ids;
     WordArray original_ids;
     ARRAY(ForwardUse) forward_uses;
@@ -50,6 +51,9 @@ const char *unknown_extension(const Module *m);
 
 // reserve.c: before anything is pushed.
 void reserve_arrays(Module *m);
+
+// echoes.c: keeps, of the errors of structure, those that are likely to be causes.
+void drop_structural_echoes(Findings *findings);
 
 // ids.c
 void prepare_ids(Module *m);

@@ -57,6 +57,10 @@ static bool has_any(const bool *declared, const uint16_t *wanted, uint32_t count
 static bool check_capabilities(Module *m, const Instruction *instruction, const Token *token) {
     const Requirement *needs = &requirements[token->requirement];
     if (has_any(m->has_capability, needs->capabilities, needs->capability_count)) return true;
+    WordMap *missed = &m->decoder->missed_capabilities;
+    for (uint32_t i = 0; i < needs->capability_count; i++)
+        if (word_map_get(missed, needs->capabilities[i] + 1u)) return false;
+    *word_map_at(m->arena, missed, needs->capabilities[0] + 1u) = true;
     Text names = {.arena = m->arena};
     for (uint32_t i = 0; i < needs->capability_count; i++) {
         text_separate(&names, " or ");

@@ -33,9 +33,7 @@ bool check_parameter(Module *m, const Instruction *instruction) {
 
 // Legalization inlines all calls, after which neither the storage class nor the exact type matters.
 static COLD bool fits_once_legalized(Module *m, const Type *given, const Type *wanted) {
-    return m->options->before_hlsl_legalization && given->kind == KIND_TYPED_POINTER &&
-           wanted->kind == KIND_TYPED_POINTER &&
-           types_match(m, given->element, wanted->element, MATCH_DECORATIONS);
+    return m->options->before_hlsl_legalization && pointers_match_logically(m, given, wanted);
 }
 
 bool check_call(Module *m, const Instruction *instruction) {

@@ -192,8 +192,10 @@ static bool may_repeat(const Decoration *decoration) {
            kind == SpvDecorationUserTypeGOOGLE || (takes_ids(kind) && decoration->member == ABSENT);
 }
 
-// False if the target has that kind of decoration already.
-static bool check_company(Module *m, const Decoration *decoration, KindSet *seen, WordMap *seen_without_bit) {
+// False if the target has that kind of decoration already, which spirv-val lets pass where a group is
+// involved.
+static bool check_company(Module *m, const Decoration *decoration, KindSet *seen, WordMap *seen_without_bit,
+                          bool has_group) {
     KindSet bit = kind_bit(decoration->kind), others = *seen;
     bool is_repeated = others & bit;
     if (UNLIKELY(!bit)) {
@@ -201,9 +203,14 @@ static bool check_company(Module *m, const Decoration *decoration, KindSet *seen
         is_repeated = (*word_map_at(m->arena, seen_without_bit, key))++;
     }
     *seen |= bit;
-    if (UNLIKELY(is_repeated))
-        return may_repeat(decoration) ||
-               fail_decoration(m, decoration, &rule_decoration_repeated, 0, "is there twice");
+    if (UNLIKELY(is_repeated)) {
+        if (may_repeat(decoration)) return true;
+        if (!strict_if(m, has_group,
+                       report_at(m, decoration->offset, &rule_decoration_repeated, "%s on %s is there twice",
+                                 decoration_name(decoration->kind), decorated_name(m, decoration))))
+            note_stray_decoration(m, decoration);
+        return false;
+    }
     if (others) check_exclusions(m, decoration, others);
     return true;
 }
@@ -212,16 +219,18 @@ static void check_decorations_of(Module *m, uint32_t id, WordMap *seen_without_b
     const Type *type = declared_type(m, id);
     uint32_t member_count = type->kind == KIND_STRUCT ? type->count : 0;
     KindSet own = 0, *of_members = member_count ? ARENA_NEW(m->arena, KindSet, member_count) : NULL;
-    bool is_group = m->ids[id].opcode == SpvOpDecorationGroup;
+    bool is_group = m->ids[id].opcode == SpvOpDecorationGroup, has_group = false;
     EACH_DECORATION (decoration, m, id) {
+        has_group |= m->words[decoration->offset + 1] != id;
         uint32_t member = decoration->member;
         if (UNLIKELY(member != ABSENT && member >= member_count)) {
             // The instruction that applies a group reports its own targets.
             Instruction instruction = instruction_at(m, decoration->offset);
-            if (instruction.words[1] == id) check_member_exists(m, &instruction, id, member);
+            if (instruction.words[1] == id && !check_member_exists(m, &instruction, id, member))
+                note_stray_decoration(m, decoration);
         } else if (check_form(m, decoration) && !is_group &&
                    check_company(m, decoration, member == ABSENT ? &own : &of_members[member],
-                                 seen_without_bit)) {
+                                 seen_without_bit, has_group)) {
             check_meaning(m, decoration);
             check_decoration_target(m, decoration);
         }

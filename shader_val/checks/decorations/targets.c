@@ -145,6 +145,23 @@ static inline bool is_of_kind(const Id *target, TargetKind kind) {
     }
 }
 
+void note_stray_decoration(Module *m, const Decoration *decoration) {
+    switch (decoration->kind) {
+    case SpvDecorationBlock:
+    case SpvDecorationBufferBlock:
+    case SpvDecorationRowMajor:
+    case SpvDecorationColMajor:
+    case SpvDecorationArrayStride:
+    case SpvDecorationMatrixStride:
+    case SpvDecorationOffset:
+    case SpvDecorationBuiltIn:
+    case SpvDecorationLocation:
+    case SpvDecorationBinding:
+    case SpvDecorationDescriptorSet: m->is_incomplete = true; break;
+    default: break;
+    }
+}
+
 const char *decorated_name(Module *m, const Decoration *decoration) {
     const char *name = id_name(m, decoration->target);
     if (decoration->member == ABSENT) return name;
@@ -170,13 +187,14 @@ static bool is_storage_resource(const Module *m, uint32_t id, bool is_read_only)
     uint32_t storage_class = target->type->storage_class;
     const Variable *variable = global_variable(m, id);
     const Type *type = (variable ? variable->type : target->type->element)->innermost;
-    if (target->opcode == SpvOpRawAccessChainNV) return true;
+    if (target->opcode == SpvOpRawAccessChainNV || storage_class == SpvStorageClassTileAttachmentQCOM)
+        return true;
     if (storage_class == SpvStorageClassStorageBuffer)
         return target->opcode != SpvOpVariable || is_block(type);
     if (target->opcode == SpvOpBufferPointerEXT) return !is_read_only;
     if (storage_class == SpvStorageClassUniform) return is_block(type);
-    if (storage_class == SpvStorageClassUniformConstant)
-        return type->kind == KIND_TENSOR || (type->kind == KIND_IMAGE && type->words[7] == 2);
+    if (type->kind == KIND_IMAGE && type->words[7] == 2) return true;
+    if (storage_class == SpvStorageClassUniformConstant) return type->kind == KIND_TENSOR;
     return is_read_only && target->opcode != SpvOpFunctionParameter && m->version >= SPIRV_VERSION(1, 4) &&
            (storage_class == SpvStorageClassFunction || storage_class == SpvStorageClassPrivate);
 }
@@ -198,6 +216,7 @@ static COLD bool fail_placement(Module *m, const Decoration *decoration, TargetK
         (decoration->member == ABSENT &&
          (wanted == NO_TYPE || wanted == OBJECT || wanted >= WRAPPING_OPERATION ||
           decoration->kind == SpvDecorationBlock || decoration->kind == SpvDecorationBufferBlock));
+    if (is_enforced) note_stray_decoration(m, decoration);
     return fail_target(m, decoration,
                        is_enforced ? &rule_decoration_target : &rule_decoration_target_by_specification,
                        target_phrases[wanted]);

@@ -63,6 +63,8 @@ static bool check_target(Module *m, const Decoration *decoration) {
                           "built-in %s must be %s, which %s is not", builtin_name(value), wanted,
                           describe_target(m, decoration)));
     mark_misdeclared(m, decoration->target);
+    // What it was meant for now seems to lack a Location.
+    m->is_incomplete |= decoration->member == ABSENT;
     return false;
 }
 

@@ -71,3 +71,8 @@ bool differ_only_in_last_member(Module *m, const Type *a, const Type *b) {
         if (!types_match(m, part_of(a, index), part_of(b, index), MATCH_OFFSETS)) return false;
     return true;
 }
+
+bool pointers_match_logically(Module *m, const Type *a, const Type *b) {
+    return a->kind == KIND_TYPED_POINTER && b->kind == KIND_TYPED_POINTER && has_decorations_of(m, a, b) &&
+           types_match(m, a->element, b->element, MATCH_DECORATIONS);
+}

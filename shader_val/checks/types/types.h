@@ -60,5 +60,7 @@ typedef enum TypeMatch {
 } TypeMatch;
 
 bool types_match(Module *m, const Type *a, const Type *b, TypeMatch match);
+// MATCH_DECORATIONS for two pointers and what they point to, whatever their storage classes.
+bool pointers_match_logically(Module *m, const Type *a, const Type *b);
 // For structs that fail MATCH_OFFSETS. spirv-val does not compare the types of their last members.
 bool differ_only_in_last_member(Module *m, const Type *a, const Type *b);

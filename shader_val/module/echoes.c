@@ -1,0 +1,61 @@
+// One garbled instruction breaks several rules of structure at once, and upsets the order of what follows.
+#include "shader_val/module/decoder.h"
+#include "structure_rules.h"
+
+// How well each tells what is wrong with an instruction, best first. The first ones mean that it is garbled.
+static const Rule *const causes[] = {
+    &rule_unknown_token,
+    &rule_operand_count,
+    &rule_id_bound,
+    &rule_id_redefined,
+    &rule_outside_block,
+    &rule_section_order,
+    &rule_block_not_terminated,
+    &rule_variable_position,
+    &rule_phi_position,
+    &rule_merge_position,
+    &rule_not_a_type,
+    &rule_id_undefined,
+    &rule_id_used_before_definition,
+    &rule_id_of_other_function,
+    &rule_variable_not_pointer,
+    &rule_unknown_instruction_set,
+    &rule_literal_number,
+    &rule_capability_not_declared,
+    &rule_not_in_version,
+    &rule_extension_not_declared,
+};
+enum { GARBLING_CAUSES = 4, FIRST_REQUIREMENT = COUNT_OF(causes) - 3 };
+
+// ABSENT for any other rule.
+static uint32_t rank_of(const Finding *finding) {
+    for (uint32_t rank = 0; rank < COUNT_OF(causes); rank++)
+        if (finding->rule == causes[rank]) return rank;
+    return ABSENT;
+}
+
+void drop_structural_echoes(Findings *findings) {
+    if (findings->error_count < 2) return;
+    WordMap best_ranks = {0}; // by offset, counted from 1
+    bool is_garbled = false;
+    ARRAY_EACH (Finding *const, finding, findings->list) {
+        uint32_t rank = rank_of(*finding);
+        if (rank == ABSENT) continue;
+        uint32_t *best = word_map_at(findings->arena, &best_ranks, pair_key(1, (*finding)->word_offset));
+        if (!*best || rank < *best) *best = rank + 1;
+        is_garbled |= rank < GARBLING_CAUSES;
+    }
+    uint32_t kept = 0;
+    ARRAY_EACH (Finding *const, finding, findings->list) {
+        uint32_t rank = rank_of(*finding),
+                 best = word_map_get(&best_ranks, pair_key(1, (*finding)->word_offset)) - 1;
+        // An instruction that is otherwise sound may well lack several things.
+        bool has_better = rank != ABSENT && rank > best && best < FIRST_REQUIREMENT;
+        bool is_upset = is_garbled && rank >= GARBLING_CAUSES && rank < FIRST_REQUIREMENT;
+        if ((*finding)->severity == SEVERITY_ERROR && (has_better || is_upset))
+            findings->error_count--;
+        else
+            findings->list.items[kept++] = *finding;
+    }
+    findings->list.count = kept;
+}
