@@ -2,7 +2,8 @@
 #include "shader_val/module/decoder.h"
 #include "structure_rules.h"
 
-// How well each tells what is wrong with an instruction, best first. The first ones mean that it is garbled.
+// By how well each tells what is wrong with an instruction. Those before GARBLING_CAUSES mean that it is
+// garbled, which may cause those from FIRST_UPSET up to FIRST_REQUIREMENT elsewhere.
 static const Rule *const causes[] = {
     &rule_unknown_token,
     &rule_operand_count,
@@ -25,7 +26,7 @@ static const Rule *const causes[] = {
     &rule_not_in_version,
     &rule_extension_not_declared,
 };
-enum { GARBLING_CAUSES = 4, FIRST_REQUIREMENT = COUNT_OF(causes) - 3 };
+enum { FIRST_UPSET = 3, GARBLING_CAUSES = 4, FIRST_REQUIREMENT = COUNT_OF(causes) - 3 };
 
 // ABSENT for any other rule.
 static uint32_t rank_of(const Finding *finding) {
@@ -37,13 +38,13 @@ static uint32_t rank_of(const Finding *finding) {
 void drop_structural_echoes(Findings *findings) {
     if (findings->error_count < 2) return;
     WordMap best_ranks = {0}; // by offset, counted from 1
-    bool is_garbled = false;
+    uint32_t best_of_all = ABSENT;
     ARRAY_EACH (Finding *const, finding, findings->list) {
         uint32_t rank = rank_of(*finding);
         if (rank == ABSENT) continue;
         uint32_t *best = word_map_at(findings->arena, &best_ranks, pair_key(1, (*finding)->word_offset));
         if (!*best || rank < *best) *best = rank + 1;
-        is_garbled |= rank < GARBLING_CAUSES;
+        best_of_all = MIN(best_of_all, rank);
     }
     uint32_t kept = 0;
     ARRAY_EACH (Finding *const, finding, findings->list) {
@@ -51,7 +52,8 @@ void drop_structural_echoes(Findings *findings) {
                  best = word_map_get(&best_ranks, pair_key(1, (*finding)->word_offset)) - 1;
         // An instruction that is otherwise sound may well lack several things.
         bool has_better = rank != ABSENT && rank > best && best < FIRST_REQUIREMENT;
-        bool is_upset = is_garbled && rank >= GARBLING_CAUSES && rank < FIRST_REQUIREMENT;
+        bool is_upset = best_of_all < GARBLING_CAUSES && rank > best_of_all && rank >= FIRST_UPSET &&
+                        rank < FIRST_REQUIREMENT;
         if ((*finding)->severity == SEVERITY_ERROR && (has_better || is_upset))
             findings->error_count--;
         else

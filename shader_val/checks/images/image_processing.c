@@ -5,18 +5,25 @@
 
 enum { IMAGE_WORD = 3, SAMPLER_WORD, SECOND_TEXTURE_WORD };
 
-// The variable that the image or the sampler of a value was loaded from; 0 if that cannot be told.
-static uint32_t loaded_from(const Module *m, uint32_t id, uint32_t part_word) {
+// The pointer that the image or the sampler of a value was loaded through; 0 if that cannot be told.
+static uint32_t loaded_through(const Module *m, uint32_t id, uint32_t part_word) {
     if (m->ids[id].opcode == SpvOpSampledImage) id = words_of(m, id)[part_word];
-    if (m->ids[id].opcode != SpvOpLoad || m->ids[id].flags & ID_POISON) return 0;
-    const Id *pointer = &m->ids[words_of(m, id)[3]];
+    return m->ids[id].opcode != SpvOpLoad || m->ids[id].flags & ID_POISON ? 0 : words_of(m, id)[3];
+}
+
+// The variable behind that pointer, or 0.
+static uint32_t loaded_from(const Module *m, uint32_t id, uint32_t part_word) {
+    const Id *pointer = &m->ids[loaded_through(m, id, part_word)];
     return pointer->type->kind & KIND_POINTER && global_variable(m, pointer->root) ? pointer->root : 0;
 }
 
 static bool require_decorated(Module *m, const Instruction *instruction, uint32_t word, uint32_t part_word,
                               SpvDecoration kind) {
     uint32_t variable = loaded_from(m, instruction->words[word], part_word);
-    if (variable && find_decoration(m, variable, kind)) return true;
+    // For an element of an array, glslang decorates the access chain.
+    uint32_t pointer = loaded_through(m, instruction->words[word], part_word);
+    if ((variable && find_decoration(m, variable, kind)) || (pointer && find_decoration(m, pointer, kind)))
+        return true;
     return fail(m, instruction, &rule_image_processing_decoration,
                 "%s of %s comes from %s, but needs a variable decorated with %s",
                 operand_name(m, instruction, word), instruction_name(m, instruction),
