@@ -205,9 +205,10 @@ static bool check_company(Module *m, const Decoration *decoration, KindSet *seen
     *seen |= bit;
     if (UNLIKELY(is_repeated)) {
         if (may_repeat(decoration)) return true;
-        if (!strict_if(m, has_group,
-                       report_at(m, decoration->offset, &rule_decoration_repeated, "%s on %s is there twice",
-                                 decoration_name(decoration->kind), decorated_name(m, decoration))))
+        Finding *finding =
+            report_at(m, decoration->offset, &rule_decoration_repeated, "%s on %s is there twice",
+                      decoration_name(decoration->kind), decorated_name(m, decoration));
+        if (!strict_if(m, has_group, finding) && decoration->member != ABSENT)
             note_stray_decoration(m, decoration);
         return false;
     }
