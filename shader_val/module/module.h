@@ -168,7 +168,7 @@ struct Module {
     ARRAY(ConstantDemand) constant_demands;
     // If the bound dwarfs the module, ids are renumbered; this has the numbers that the user knows.
     const uint32_t *original_ids;
-    bool is_incomplete;    // an instruction could not be read, so that something may only seem to be missing
+    bool is_incomplete;    // after an unreadable or stray instruction, something may only seem to be missing
     bool is_in_strict_row; // what the signatures find now is reported under a rule of kind strict
     bool has_strings;      // without an OpString there is no debug information
     Decoder *decoder;
