@@ -9,19 +9,12 @@ from c_source import c_string, write_source
 from vulkan_registry import Member, Registry, Struct, api_version, is_version
 
 NAMED_ENUMS = [
-    "VkBlendFactor",
-    "VkBlendOp",
     "VkComponentTypeKHR",
     "VkCooperativeVectorMatrixLayoutNV",
-    "VkDescriptorMappingSourceEXT",
     "VkDescriptorType",
-    "VkDynamicState",
     "VkFormat",
-    "VkPolygonMode",
     "VkPrimitiveTopology",
-    "VkRayTracingShaderGroupTypeKHR",
     "VkShaderStageFlagBits",
-    "VkSubgroupFeatureFlagBits",
 ]
 LOWEST = {"int32_t": "INT32_MIN", "int64_t": "INT64_MIN", "float": "-FLT_MAX"}
 HIGHEST = {

@@ -1,11 +1,5 @@
 #include "shader_val/reflect/reflection.h"
 
-const EntryPoint *find_entry_point(const Reflection *reflection, const char *name, uint32_t model) {
-    EACH (const EntryPoint, entry, reflection->entry_points, reflection->entry_point_count)
-        if (entry->model == model && strcmp(entry->name, name) == 0) return entry;
-    return NULL;
-}
-
 const ExecutionMode *find_execution_mode(const EntryPoint *entry, SpvExecutionMode mode) {
     EACH (const ExecutionMode, declared, entry->modes, entry->mode_count)
         if (declared->mode == (uint32_t)mode) return declared;

@@ -185,7 +185,6 @@ struct Reflection {
 };
 
 // NULL if there is none.
-const EntryPoint *find_entry_point(const Reflection *reflection, const char *name, uint32_t model);
 const ExecutionMode *find_execution_mode(const EntryPoint *entry, SpvExecutionMode mode);
 bool declares_capability(const Reflection *reflection, SpvCapability capability);
 

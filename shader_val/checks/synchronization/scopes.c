@@ -49,11 +49,6 @@ static bool read_scope(Module *m, const Instruction *instruction, uint32_t word,
                 words_of(m, instruction->words[word])[3]);
 }
 
-bool check_scope(Module *m, const Instruction *instruction, uint32_t word) {
-    uint32_t scope;
-    return read_scope(m, instruction, word, &scope);
-}
-
 static bool is_subgroup_operation(uint32_t opcode) {
     return (opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap) ||
            opcode == SpvOpGroupNonUniformRotateKHR;

@@ -4,8 +4,6 @@
 
 #include "shader_val/checks/checks.h"
 
-// What holds for a scope of any purpose.
-bool check_scope(Module *m, const Instruction *instruction, uint32_t word);
 bool check_execution_scope(Module *m, const Instruction *instruction, uint32_t word);
 bool check_memory_scope(Module *m, const Instruction *instruction, uint32_t word);
 // The memory scope in `word`, and the semantics after it.
