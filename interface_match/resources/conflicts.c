@@ -178,7 +178,8 @@ static bool check_shared_binding(const Sharing *sharing, uint32_t *budget) {
     }
     bool are_blocks = users[0].member_count && users[1].member_count;
     bool are_views = are_blocks && sharing->is_one_stage && are_views_of_one_buffer(users);
-    BlockDifference difference = are_views ? (BlockDifference){0} : compare_blocks(sharing->arena, users, budget);
+    BlockDifference difference =
+        are_views ? (BlockDifference){0} : compare_blocks(sharing->arena, users, budget);
     if (difference.kind && difference.is_one_block && !sharing->is_one_stage) {
         report_drift(sharing, &difference);
     } else if (difference.kind) {

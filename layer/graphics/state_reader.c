@@ -6,13 +6,30 @@
 // The dynamic states that decide what may be read.
 #define DYNAMIC_STATES(X)                                                                                    \
     X(VERTEX_INPUT_EXT)                                                                                      \
-    X(VERTEX_INPUT_BINDING_STRIDE) X(PRIMITIVE_TOPOLOGY) X(RASTERIZER_DISCARD_ENABLE)                        \
-        X(RASTERIZATION_STREAM_EXT) X(POLYGON_MODE_EXT) X(VIEWPORT_WITH_COUNT) X(DEPTH_WRITE_ENABLE)         \
-            X(DEPTH_TEST_ENABLE) X(DEPTH_COMPARE_OP) X(DEPTH_BOUNDS_TEST_ENABLE) X(STENCIL_TEST_ENABLE)      \
-                X(STENCIL_OP) X(DEPTH_BOUNDS) X(STENCIL_WRITE_MASK) X(RASTERIZATION_SAMPLES_EXT)             \
-                    X(SAMPLE_MASK_EXT) X(ALPHA_TO_COVERAGE_ENABLE_EXT) X(COLOR_WRITE_MASK_EXT)               \
-                        X(COLOR_WRITE_ENABLE_EXT) X(COLOR_BLEND_ENABLE_EXT) X(COLOR_BLEND_EQUATION_EXT)      \
-                            X(COLOR_BLEND_ADVANCED_EXT) X(LOGIC_OP_EXT) X(LOGIC_OP_ENABLE_EXT)
+    X(VERTEX_INPUT_BINDING_STRIDE)                                                                           \
+    X(PRIMITIVE_TOPOLOGY)                                                                                    \
+    X(RASTERIZER_DISCARD_ENABLE)                                                                             \
+    X(RASTERIZATION_STREAM_EXT)                                                                              \
+    X(POLYGON_MODE_EXT)                                                                                      \
+    X(VIEWPORT_WITH_COUNT)                                                                                   \
+    X(DEPTH_WRITE_ENABLE)                                                                                    \
+    X(DEPTH_TEST_ENABLE)                                                                                     \
+    X(DEPTH_COMPARE_OP)                                                                                      \
+    X(DEPTH_BOUNDS_TEST_ENABLE)                                                                              \
+    X(STENCIL_TEST_ENABLE)                                                                                   \
+    X(STENCIL_OP)                                                                                            \
+    X(DEPTH_BOUNDS)                                                                                          \
+    X(STENCIL_WRITE_MASK)                                                                                    \
+    X(RASTERIZATION_SAMPLES_EXT)                                                                             \
+    X(SAMPLE_MASK_EXT)                                                                                       \
+    X(ALPHA_TO_COVERAGE_ENABLE_EXT)                                                                          \
+    X(COLOR_WRITE_MASK_EXT)                                                                                  \
+    X(COLOR_WRITE_ENABLE_EXT)                                                                                \
+    X(COLOR_BLEND_ENABLE_EXT)                                                                                \
+    X(COLOR_BLEND_EQUATION_EXT)                                                                              \
+    X(COLOR_BLEND_ADVANCED_EXT)                                                                              \
+    X(LOGIC_OP_EXT)                                                                                          \
+    X(LOGIC_OP_ENABLE_EXT)
 
 #define DECLARE_STATE(name) bool name;
 typedef struct DynamicStates {

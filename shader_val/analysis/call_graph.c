@@ -137,16 +137,19 @@ static bool admit_reach(Linker *linker, const Entry *entry) {
     EACH (const uint32_t, id, entry->interface, entry->interface_count) {
         const Variable *variable = global_variable(m, *id);
         const Type *block = variable ? variable->type->innermost : &no_type;
-        if (block->members && (variable->storage_class == SpvStorageClassInput || variable->storage_class == SpvStorageClassOutput))
+        if (block->members && (variable->storage_class == SpvStorageClassInput ||
+                               variable->storage_class == SpvStorageClassOutput))
             linker->reach += (uint64_t)block->count * ITEM_WEIGHT;
     }
     ARRAY_EACH (const uint32_t, index, entry->functions) {
         const Function *function = &m->functions.items[*index];
-        linker->reach += MAX(function->end_offset, function->offset) - function->offset + (1 + function->use_count) * ITEM_WEIGHT;
+        linker->reach += MAX(function->end_offset, function->offset) - function->offset +
+                         (1 + function->use_count) * ITEM_WEIGHT;
     }
     return linker->reach <= REACH_LIMIT ||
            fail(m, NULL, &rule_module_too_large,
-                "the module's %u entry points together reach more code than Tenon checks; split the module", m->entries.count);
+                "the module's %u entry points together reach more code than Tenon checks; split the module",
+                m->entries.count);
 }
 
 bool link_entry_points(Module *m) {

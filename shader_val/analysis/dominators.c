@@ -30,7 +30,8 @@ static inline bool run_round(Module *m, bool is_structural) {
         const Block *block = &m->blocks.items[flow->order[i]];
         FlowNode *node = &nodes[flow->order[i]];
         uint32_t common = 0, stamp = ++flow->last_stamp;
-        if (is_structural) common = meet(nodes, meet(nodes, 0, node->merge_of, stamp), node->continue_of, stamp);
+        if (is_structural)
+            common = meet(nodes, meet(nodes, 0, node->merge_of, stamp), node->continue_of, stamp);
         for (uint32_t edge = 0; edge < block->predecessor_count; edge++)
             common = meet(nodes, common, predecessors_of(m, block)[edge], stamp);
         has_changed |= node->dominator != common;
@@ -41,7 +42,8 @@ static inline bool run_round(Module *m, bool is_structural) {
 
 static void number_intervals(const FlowScratch *flow) {
     FlowNode *nodes = flow->nodes;
-    // `leave` holds first the size of the subtree, then the next free number, which ends as the interval's end.
+    // `leave` holds first the size of the subtree, then the next free number, which ends as the interval's
+    // end.
     for (uint32_t i = 0; i < flow->reached_count; i++) nodes[flow->order[i]].leave = 1;
     for (uint32_t i = flow->reached_count - 1; i; i--) {
         const FlowNode *node = &nodes[flow->order[i]];
@@ -68,7 +70,8 @@ static bool is_reducible(const FlowScratch *flow) {
 
 static inline void build_tree(Module *m, bool is_structural) {
     FlowScratch *flow = m->flow;
-    for (uint32_t i = 0; i < flow->reached_count; i++) flow->nodes[flow->order[i]].dominator = i ? 0 : flow->order[0];
+    for (uint32_t i = 0; i < flow->reached_count; i++)
+        flow->nodes[flow->order[i]].dominator = i ? 0 : flow->order[0];
     run_round(m, is_structural);
     number_intervals(flow);
     if (LIKELY(is_reducible(flow))) return;

@@ -5,7 +5,7 @@
 
 // What is known of a block only while its function is being checked.
 typedef struct FlowNode {
-    uint32_t order; // its place in reverse postorder, from 1; 0 if the walk did not reach it
+    uint32_t order;                 // its place in reverse postorder, from 1; 0 if the walk did not reach it
     uint32_t merge_of, continue_of; // the header that names it so
     // In the structural dominator tree, which adds the edges from a header to its merge block and its
     // continue target. Until that is built, the walk keeps its state here.

@@ -1,4 +1,5 @@
-// Runs what the `.signatures` tables say about an instruction. scripts/generate_signatures.py writes the tables.
+// Runs what the `.signatures` tables say about an instruction. scripts/generate_signatures.py writes the
+// tables.
 #pragma once
 
 #include "shader_val/checks/checks.h"
@@ -26,10 +27,12 @@ bool run_watches(Module *m, const Instruction *instruction, uint32_t flags);
 void run_final_hooks(Module *m);
 
 // `flags` are those of its operands and of the values of its result type.
-static inline void check_instruction(Module *m, const Instruction *instruction, uint32_t index, uint32_t flags) {
+static inline void check_instruction(Module *m, const Instruction *instruction, uint32_t index,
+                                     uint32_t flags) {
     const OpcodeCheck *check = &opcode_checks[index];
     uint32_t watched = flags & check->watched_flags;
-    if (LIKELY((LIKELY(!watched) || run_watches(m, instruction, watched)) && (!check->run || check->run(m, instruction))))
+    if (LIKELY((LIKELY(!watched) || run_watches(m, instruction, watched)) &&
+               (!check->run || check->run(m, instruction))))
         return;
     if (!m->block || instruction->type->kind & KIND_POINTER) poison_result(m, instruction);
 }

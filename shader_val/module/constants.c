@@ -17,8 +17,10 @@ bool constant_value(const Module *m, uint32_t id, uint64_t *value) {
     default: return false;
     }
     const uint32_t *words = words_of(m, id);
-    if (type->width > 32) *value = (uint64_t)words[4] << 32 | words[3];
-    else *value = type->kind == KIND_SINT ? (uint64_t)(int64_t)(int32_t)words[3] : words[3];
+    if (type->width > 32)
+        *value = (uint64_t)words[4] << 32 | words[3];
+    else
+        *value = type->kind == KIND_SINT ? (uint64_t)(int64_t)(int32_t)words[3] : words[3];
     return true;
 }
 

@@ -21,8 +21,10 @@ uint32_t original_id(const Module *m, uint32_t id) {
 
 static void append_id(Module *m, Text *out, uint32_t id) {
     const char *name = debug_name(m, id);
-    if (name) text_printf(out, "%%%s", abridged(m->arena, name));
-    else text_printf(out, "%%%u", original_id(m, id));
+    if (name)
+        text_printf(out, "%%%s", abridged(m->arena, name));
+    else
+        text_printf(out, "%%%u", original_id(m, id));
 }
 
 static void append_number(Text *out, const Type *type, const uint32_t *words) {
@@ -31,10 +33,14 @@ static void append_number(Text *out, const Type *type, const uint32_t *words) {
     double wide;
     memcpy(&single, words, sizeof single);
     memcpy(&wide, &bits, sizeof wide);
-    if (type->kind == KIND_SINT) text_printf(out, "%" PRId64, type->width > 32 ? (int64_t)bits : (int32_t)words[0]);
-    else if (type->kind == KIND_UINT) text_printf(out, "%" PRIu64, bits);
-    else if (type->width == 32 || type->width == 64) text_printf(out, "%g", type->width == 32 ? single : wide);
-    else text_printf(out, "0x%" PRIx64, bits);
+    if (type->kind == KIND_SINT)
+        text_printf(out, "%" PRId64, type->width > 32 ? (int64_t)bits : (int32_t)words[0]);
+    else if (type->kind == KIND_UINT)
+        text_printf(out, "%" PRIu64, bits);
+    else if (type->width == 32 || type->width == 64)
+        text_printf(out, "%g", type->width == 32 ? single : wide);
+    else
+        text_printf(out, "0x%" PRIx64, bits);
 }
 
 static void append_operand(Module *m, Text *out, const Operand *operand, const uint32_t *words) {
@@ -65,8 +71,10 @@ const char *disassemble(Module *m, const Instruction *instruction) {
         append_id(m, &out, words[info->first_operand - 1]);
         text_append(&out, " = ");
     }
-    if (opcode_index(instruction->opcode)) text_append(&out, opcode_name(instruction->opcode));
-    else text_printf(&out, "Op%u", instruction->opcode);
+    if (opcode_index(instruction->opcode))
+        text_append(&out, opcode_name(instruction->opcode));
+    else
+        text_printf(&out, "Op%u", instruction->opcode);
     if (has_results && info->flags & OPCODE_HAS_TYPE) {
         text_append(&out, " ");
         append_id(m, &out, words[1]);
@@ -76,8 +84,10 @@ const char *disassemble(Module *m, const Instruction *instruction) {
     uint32_t word = has_results ? info->first_operand : 1, shown = 0;
     for (; word < instruction->count && shown < MOST_OPERANDS; shown++) {
         text_append(&out, " ");
-        if (shown < list->count) append_operand(m, &out, &list->items[shown], words + word);
-        else text_printf(&out, "!%u", words[word]);
+        if (shown < list->count)
+            append_operand(m, &out, &list->items[shown], words + word);
+        else
+            text_printf(&out, "!%u", words[word]);
         word += shown < list->count ? list->items[shown].length : 1;
     }
     if (word < instruction->count) text_append(&out, " ...");

@@ -18,8 +18,10 @@ static Lookups *indexed_names(Module *m) {
         Section section = opcode_info(opcode_of(words))->section;
         if (section == SECTION_ANNOTATION || section == SECTION_GLOBAL) break;
         if (section != SECTION_NAME || !is_readable_instruction(m, at)) continue;
-        if (opcode_of(words) == SpvOpName) lookups->name_offsets[words[1]] = at + 2;
-        else *word_map_at(m->arena, &lookups->member_name_offsets, pair_key(words[1], words[2])) = at + 3;
+        if (opcode_of(words) == SpvOpName)
+            lookups->name_offsets[words[1]] = at + 2;
+        else
+            *word_map_at(m->arena, &lookups->member_name_offsets, pair_key(words[1], words[2])) = at + 3;
     }
     lookups->names_end = at;
     return lookups;

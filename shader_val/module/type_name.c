@@ -33,7 +33,8 @@ static const char *spell(Module *m, const Type *type, uint32_t depth) {
     if (type->opcode == SpvOpTypeVector && type->kind & KIND_VECTOR && type->encoding == ABSENT)
         return arena_printf(arena, "%svec%u", vector_prefix(m, type->scalar), type->count);
     if (type->kind == KIND_MATRIX && type->element->kind == KIND_FLOAT_VECTOR)
-        return arena_printf(arena, "%smat%ux%u", vector_prefix(m, type->scalar), type->count, type->element->count);
+        return arena_printf(arena, "%smat%ux%u", vector_prefix(m, type->scalar), type->count,
+                            type->element->count);
     const char *element = spell(m, type->element, depth + 1);
     const char *storage = enumerant_name(OPERAND_StorageClass, type->storage_class);
     if (type->kind & KIND_VECTOR) return arena_printf(arena, "vector<%s, %s>", element, length_name(m, type));

@@ -31,7 +31,8 @@ CodeArray read_seeds(Arena *arena, const char *folder) {
         for (size_t at = 0; at < file.size;) {
             uint32_t *words = (uint32_t *)(file.bytes + at);
             Code code = {words + 1, words[0]};
-            if (!(*word_map_at(arena, &seen, XXH64(code.words, code.size, 0)))++) ARRAY_PUSH(arena, seeds, code);
+            if (!(*word_map_at(arena, &seen, XXH64(code.words, code.size, 0)))++)
+                ARRAY_PUSH(arena, seeds, code);
             at += sizeof *words + code.size;
         }
     }

@@ -50,7 +50,9 @@ static void read_lines(Draft *draft, const char *snippet) {
     for (char *text = strtok(arena_string(test_arena(), snippet), "\n"); text; text = strtok(NULL, "\n")) {
         text += strspn(text, " ");
         if (!*text || *text == ';') continue;
-        uint32_t forced = strncmp(text, "global:", 7) == 0 ? SECTION_GLOBAL : strncmp(text, "body:", 5) == 0 ? BODY : 0;
+        uint32_t forced = strncmp(text, "global:", 7) == 0 ? SECTION_GLOBAL
+                          : strncmp(text, "body:", 5) == 0 ? BODY
+                                                           : 0;
         if (forced) text = strchr(text, ':') + 1;
         Line line = read_line(text + strspn(text, " "));
         if (*line.text == '%') define(draft, line.text + 1, strspn(line.text + 1, ID_CHARACTERS));
@@ -74,7 +76,8 @@ static void add_line(Draft *draft, Line line) {
         const char *name = arena_printf(test_arena(), "%.*s", (int)strspn(id + 1, ID_CHARACTERS), id + 1);
         ImpliedId implied = implied_id(name);
         if (!implied.definition || !define(draft, name, strlen(name))) continue;
-        if (implied.capability) text_printf(&draft->places[SECTION_CAPABILITY], "OpCapability %s\n", implied.capability);
+        if (implied.capability)
+            text_printf(&draft->places[SECTION_CAPABILITY], "OpCapability %s\n", implied.capability);
         Line added = read_line(arena_printf(test_arena(), "%%%s = %s", name, implied.definition));
         if (added.place == BODY) added.place = SECTION_GLOBAL;
         add_line(draft, added);
@@ -82,13 +85,15 @@ static void add_line(Draft *draft, Line line) {
     text_printf(&draft->places[line.place], "%s\n", line.text);
     bool is_variable = line.opcode->value == SpvOpVariable || line.opcode->value == SpvOpUntypedVariableKHR;
     if (is_variable && line.place == SECTION_GLOBAL &&
-        (draft->options->validator.spirv_version >= SPIRV_VERSION(1, 4) || strstr(line.text, " Input") || strstr(line.text, " Output")))
+        (draft->options->validator.spirv_version >= SPIRV_VERSION(1, 4) || strstr(line.text, " Input") ||
+         strstr(line.text, " Output")))
         text_printf(&draft->interface, " %.*s", (int)strcspn(line.text, " "), line.text);
 }
 
 static void add_main(Draft *draft) {
     if (!define(draft, "main", 4)) return;
-    add_line(draft, (Line){"%main = OpFunction %void None %void_fn\n%entry = OpLabel", opcode_tokens, MAIN_START});
+    add_line(draft,
+             (Line){"%main = OpFunction %void None %void_fn\n%entry = OpLabel", opcode_tokens, MAIN_START});
     bool is_ended = false;
     ARRAY_EACH (const Line, line, draft->lines)
         if (line->place == BODY) is_ended = opcode_info(line->opcode->value)->section == SECTION_TERMINATOR;
@@ -99,22 +104,27 @@ static void add_entry_point(Draft *draft) {
     const struct SnippetStage *stage = draft->options->stage;
     Text *entries = &draft->places[SECTION_ENTRY_POINT];
     if (!strstr(text_string(entries), " %main "))
-        text_printf(entries, "OpEntryPoint %s %%main \"main\"%s\n", stage->model, text_string(&draft->interface));
-    for (const char *mode = stage->modes; *mode && !draft->options->has_no_modes; mode = strchr(mode, '\n') + 1)
-        text_printf(&draft->places[SECTION_EXECUTION_MODE], "OpExecutionMode %%main %.*s\n", (int)strcspn(mode, "\n"), mode);
+        text_printf(entries, "OpEntryPoint %s %%main \"main\"%s\n", stage->model,
+                    text_string(&draft->interface));
+    for (const char *mode = stage->modes; *mode && !draft->options->has_no_modes;
+         mode = strchr(mode, '\n') + 1)
+        text_printf(&draft->places[SECTION_EXECUTION_MODE], "OpExecutionMode %%main %.*s\n",
+                    (int)strcspn(mode, "\n"), mode);
 }
 
 const char *complete_snippet(const char *snippet, const SnippetOptions *options) {
     if (options->is_raw) return snippet;
     Draft draft = {options, .defined.arena = test_arena(), .interface.arena = test_arena()};
     EACH (Text, place, draft.places, PLACE_COUNT) place->arena = test_arena();
-    read_lines(&draft, arena_printf(test_arena(), "OpCapability Shader\n%s%s", options->stage->preamble, snippet));
+    read_lines(&draft,
+               arena_printf(test_arena(), "OpCapability Shader\n%s%s", options->stage->preamble, snippet));
     // Globals go first, so that an implied id follows the snippet's own types.
     ARRAY_EACH (const Line, line, draft.lines)
         if (line->place == SECTION_GLOBAL) add_line(&draft, *line);
     ARRAY_EACH (const Line, line, draft.lines)
         if (line->place != SECTION_GLOBAL) add_line(&draft, *line);
-    if (!draft.places[SECTION_MEMORY_MODEL].length) text_append(&draft.places[SECTION_MEMORY_MODEL], "OpMemoryModel Logical GLSL450\n");
+    if (!draft.places[SECTION_MEMORY_MODEL].length)
+        text_append(&draft.places[SECTION_MEMORY_MODEL], "OpMemoryModel Logical GLSL450\n");
     add_main(&draft);
     add_entry_point(&draft);
     Text module = {.arena = test_arena()};

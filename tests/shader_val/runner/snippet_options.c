@@ -14,7 +14,8 @@ static const struct SnippetStage stages[] = {
     {"vertex", "Vertex", "", ""},
     {"control", "TessellationControl", "OpCapability Tessellation\n", "OutputVertices 3\n"},
     {"evaluation", "TessellationEvaluation", "OpCapability Tessellation\n", "Triangles\n"},
-    {"geometry", "Geometry", "OpCapability Geometry\n", "InputPoints\nOutputPoints\nOutputVertices 1\nInvocations 1\n"},
+    {"geometry", "Geometry", "OpCapability Geometry\n",
+     "InputPoints\nOutputPoints\nOutputVertices 1\nInvocations 1\n"},
     {"fragment", "Fragment", "", "OriginUpperLeft\n"},
     {"task", "TaskEXT", MESH_EXT, WORKGROUP},
     {"mesh", "MeshEXT", MESH_EXT, MESH_MODES},
@@ -62,8 +63,10 @@ static bool apply_option(SnippetOptions *options, const char *name, const char *
     };
     EACH (const struct Choice, choice, choices, COUNT_OF(choices)) {
         if (strcmp(choice->name, name) != 0) continue;
-        if (choice->flag) *choice->flag = true;
-        else *choice->limit = (uint32_t)strtoul(value, NULL, 10);
+        if (choice->flag)
+            *choice->flag = true;
+        else
+            *choice->limit = (uint32_t)strtoul(value, NULL, 10);
         return true;
     }
     EACH (const struct SnippetStage, stage, stages, COUNT_OF(stages)) {
