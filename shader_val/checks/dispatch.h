@@ -34,5 +34,8 @@ static inline void check_instruction(Module *m, const Instruction *instruction, 
     if (LIKELY((LIKELY(!watched) || run_watches(m, instruction, watched)) &&
                (!check->run || check->run(m, instruction))))
         return;
-    if (!m->block || instruction->type->kind & KIND_POINTER) poison_result(m, instruction);
+    // Checks trust the words of a declaration that is not poisoned, even one that has strayed into a
+    // function.
+    if (!m->block || instruction->type->kind & KIND_POINTER || opcode_infos[index].section == SECTION_GLOBAL)
+        poison_result(m, instruction);
 }
