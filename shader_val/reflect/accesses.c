@@ -32,7 +32,8 @@ typedef struct Tracer {
     ARRAY(Argument) arguments;
 } Tracer;
 
-uint32_t access_of_operand(const Module *m, const uint32_t *words, uint32_t word) {
+// The ACCESS_ bits of an instruction on the pointer, image or tensor in that word.
+static uint32_t access_of_operand(const Module *m, const uint32_t *words, uint32_t word) {
     uint32_t opcode = opcode_of(words);
     if (opcode_info(opcode)->flags & OPCODE_IS_ATOMIC)
         return ACCESS_ATOMIC | (opcode == SpvOpAtomicLoad    ? ACCESS_READ

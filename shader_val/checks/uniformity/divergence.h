@@ -94,8 +94,6 @@ typedef struct Tracer {
 // outline.c
 Outline outline_module(Module *m);
 bool construct_contains(const Module *m, uint32_t header, uint32_t block);
-// Whether only the invocation itself can change what the pointer leads to.
-bool is_own_memory(const Type *pointer);
 
 // graph.c
 Tracer start_tracing(Module *m, const Outline *outline, Company company);

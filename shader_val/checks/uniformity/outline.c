@@ -10,7 +10,8 @@ bool construct_contains(const Module *m, uint32_t header, uint32_t block) {
     return dominates(head, inner) && !(is_reachable(merge) && dominates(merge, inner));
 }
 
-bool is_own_memory(const Type *pointer) {
+// Whether only the invocation itself can change what the pointer leads to.
+static bool is_own_memory(const Type *pointer) {
     return pointer->storage_class == SpvStorageClassFunction ||
            pointer->storage_class == SpvStorageClassPrivate;
 }
