@@ -46,6 +46,8 @@ typedef struct Stress {
     Code summing, vertex, fragment;
     VkPipelineShaderStageCreateInfo shared_stage;
     atomic_uint failure_count;
+    // To name an object, loader 1.4.341 walks all devices, and can crash if one is being destroyed.
+    OsLock naming;
 } Stress;
 
 static void create_and_destroy(void *context) {
@@ -54,7 +56,9 @@ static void create_and_destroy(void *context) {
     Context own = {0}, *vk = memcpy(&own, stress->vk, offsetof(Context, arena));
     for (int round = 0; round < ROUND_COUNT; round++) {
         VkShaderModule module = create_module(vk, stress->summing.words, stress->summing.size);
+        os_lock(&stress->naming);
         NAME(vk, SHADER_MODULE, module, round % 2 ? "odd" : "even");
+        os_unlock(&stress->naming);
         Graphics *library = default_graphics(vk);
         add_stage(library, stage_info(VK_SHADER_STAGE_VERTEX_BIT,
                                       create_module(vk, stress->vertex.words, stress->vertex.size)));
@@ -70,8 +74,10 @@ static void create_and_destroy(void *context) {
         context_clear(vk);
         if (round % 50) continue;
         Context other;
+        os_lock_shared(&stress->naming);
         stress->failure_count += open_by_hand(&other, NULL) != VK_SUCCESS;
         context_close(&other);
+        os_unlock(&stress->naming);
     }
 }
 
