@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from c_source import c_string, write_source
+from operand_positions import position_lines
 from spirv_grammar import INSTRUCTION_SETS, Entry, first_operand_word, operand_kinds, read_core, read_set
 
 # Extensions that add no token, so that no grammar names them.
@@ -243,6 +244,8 @@ def main() -> None:
     write_source(arguments.output / "grammar_tables.c", tables.source())
     write_source(arguments.output / "grammar_enums.h", tables.header())
     write_source(arguments.output / "opcode_facts.h", tables.facts())
+    sets = {entry.symbol: grammar for entry, grammar in tables.sets}
+    write_source(arguments.output / "operand_positions.h", position_lines(tables.core, sets))
 
 
 if __name__ == "__main__":

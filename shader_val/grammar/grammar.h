@@ -1,8 +1,11 @@
 // What the SPIR-V grammars say. scripts/generate_grammar.py writes the tables and the dense enums:
 // OPERAND_<kind>, CAP_<capability>, EXT_<extension without SPV_> and SET_<extended instruction set>.
+// It also names the word of each operand: words[OpTypeImage_Dim], words[GLSL_InterpolateAtOffset_Offset],
+// words[ModeLocalSize_XSize].
 #pragma once
 
 #include "grammar_enums.h"
+#include "operand_positions.h"
 #include "shader_val/validate.h"
 
 #include <spirv/unified1/spirv.h>
