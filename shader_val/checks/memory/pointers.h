@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shader_val/checks/memory/state.h"
+#include "shader_val/module/pointer_tracing.h"
 
 static inline bool relaxes_pointers(const Module *m) {
     return m->options->relax_logical_pointer || m->options->before_hlsl_legalization;
@@ -12,11 +13,6 @@ static inline bool allows_variable_pointer(const Module *m, uint32_t storage_cla
     return storage_class == SpvStorageClassStorageBuffer
                ? m->has_capability[CAP_VariablePointersStorageBuffer]
                : storage_class == SpvStorageClassWorkgroup && m->has_capability[CAP_VariablePointers];
-}
-
-// The global variable that a pointer was derived from, or NULL.
-static inline const Variable *root_variable(const Module *m, uint32_t pointer_id) {
-    return global_variable(m, m->ids[pointer_id].root);
 }
 
 // Reports the instruction unless it may make or take a variable pointer of that type.

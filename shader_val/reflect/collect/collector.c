@@ -2,10 +2,10 @@
 #include "shader_val/reflect/collect/collector.h"
 
 #include "shader_val/module/constants.h"
+#include "shader_val/module/pointer_tracing.h"
 
 // VkComponentTypeKHR has these numbers, and SPIR-V's ComponentType all but this one.
 enum { COMPONENT_BFLOAT16 = 1000141000 };
-enum { SOURCE_STEP_LIMIT = 16 };
 
 Operation *begin_operation(Collector *collector, OperationKind kind, const uint32_t *words) {
     collector->draft = (Operation){.opcode = (uint16_t)opcode_of(words), .kind = (uint8_t)kind};
@@ -87,23 +87,8 @@ void add_matrix(Collector *collector, const Type *type) {
 }
 
 const ShaderVariable *source_variable(Collector *collector, uint32_t id) {
-    const Module *m = collector->m;
-    for (uint32_t step = 0; step < SOURCE_STEP_LIMIT; step++) {
-        if (m->ids[id].type->kind & KIND_POINTER) id = m->ids[id].root;
-        switch (m->ids[id].opcode) {
-        case SpvOpLoad:
-            // A pointer that is loaded points anywhere.
-            if (m->ids[id].type->kind & KIND_POINTER) return NULL;
-            // Falls through.
-        case SpvOpImage:
-        case SpvOpSampledImage:
-        case SpvOpCopyObject:
-        case SpvOpImageTexelPointer: id = words_of(m, id)[3]; break;
-        case SpvOpUntypedImageTexelPointerEXT: id = words_of(m, id)[4]; break;
-        default: return global_variable(m, id) ? reflect_variable(collector->builder, id) : NULL;
-        }
-    }
-    return NULL;
+    const Variable *variable = traced_variable(collector->m, id);
+    return variable ? reflect_variable(collector->builder, variable->id) : NULL;
 }
 
 static uint64_t mix(uint64_t hash, uint64_t value) {
