@@ -1,10 +1,10 @@
 #include "cli/layer_report.h"
 
+#include "base/json/json.h"
 #include "base/render.h"
 #include "base/word_map.h"
 #include "cli/catalog.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
@@ -13,6 +13,7 @@ enum { KEPT_FINDING_LIMIT = 20000 };
 
 typedef struct Reader {
     Arena *arena;
+    Arena scratch; // for one line
     LayerReport report;
     WordMap seen, tally_positions; // by hash; positions count from 1
 } Reader;
@@ -22,26 +23,24 @@ static uint64_t key_of(const char *text) {
 }
 
 // "" if there is none.
-static const char *member(const json_t *event, const char *key) {
-    const char *value = json_string_value(json_object_get(event, key));
-    return value ? value : "";
+static const char *member(const Json *event, const char *key) {
+    return json_string_or(json_member(event, key), "");
 }
 
-static const char *kept_member(Arena *arena, const json_t *event, const char *key) {
+static const char *kept_member(Arena *arena, const Json *event, const char *key) {
     return *member(event, key) ? arena_string(arena, member(event, key)) : NULL;
 }
 
-static Finding *keep_finding(Arena *arena, const json_t *event, const Rule *rule, Severity severity) {
-    const json_t *offset = json_object_get(event, "word_offset");
+static Finding *keep_finding(Arena *arena, const Json *event, const Rule *rule, Severity severity) {
     const char *place = member(event, "place");
     Finding finding = {
         .rule = rule,
         .vuid = strcmp(member(event, "id"), rule->own_id) != 0 ? kept_member(arena, event, "id") : NULL,
         .severity = severity,
-        .word_offset = json_is_integer(offset) ? (uint32_t)json_integer_value(offset) : ABSENT,
+        .word_offset = (uint32_t)json_unsigned_or(json_member(event, "word_offset"), ABSENT),
         .message = printable(arena, member(event, "message")),
         .source = {kept_member(arena, event, "file"), kept_member(arena, event, "source"),
-                   (uint32_t)json_integer_value(json_object_get(event, "line"))},
+                   (uint32_t)json_unsigned_or(json_member(event, "line"), 0)},
         .instruction = kept_member(arena, event, "instruction"),
         .detail = *place ? arena_printf(arena, "in %s\n%s", place, member(event, "detail")) : NULL,
         .help = kept_member(arena, event, "help"),
@@ -54,7 +53,7 @@ static bool is_id(const char *id) {
 }
 
 // False if it is no finding of this version of the layer.
-static bool add_finding(Reader *reader, json_t *event) {
+static bool add_finding(Reader *reader, const Json *event) {
     LayerReport *report = &reader->report;
     const char *id = member(event, "id"), *rule_name = member(event, "rule");
     const Rule *rule = find_rule(rule_name, strlen(rule_name));
@@ -65,11 +64,10 @@ static bool add_finding(Reader *reader, json_t *event) {
     if (!rule || !is_id(id)) return false;
 
     // Handles differ each time that the application repeats a fault.
-    json_object_del(event, "objects");
-    char *text = json_dumps(event, JSON_COMPACT);
-    if (!text) arena_fail(reader->arena);
-    uint64_t key = key_of(text);
-    free(text);
+    Text identity = {.arena = &reader->scratch};
+    JSON_EACH (field, event)
+        if (strcmp(field->key, "objects") != 0) text_append_json(&identity, field);
+    uint64_t key = key_of(text_string(&identity));
     bool is_new = !word_map_get(&reader->seen, key);
     bool has_room = report->findings.list.count < KEPT_FINDING_LIMIT;
     uint32_t *position = word_map_at(reader->arena, &reader->tally_positions, key_of(id));
@@ -97,18 +95,19 @@ static int compare_tallies(const void *left, const void *right) {
 }
 
 LayerReport read_layer_report(Arena *arena, FILE *file) {
-    Reader reader = {arena, {.findings.arena = arena}};
+    Reader reader = {.arena = arena, .scratch.parent = arena, .report.findings.arena = arena};
     LayerReport *report = &reader.report;
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, file) > 0;) {
-        json_t *event = json_loads(line, 0, NULL);
+        const Json *event = json_parse(&reader.scratch, line, strlen(line), NULL, NULL);
         if (strcmp(member(event, "event"), "loaded") == 0)
             report->was_loaded = true;
         else if (!event || !add_finding(&reader, event))
             report->damaged_line_count++;
-        json_decref(event);
+        arena_reset(&reader.scratch);
     }
     free(line);
+    arena_free(&reader.scratch);
     if (report->tallies.count)
         qsort(report->tallies.items, report->tallies.count, sizeof(Tally), compare_tallies);
     return *report;

@@ -74,16 +74,19 @@ static double shortest_double(float value) {
     return strtod(text, NULL);
 }
 
-json_t *constant_json(const SpecConstant *constant, uint64_t bits) {
+Json *constant_json(Arena *arena, const SpecConstant *constant, uint64_t bits) {
     bits &= all_bits(constant);
-    if (constant->width == 1) return json_boolean(bits);
-    if (constant->is_float && constant->width < 32) return json_sprintf("0x%" PRIx64, bits);
+    if (constant->width == 1) return json_new_boolean(arena, bits);
+    if (constant->is_float && constant->width < 32)
+        return json_new_string(arena, arena_printf(arena, "0x%" PRIx64, bits));
     if (constant->is_float) {
         FloatBits number = {bits};
         double value = constant->width == 64 ? number.wide : shortest_double(number.narrow);
-        return isfinite(value) ? json_real(value) : json_sprintf("%g", value);
+        return isfinite(value) ? json_new_real(arena, value)
+                               : json_new_string(arena, arena_printf(arena, "%g", value));
     }
     if (constant->is_signed && bits > all_bits(constant) / 2)
-        return json_integer((json_int_t)(bits | ~all_bits(constant)));
-    return bits > INT64_MAX ? json_sprintf("%" PRIu64, bits) : json_integer((json_int_t)bits);
+        return json_new_signed(arena, (int64_t)(bits | ~all_bits(constant)));
+    return bits > INT64_MAX ? json_new_string(arena, arena_printf(arena, "%" PRIu64, bits))
+                            : json_new_unsigned(arena, bits);
 }

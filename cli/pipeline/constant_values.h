@@ -1,7 +1,7 @@
 // The values of specialization constants, from text and to JSON.
 #pragma once
 
-#include "cli/pipeline/json.h"
+#include "base/json/json.h"
 #include "shader_val/reflect/reflection.h"
 
 static inline bool is_settable(const SpecConstant *constant) {
@@ -14,4 +14,4 @@ const char *constant_type_name(Arena *arena, const SpecConstant *constant);
 // hexadecimal.
 bool parse_constant(const SpecConstant *constant, const char *text, uint64_t *bits);
 // A Boolean or a number; a string where JSON has no number for it.
-json_t *constant_json(const SpecConstant *constant, uint64_t bits);
+Json *constant_json(Arena *arena, const SpecConstant *constant, uint64_t bits);

@@ -11,23 +11,21 @@
 
 #include <stdlib.h>
 
-static json_t *name_json(const char *name) {
-    return name && *name ? json_string(name) : json_null();
+static const char *name_or_null(const char *name) {
+    return name && *name ? name : NULL;
 }
 
-static json_t *type_json(Arena *arena, const Specialization *specialization, const ShaderType *type) {
-    return json_string(spell_type(arena, specialization, type));
-}
-
-static json_t *members_json(Arena *arena, const Block *block) {
-    json_t *members = json_array();
+static Json *members_json(Arena *arena, const Block *block) {
+    Json *members = json_new(arena, JSON_ARRAY);
     for (uint32_t i = 0; i < block->member_count; i++) {
         ByteRange bytes = member_bytes(block, i);
-        json_array_append_new(
-            members, json_pack("{sI sI so so sb}", "offset", (json_int_t)bytes.start, "size",
-                               (json_int_t)bytes.end - bytes.start, "type",
-                               type_json(arena, &block->stage->specialization, block->members[i].type),
-                               "name", name_json(block->members[i].name), "used", member_is_used(block, i)));
+        Json *member = json_append(members, json_new(arena, JSON_OBJECT));
+        json_put_unsigned(arena, member, "offset", bytes.start);
+        json_put_unsigned(arena, member, "size", bytes.end - bytes.start);
+        json_put_string(arena, member, "type",
+                        spell_type(arena, &block->stage->specialization, block->members[i].type));
+        json_put_string(arena, member, "name", name_or_null(block->members[i].name));
+        json_put_boolean(arena, member, "used", member_is_used(block, i));
     }
     return members;
 }
@@ -38,13 +36,16 @@ static const char *access_word(const VariableUse *use) {
     return !writes ? "read" : reads ? "read_write" : "write";
 }
 
-static json_t *resource_json(Arena *arena, const Specialization *specialization,
-                             const ShaderVariable *variable) {
-    return json_pack(
-        "{sI sI ss? sI so so}", "set", (json_int_t)variable->set, "binding", (json_int_t)variable->binding,
-        "descriptor_type", descriptor_word(natural_descriptor_type(variable)), "count",
-        (json_int_t)descriptor_count(specialization, variable), "type",
-        type_json(arena, specialization, variable->type), "name", name_json(variable_name(variable)));
+static Json *resource_json(Arena *arena, const Specialization *specialization,
+                           const ShaderVariable *variable) {
+    Json *resource = json_new(arena, JSON_OBJECT);
+    json_put_unsigned(arena, resource, "set", variable->set);
+    json_put_unsigned(arena, resource, "binding", variable->binding);
+    json_put_string(arena, resource, "descriptor_type", descriptor_word(natural_descriptor_type(variable)));
+    json_put_unsigned(arena, resource, "count", descriptor_count(specialization, variable));
+    json_put_string(arena, resource, "type", spell_type(arena, specialization, variable->type));
+    json_put_string(arena, resource, "name", name_or_null(variable_name(variable)));
+    return resource;
 }
 
 static int compare_bindings(const void *left, const void *right) {
@@ -54,35 +55,38 @@ static int compare_bindings(const void *left, const void *right) {
     return a->binding != b->binding ? (a->binding < b->binding ? -1 : 1) : (a > b) - (a < b);
 }
 
-static json_t *bindings_json(Arena *arena, const Stage *stage) {
+static Json *bindings_json(Arena *arena, const Stage *stage) {
     VariableUse *uses = ARENA_COPY(arena, stage->entry->uses, stage->entry->use_count);
     qsort(uses, stage->entry->use_count, sizeof *uses, compare_bindings);
-    json_t *bindings = json_array();
+    Json *bindings = json_new(arena, JSON_ARRAY);
     EACH (const VariableUse, use, uses, stage->entry->use_count) {
         if (!uses_descriptor(use)) continue;
-        json_t *binding = resource_json(arena, &stage->specialization, use->variable);
-        json_object_set_new(binding, "access", json_string(access_word(use)));
+        Json *binding = resource_json(arena, &stage->specialization, use->variable);
+        json_put_string(arena, binding, "access", access_word(use));
         Block block = block_of(stage, use);
         if (block.member_count) {
-            json_object_set_new(binding, "size", json_integer(block_bytes(&block).end));
-            json_object_set_new(binding, "members", members_json(arena, &block));
+            json_put_unsigned(arena, binding, "size", block_bytes(&block).end);
+            json_put(binding, "members", members_json(arena, &block));
         }
-        json_array_append_new(bindings, binding);
+        json_append(bindings, binding);
     }
     return bindings;
 }
 
-static json_t *push_constants_json(Arena *arena, const Stage *stage) {
+static Json *push_constants_json(Arena *arena, const Stage *stage) {
     const VariableUse *use = push_block_of(stage);
-    if (!use) return json_null();
+    if (!use) return json_new(arena, JSON_NULL);
     Block block = block_of(stage, use);
     ByteRange bytes = push_range_bytes(&block);
-    return json_pack("{sI sI so so}", "offset", (json_int_t)bytes.start, "size",
-                     (json_int_t)bytes.end - bytes.start, "name", name_json(variable_name(use->variable)),
-                     "members", members_json(arena, &block));
+    Json *push = json_new(arena, JSON_OBJECT);
+    json_put_unsigned(arena, push, "offset", bytes.start);
+    json_put_unsigned(arena, push, "size", bytes.end - bytes.start);
+    json_put_string(arena, push, "name", name_or_null(variable_name(use->variable)));
+    json_put(push, "members", members_json(arena, &block));
+    return push;
 }
 
-static json_t *qualifiers_json(uint32_t flags) {
+static Json *qualifiers_json(Arena *arena, uint32_t flags) {
     static const struct QualifierWord {
         uint32_t flag;
         const char *word;
@@ -95,96 +99,106 @@ static json_t *qualifiers_json(uint32_t flags) {
         {QUALIFIER_PER_PRIMITIVE, "per_primitive"},
         {QUALIFIER_PER_VERTEX, "per_vertex"},
     };
-    json_t *qualifiers = json_array();
+    Json *qualifiers = json_new(arena, JSON_ARRAY);
     EACH (const struct QualifierWord, row, words, COUNT_OF(words))
-        if (flags & row->flag) json_array_append_new(qualifiers, json_string(row->word));
+        if (flags & row->flag) json_append(qualifiers, json_new_string(arena, row->word));
     return qualifiers;
 }
 
-static json_t *varyings_json(Arena *arena, const Stage *stage, SpvStorageClass direction) {
+static Json *varyings_json(Arena *arena, const Stage *stage, SpvStorageClass direction) {
     PairSide side = {stage, .slots = interface_slots(arena, &stage->specialization, stage->entry, direction)};
-    json_t *varyings = json_array();
+    Json *varyings = json_new(arena, JSON_ARRAY);
     WordMap listed = {0};
     ARRAY_EACH (const InterfaceSlot, slot, side.slots) {
         if ((*word_map_at(arena, &listed, varying_key(&side, slot)))++) continue;
-        json_array_append_new(varyings, json_pack("{sI sI ss so so}", "location", (json_int_t)slot->location,
-                                                  "component", (json_int_t)slot->component, "type",
-                                                  varying_type_name(arena, &side, slot), "name",
-                                                  name_json(varying_name(slot)), "qualifiers",
-                                                  qualifiers_json(slot->flags)));
+        Json *varying = json_append(varyings, json_new(arena, JSON_OBJECT));
+        json_put_unsigned(arena, varying, "location", slot->location);
+        json_put_unsigned(arena, varying, "component", slot->component);
+        json_put_string(arena, varying, "type", varying_type_name(arena, &side, slot));
+        json_put_string(arena, varying, "name", name_or_null(varying_name(slot)));
+        json_put(varying, "qualifiers", qualifiers_json(arena, slot->flags));
     }
     return varyings;
 }
 
-static void add_builtin(json_t *names, const VariableUse *use, uint32_t member, uint32_t builtin) {
+static void add_builtin(Arena *arena, Json *names, const VariableUse *use, uint32_t member,
+                        uint32_t builtin) {
     if (builtin != ABSENT && (use_reads(use, member) || use_writes(use, member)))
-        json_array_append_new(names, json_string(enumerant_name(OPERAND_BuiltIn, builtin)));
+        json_append(names, json_new_string(arena, enumerant_name(OPERAND_BuiltIn, builtin)));
 }
 
-static json_t *builtins_json(const Stage *stage, SpvStorageClass direction) {
-    json_t *names = json_array();
+static Json *builtins_json(Arena *arena, const Stage *stage, SpvStorageClass direction) {
+    Json *names = json_new(arena, JSON_ARRAY);
     EACH (const VariableUse, use, stage->entry->uses, stage->entry->use_count) {
         if (use->variable->storage_class != (uint32_t)direction) continue;
-        add_builtin(names, use, ABSENT, use->variable->qualifiers.builtin);
+        add_builtin(arena, names, use, ABSENT, use->variable->qualifiers.builtin);
         Block block = block_of(stage, use);
         for (uint32_t i = 0; i < block.member_count; i++)
-            add_builtin(names, use, i, block.members[i].qualifiers.builtin);
+            add_builtin(arena, names, use, i, block.members[i].qualifiers.builtin);
     }
     return names;
 }
 
-static json_t *workgroup_size_json(const Stage *stage) {
-    if (!amount_of(&stage->specialization, stage->entry->workgroup_size[0])) return json_null();
-    json_t *size = json_array();
+static Json *workgroup_size_json(Arena *arena, const Stage *stage) {
+    if (!amount_of(&stage->specialization, stage->entry->workgroup_size[0]))
+        return json_new(arena, JSON_NULL);
+    Json *size = json_new(arena, JSON_ARRAY);
     EACH (const Amount, axis, stage->entry->workgroup_size, 3)
-        json_array_append_new(size, amount_is_known(&stage->specialization, *axis)
-                                        ? json_integer(amount_of(&stage->specialization, *axis))
-                                        : json_null());
+        json_append(size, amount_is_known(&stage->specialization, *axis)
+                              ? json_new_unsigned(arena, amount_of(&stage->specialization, *axis))
+                              : json_new(arena, JSON_NULL));
     return size;
 }
 
-static json_t *entry_point_json(Arena *arena, const Stage *stage) {
-    return json_pack("{so ss so so so so so so so}", "name", json_from_text(arena, stage->entry->name),
-                     "stage", stage_word(stage->kind), "workgroup_size", workgroup_size_json(stage),
-                     "bindings", bindings_json(arena, stage), "push_constants",
-                     push_constants_json(arena, stage), "inputs",
-                     varyings_json(arena, stage, SpvStorageClassInput), "outputs",
-                     varyings_json(arena, stage, SpvStorageClassOutput), "builtin_inputs",
-                     builtins_json(stage, SpvStorageClassInput), "builtin_outputs",
-                     builtins_json(stage, SpvStorageClassOutput));
+static Json *entry_point_json(Arena *arena, const Stage *stage) {
+    Json *entry = json_new(arena, JSON_OBJECT);
+    json_put_string(arena, entry, "name", stage->entry->name);
+    json_put_string(arena, entry, "stage", stage_word(stage->kind));
+    json_put(entry, "workgroup_size", workgroup_size_json(arena, stage));
+    json_put(entry, "bindings", bindings_json(arena, stage));
+    json_put(entry, "push_constants", push_constants_json(arena, stage));
+    json_put(entry, "inputs", varyings_json(arena, stage, SpvStorageClassInput));
+    json_put(entry, "outputs", varyings_json(arena, stage, SpvStorageClassOutput));
+    json_put(entry, "builtin_inputs", builtins_json(arena, stage, SpvStorageClassInput));
+    json_put(entry, "builtin_outputs", builtins_json(arena, stage, SpvStorageClassOutput));
+    return entry;
 }
 
-static json_t *constants_json(Arena *arena, const Reflection *reflection) {
-    json_t *constants = json_array();
+static Json *constants_json(Arena *arena, const Reflection *reflection) {
+    Json *constants = json_new(arena, JSON_ARRAY);
     EACH (const SpecConstant, constant, reflection->constants, reflection->constant_count) {
         if (!is_settable(constant)) continue;
-        json_array_append_new(constants, json_pack("{sI ss so so}", "id", (json_int_t)constant->spec_id,
-                                                   "type", constant_type_name(arena, constant), "name",
-                                                   name_json(constant->name), "default",
-                                                   constant_json(constant, constant->value)));
+        Json *item = json_append(constants, json_new(arena, JSON_OBJECT));
+        json_put_unsigned(arena, item, "id", constant->spec_id);
+        json_put_string(arena, item, "type", constant_type_name(arena, constant));
+        json_put_string(arena, item, "name", name_or_null(constant->name));
+        json_put(item, "default", constant_json(arena, constant, constant->value));
     }
     return constants;
 }
 
-static json_t *unused_bindings_json(Arena *arena, const Reflection *reflection) {
+static Json *unused_bindings_json(Arena *arena, const Reflection *reflection) {
     bool *is_used = ARENA_NEW(arena, bool, reflection->variable_count);
     EACH (const EntryPoint, entry, reflection->entry_points, reflection->entry_point_count)
         EACH (const VariableUse, use, entry->uses, entry->use_count)
             is_used[use->variable - reflection->variables] |= uses_descriptor(use);
     Specialization defaults = specialize(arena, reflection, NULL, 0);
-    json_t *bindings = json_array();
+    Json *bindings = json_new(arena, JSON_ARRAY);
     EACH (const ShaderVariable, variable, reflection->variables, reflection->variable_count)
         if (variable->set != ABSENT && variable->binding != ABSENT &&
             !is_used[variable - reflection->variables])
-            json_array_append_new(bindings, resource_json(arena, &defaults, variable));
+            json_append(bindings, resource_json(arena, &defaults, variable));
     return bindings;
 }
 
-json_t *describe_module(Arena *arena, const ShaderFile *file) {
-    json_t *entry_points = json_array();
+Json *describe_module(Arena *arena, const ShaderFile *file) {
+    Json *entry_points = json_new(arena, JSON_ARRAY);
     ARRAY_EACH (const Stage, stage, file->stages)
-        if (stage->entry) json_array_append_new(entry_points, entry_point_json(arena, stage));
-    return json_pack("{so so so so}", "path", json_from_text(arena, file->path), "entry_points", entry_points,
-                     "unused_bindings", unused_bindings_json(arena, file->reflection),
-                     "specialization_constants", constants_json(arena, file->reflection));
+        if (stage->entry) json_append(entry_points, entry_point_json(arena, stage));
+    Json *module = json_new(arena, JSON_OBJECT);
+    json_put_string(arena, module, "path", file->path);
+    json_put(module, "entry_points", entry_points);
+    json_put(module, "unused_bindings", unused_bindings_json(arena, file->reflection));
+    json_put(module, "specialization_constants", constants_json(arena, file->reflection));
+    return module;
 }

@@ -1,11 +1,9 @@
+#include "base/json/json.h"
 #include "cli/command.h"
-#include "cli/pipeline/json.h"
 #include "cli/pipeline/layout_file.h"
 #include "cli/pipeline/words.h"
 
 #include "base/word_map.h"
-
-#include <errno.h>
 
 enum { SIZE_LIMIT_MIB = 4 };
 
@@ -13,7 +11,7 @@ enum { SIZE_LIMIT_MIB = 4 };
 typedef struct Node {
     Arena *arena;
     const char *path, *key;
-    json_t *value; // NULL if the key is absent
+    const Json *value; // NULL if the key is absent
 } Node;
 
 static _Noreturn void refuse(Node node, const char *format, ...) PRINTF_LIKE(2);
@@ -31,12 +29,15 @@ static void refuse(Node node, const char *format, ...) {
 static Node member(Node object, const char *key) {
     return (Node){object.arena, object.path,
                   *object.key ? arena_printf(object.arena, "%s.%s", object.key, key) : key,
-                  json_object_get(object.value, key)};
+                  json_member(object.value, key)};
 }
 
-static Node element(Node array, size_t index) {
-    return (Node){array.arena, array.path, arena_printf(array.arena, "%s[%zu]", array.key, index),
-                  json_array_get(array.value, index)};
+static const char *element_key(Node array, uint32_t index) {
+    return arena_printf(array.arena, "%s[%u]", array.key, index);
+}
+
+static Node element(Node array, uint32_t index, const Json *value) {
+    return (Node){array.arena, array.path, element_key(array, index), value};
 }
 
 static void require(Node node, bool is_right, const char *what) {
@@ -46,26 +47,23 @@ static void require(Node node, bool is_right, const char *what) {
 
 // `keys` ends in NULL.
 static void require_object(Node node, const char *const *keys) {
-    require(node, json_is_object(node.value), "an object");
-    const char *key;
-    json_t *value;
-    json_object_foreach(node.value, key, value) {
+    require(node, json_is(node.value, JSON_OBJECT), "an object");
+    JSON_EACH (value, node.value) {
         const char *const *known = keys;
-        while (*known && strcmp(*known, key) != 0) known++;
+        while (*known && strcmp(*known, value->key) != 0) known++;
         if (*known) continue;
         Text list = {.arena = node.arena};
         for (known = keys; *known; known++) {
             text_separate(&list, ", ");
             text_append(&list, *known);
         }
-        refuse(member(node, key), "is an unknown key; the keys here are %s", text_string(&list));
+        refuse(member(node, value->key), "is an unknown key; the keys here are %s", text_string(&list));
     }
 }
 
 static uint32_t read_number(Node node, uint32_t maximum) {
-    json_int_t number = json_integer_value(node.value);
-    require(node, json_is_integer(node.value) && number >= 0 && number <= maximum,
-            arena_printf(node.arena, "a whole number from 0 to %u", maximum));
+    uint64_t number = json_unsigned_or(node.value, UINT64_MAX);
+    require(node, number <= maximum, arena_printf(node.arena, "a whole number from 0 to %u", maximum));
     return (uint32_t)number;
 }
 
@@ -73,27 +71,27 @@ static uint32_t read_number_or(Node node, uint32_t fallback) {
     return node.value ? read_number(node, UINT32_MAX) : fallback;
 }
 
-static size_t optional_array_size(Node node) {
-    if (node.value) require(node, json_is_array(node.value), "an array");
-    return json_array_size(node.value);
+static const Json *optional_array(Node node) {
+    if (node.value) require(node, json_is(node.value, JSON_ARRAY), "an array");
+    return node.value;
 }
 
 static VkShaderStageFlags read_stage(Node node) {
-    VkShaderStageFlags stages = json_is_string(node.value) ? stages_named(json_string_value(node.value)) : 0;
+    VkShaderStageFlags stages = stages_named(json_string_or(node.value, ""));
     if (!stages) require(node, false, arena_printf(node.arena, "one of %s", list_stage_words(node.arena)));
     return stages;
 }
 
 static VkShaderStageFlags read_stages(Node node) {
-    require(node, json_is_array(node.value), "an array of stages, such as [\"vertex\", \"fragment\"]");
+    require(node, json_is(node.value, JSON_ARRAY), "an array of stages, such as [\"vertex\", \"fragment\"]");
     VkShaderStageFlags stages = 0;
-    for (size_t i = 0; i < json_array_size(node.value); i++) stages |= read_stage(element(node, i));
+    uint32_t count = 0;
+    JSON_EACH (value, node.value) stages |= read_stage(element(node, count++, value));
     return stages;
 }
 
 static VkDescriptorType read_type(Node node) {
-    VkDescriptorType type =
-        descriptor_type_named(json_is_string(node.value) ? json_string_value(node.value) : "");
+    VkDescriptorType type = descriptor_type_named(json_string_or(node.value, ""));
     if (type == VK_DESCRIPTOR_TYPE_MAX_ENUM)
         require(node, false, arena_printf(node.arena, "one of %s", list_descriptor_words(node.arena)));
     return type;
@@ -105,8 +103,9 @@ static void read_sets(Node list, PipelineLayout *layout) {
     typedef ARRAY(LayoutBinding) BindingArray;
     BindingArray *bindings = ARENA_NEW(arena, BindingArray, LAYOUT_FILE_LAST_SET + 1);
     WordMap places = {0};
-    for (uint32_t i = 0; i < optional_array_size(list); i++) {
-        Node item = element(list, i);
+    uint32_t count = 0;
+    JSON_EACH (value, optional_array(list)) {
+        Node item = element(list, count++, value);
         require_object(item, keys);
         uint32_t set = read_number(member(item, "set"), LAYOUT_FILE_LAST_SET);
         LayoutBinding binding = {.binding = read_number(member(item, "binding"), UINT32_MAX)};
@@ -116,8 +115,8 @@ static void read_sets(Node list, PipelineLayout *layout) {
         uint32_t *earlier = word_map_at(arena, &places, pair_key(set + 1, binding.binding));
         if (*earlier)
             refuse(item, "repeats set %u, binding %u of `%s`", set, binding.binding,
-                   element(list, *earlier - 1).key);
-        *earlier = i + 1;
+                   element_key(list, *earlier - 1));
+        *earlier = count;
         ARRAY_PUSH(arena, bindings[set], binding);
         layout->set_count = MAX(layout->set_count, set + 1);
     }
@@ -132,41 +131,35 @@ static void read_sets(Node list, PipelineLayout *layout) {
 
 static void read_push_ranges(Node list, PipelineLayout *layout) {
     static const char *const keys[] = {"offset", "size", "stages", NULL};
-    layout->push_range_count = optional_array_size(list);
-    VkPushConstantRange *ranges = ARENA_RAW(list.arena, VkPushConstantRange, layout->push_range_count);
-    for (uint32_t i = 0; i < layout->push_range_count; i++) {
-        Node item = element(list, i);
+    ARRAY(VkPushConstantRange) ranges = {0};
+    JSON_EACH (value, optional_array(list)) {
+        Node item = element(list, ranges.count, value);
         require_object(item, keys);
-        ranges[i].offset = read_number_or(member(item, "offset"), 0);
-        ranges[i].size = read_number(member(item, "size"), UINT32_MAX);
-        ranges[i].stageFlags = read_stages(member(item, "stages"));
+        VkPushConstantRange range = {.offset = read_number_or(member(item, "offset"), 0)};
+        range.size = read_number(member(item, "size"), UINT32_MAX);
+        range.stageFlags = read_stages(member(item, "stages"));
+        ARRAY_PUSH(list.arena, ranges, range);
     }
-    layout->push_ranges = ranges;
+    layout->push_range_count = ranges.count;
+    layout->push_ranges = ranges.items;
 }
 
-static json_t *parse_file(Arena *arena, const char *path) {
-    FileContents file;
-    if (!os_read_file(arena, strcmp(path, "-") == 0 ? NULL : path, (size_t)SIZE_LIMIT_MIB << 20, &file)) {
-        if (errno == EFBIG) give_up("%s: larger than the limit of %d MiB", path, SIZE_LIMIT_MIB);
-        give_up("cannot read `%s`: %s", path, strerror(errno));
-    }
-    // Windows editors start a file with a byte order mark.
-    if (strncmp(file.bytes, "\xff\xfe", 2) == 0 || strncmp(file.bytes, "\xfe\xff", 2) == 0)
-        give_up("%s: the file is UTF-16; save it as UTF-8", path);
-    size_t skipped = strncmp(file.bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    json_error_t error;
-    json_t *root = json_loadb(file.bytes + skipped, file.size - skipped, JSON_REJECT_DUPLICATES, &error);
-    if (!root) give_up("%s:%d: not valid JSON: %s", path, error.line, error.text);
+static const Json *parse_file(Arena *arena, const char *path) {
+    const char *trouble;
+    const Json *root = json_read_file(arena, path, SIZE_LIMIT_MIB, &trouble);
+    if (!root) give_up("%s", trouble);
+    const Json *repeated = json_repeated_key(arena, root);
+    if (repeated) give_up("%s:%u: not valid JSON: duplicate key `%s`", path, repeated->line, repeated->key);
     return root;
 }
 
 const PipelineLayout *read_layout_file(Arena *arena, const char *path) {
     static const char *const keys[] = {"version", "bindings", "push_constants", NULL};
     Node root = {arena, path, "", parse_file(arena, path)};
-    require(root, json_is_object(root.value), "an object");
+    require(root, json_is(root.value, JSON_OBJECT), "an object");
     // First, since a later version may have other keys.
     Node version = member(root, "version");
-    require(version, json_integer_value(version.value) == LAYOUT_FILE_VERSION,
+    require(version, json_unsigned_or(version.value, 0) == LAYOUT_FILE_VERSION,
             arena_printf(arena, "%d, the only version that this release reads", LAYOUT_FILE_VERSION));
     require_object(root, keys);
     PipelineLayout *layout = ARENA_NEW(arena, PipelineLayout, 1);

@@ -1,5 +1,5 @@
+#include "base/json/json.h"
 #include "cli/command.h"
-#include "cli/pipeline/json.h"
 #include "cli/pipeline/layout_file.h"
 #include "cli/pipeline/words.h"
 #include "interface_match/resources/block_layout.h"
@@ -46,10 +46,10 @@ static void add_needs(Arena *arena, Needs *needs, const Stage *stage) {
     *all = all->end ? (ByteRange){MIN(all->start, bytes.start), MAX(all->end, bytes.end)} : bytes;
 }
 
-static json_t *stages_json(VkShaderStageFlags stages) {
-    json_t *words = json_array();
+static Json *stages_json(Arena *arena, VkShaderStageFlags stages) {
+    Json *words = json_new(arena, JSON_ARRAY);
     for (; stages; stages &= stages - 1)
-        json_array_append_new(words, json_string(stage_word(stages & -stages)));
+        json_append(words, json_new_string(arena, stage_word(stages & -stages)));
     return words;
 }
 
@@ -82,7 +82,7 @@ static const char *describe_user(Arena *arena, const User *user) {
 }
 
 // NULL after a complaint.
-static json_t *binding_json(Arena *arena, UserArray users) {
+static Json *binding_json(Arena *arena, UserArray users) {
     const ShaderVariable *first = users.items->variable;
     if (first->set > LAYOUT_FILE_LAST_SET) {
         complain("no layout was written: %s is past set %d", describe_user(arena, users.items),
@@ -103,27 +103,32 @@ static json_t *binding_json(Arena *arena, UserArray users) {
         count = MAX(count, descriptor_count(&user->stage->specialization, user->variable));
         stages |= user->stage->kind;
     }
-    return json_pack("{sI sI ss sI so ss*}", "set", (json_int_t)first->set, "binding",
-                     (json_int_t)first->binding, "type", descriptor_word(type), "count", (json_int_t)count,
-                     "stages", stages_json(stages), "name", variable_name(first));
+    Json *binding = json_new(arena, JSON_OBJECT);
+    json_put_unsigned(arena, binding, "set", first->set);
+    json_put_unsigned(arena, binding, "binding", first->binding);
+    json_put_string(arena, binding, "type", descriptor_word(type));
+    json_put_unsigned(arena, binding, "count", count);
+    json_put(binding, "stages", stages_json(arena, stages));
+    if (variable_name(first)) json_put_string(arena, binding, "name", variable_name(first));
+    return binding;
 }
 
-static json_t *bindings_json(Arena *arena, UserArray users) {
+static Json *bindings_json(Arena *arena, UserArray users) {
     if (users.count) qsort(users.items, users.count, sizeof *users.items, compare_users);
-    json_t *bindings = json_array();
+    Json *bindings = json_new(arena, JSON_ARRAY);
     for (uint32_t next = 0; next < users.count;) {
         UserArray sharing = {&users.items[next]};
         for (; next < users.count && same_binding(sharing.items, &users.items[next]); next++) sharing.count++;
-        json_t *binding = binding_json(arena, sharing);
+        Json *binding = binding_json(arena, sharing);
         if (!binding) return NULL;
-        json_array_append_new(bindings, binding);
+        json_append(bindings, binding);
     }
     return bindings;
 }
 
 // A stage may be in one range only, so stages share a range where they need the same bytes.
-static json_t *push_ranges_json(const Needs *needs) {
-    json_t *ranges = json_array();
+static Json *push_ranges_json(Arena *arena, const Needs *needs) {
+    Json *ranges = json_new(arena, JSON_ARRAY);
     VkShaderStageFlags written = 0;
     for (uint32_t bit = 0; bit < STAGE_BITS; bit++) {
         ByteRange bytes = needs->push_bytes[bit];
@@ -132,19 +137,20 @@ static json_t *push_ranges_json(const Needs *needs) {
         for (uint32_t other = bit; other < STAGE_BITS; other++)
             if (same_bytes(bytes, needs->push_bytes[other])) stages |= 1U << other;
         written |= stages;
-        json_array_append_new(ranges,
-                              json_pack("{sI sI so}", "offset", (json_int_t)bytes.start, "size",
-                                        (json_int_t)bytes.end - bytes.start, "stages", stages_json(stages)));
+        Json *range = json_append(ranges, json_new(arena, JSON_OBJECT));
+        json_put_unsigned(arena, range, "offset", bytes.start);
+        json_put_unsigned(arena, range, "size", bytes.end - bytes.start);
+        json_put(range, "stages", stages_json(arena, stages));
     }
     return ranges;
 }
 
-// One item a line, which is easier to edit and to compare than Jansson's indentation.
-static void append_list(Text *text, const char *key, const json_t *items) {
+// One item a line, which is easy to edit and to compare.
+static void append_list(Text *text, const char *key, const Json *items) {
     text_printf(text, ",\n  \"%s\": [", key);
-    for (size_t i = 0; i < json_array_size(items); i++)
-        text_printf(text, "%s\n    %s", i ? "," : "", json_dumps(json_array_get(items, i), 0));
-    text_append(text, json_array_size(items) ? "\n  ]" : "]");
+    JSON_EACH (item, items)
+        text_printf(text, "\n    %s%s", json_text(text->arena, item), item->next ? "," : "\n  ");
+    text_append(text, "]");
 }
 
 const char *layout_file_for(const Shaders *shaders) {
@@ -153,12 +159,12 @@ const char *layout_file_for(const Shaders *shaders) {
     ARRAY_EACH (const ShaderFile, file, shaders->files)
         ARRAY_EACH (const Stage, stage, file->stages)
             if (stage->entry) add_needs(arena, &needs, stage);
-    json_t *bindings = bindings_json(arena, needs.users);
+    Json *bindings = bindings_json(arena, needs.users);
     if (!bindings) return NULL;
     Text text = {.arena = arena};
     text_printf(&text, "{\n  \"version\": %d", LAYOUT_FILE_VERSION);
     append_list(&text, "bindings", bindings);
-    append_list(&text, "push_constants", push_ranges_json(&needs));
+    append_list(&text, "push_constants", push_ranges_json(arena, &needs));
     text_append(&text, "\n}\n");
     return text_string(&text);
 }

@@ -1,7 +1,6 @@
 #include "cli/pipeline/shaders.h"
 
 #include "cli/command.h"
-#include "cli/pipeline/json.h"
 #include "interface_match/graphics/pipeline.h"
 
 Shaders *new_shaders(CommandLine *line) {
@@ -11,7 +10,6 @@ Shaders *new_shaders(CommandLine *line) {
     shaders->options.validator = device_validator_options(&shaders->device);
     add_choice_options(line, &shaders->choices);
     add_module_options(line, &shaders->options);
-    keep_json_in(line->arena);
     return shaders;
 }
 

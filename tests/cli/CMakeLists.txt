@@ -9,5 +9,4 @@ endforeach()
 
 tenon_case_program(test_link_and_layer link_and_layer_test.c)
 target_compile_definitions(test_link_and_layer_cases PRIVATE TENON_PROGRAM="$<TARGET_FILE:tenon>")
-target_link_libraries(test_link_and_layer_cases PRIVATE tenon_jansson)
 tenon_add_test(link_and_layer test_link_and_layer --gtest_brief=1)

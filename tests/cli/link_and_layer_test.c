@@ -1,8 +1,8 @@
 // `tenon link` and the layer say the same of the same pipeline.
+#include "base/json/json.h"
 #include "base/os.h"
 #include "tests/conformance/harness/case.h"
 
-#include <jansson.h>
 #include <stdio.h>
 
 static const Shader vertex =
@@ -40,7 +40,7 @@ static const char *module_file(Shader shader) {
 }
 
 // The diagnostics of all modules.
-static json_t *run_link(void) {
+static Json *run_link(void) {
     const char *paths[] = {module_file(fragment), module_file(vertex),
                            temporary_file(layout_file, strlen(layout_file)), temporary_file("", 0)};
     const char *script =
@@ -50,18 +50,20 @@ static json_t *run_link(void) {
     ProgramEnd end = {0};
     CHECK(os_run_program((char *const *)arguments, &end));
     CHECK_EQUAL(end.status, 1);
-    json_t *diagnostics = json_array();
-    FILE *output = fopen(paths[3], "r");
-    for (json_t *line; output && (line = json_loadf(output, JSON_DISABLE_EOF_CHECK, NULL)); json_decref(line))
-        json_array_extend(diagnostics, json_object_get(line, "diagnostics"));
-    if (output) fclose(output);
+    Json *diagnostics = json_new(test_arena(), JSON_ARRAY);
+    FileContents output = {.bytes = ""};
+    CHECK(os_read_file(test_arena(), paths[3], 1 << 20, &output));
+    for (const char *line = output.bytes, *line_end; (line_end = strchr(line, '\n')); line = line_end + 1)
+        JSON_EACH (diagnostic,
+                   json_member(json_parse(test_arena(), line, line_end - line, NULL, NULL), "diagnostics"))
+            json_append(diagnostics, ARENA_COPY(test_arena(), diagnostic, 1))->next = NULL;
     EACH (const char *, path, paths, COUNT_OF(paths)) remove(*path);
     return diagnostics;
 }
 
 // Each of its lines, since the layer indents a table.
-static bool has_lines(const char *text, const json_t *diagnostic, const char *key) {
-    const char *lines = json_string_value(json_object_get(diagnostic, key));
+static bool has_lines(const char *text, const Json *diagnostic, const char *key) {
+    const char *lines = json_string_or(json_member(diagnostic, key), NULL);
     while (lines && *lines) {
         size_t length = strcspn(lines, "\n");
         if (!strstr(text, arena_printf(test_arena(), "%.*s", (int)length, lines))) return false;
@@ -70,10 +72,10 @@ static bool has_lines(const char *text, const json_t *diagnostic, const char *ke
     return true;
 }
 
-static bool layer_said(const json_t *diagnostic) {
+static bool layer_said(const Json *diagnostic) {
     MessageArray messages = asserted_messages();
     ARRAY_EACH (const Message, message, messages)
-        if (strcmp(message->id, json_string_value(json_object_get(diagnostic, "id"))) == 0 &&
+        if (strcmp(message->id, json_string_or(json_member(diagnostic, "id"), "")) == 0 &&
             has_lines(message->text, diagnostic, "message") &&
             has_lines(message->text, diagnostic, "source") &&
             has_lines(message->text, diagnostic, "detail") && has_lines(message->text, diagnostic, "help"))
@@ -93,11 +95,11 @@ CASE(link, gives_the_findings_of_the_layer, "") {
                     "descriptor-count-short push-block-outside-range binding-collision push-constant-clash "
                     "input-without-output input-never-written");
 
-    json_t *diagnostics = run_link();
-    CHECK_EQUAL(json_array_size(diagnostics), asserted_messages().count);
-    for (size_t i = 0; i < json_array_size(diagnostics); i++)
-        if (!layer_said(json_array_get(diagnostics, i)))
-            test_fail(__FILE__, __LINE__, "only `tenon link` says: %s",
-                      json_string_value(json_object_get(json_array_get(diagnostics, i), "message")));
-    json_decref(diagnostics);
+    uint32_t count = 0;
+    JSON_EACH (diagnostic, run_link()) {
+        count++;
+        if (!layer_said(diagnostic))
+            test_fail(__FILE__, __LINE__, "only `tenon link` says: %s", json_text(test_arena(), diagnostic));
+    }
+    CHECK_EQUAL(count, asserted_messages().count);
 }
