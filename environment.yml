@@ -14,7 +14,7 @@ dependencies:
   - glslang
   - gtest
   - xxhash
-  - jansson
+  - rapidjson
   - ruff
   - mypy
   - jsonschema
