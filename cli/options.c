@@ -4,12 +4,8 @@
 #include "cli/command.h"
 
 #include <ctype.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-// What getopt_long returns for an operand, and for the first long option.
-enum { OPERAND = 1, FIRST_LONG_OPTION = 256 };
 
 typedef struct GivenOption {
     const Option *option;
@@ -66,42 +62,64 @@ void add_options(CommandLine *line, const Option *options, size_t count) {
     EACH (const Option, option, options, count) ARRAY_PUSH(line->arena, line->options, *option);
 }
 
-// getopt_long takes abbreviations, which a later option could make ambiguous, so Tenon refuses them.
-static const Option *option_for(const CommandLine *line, int code, const char *word) {
-    if (code >= FIRST_LONG_OPTION) {
-        const Option *option = &line->options.items[code - FIRST_LONG_OPTION];
-        return strcspn(word, "=") == strlen("--") + strlen(option->name) ? option : NULL;
-    }
-    ARRAY_EACH (const Option, option, line->options)
-        if (option->letter == code) return option;
-    return NULL;
+typedef struct Parser {
+    const CommandLine *line;
+    const char *command;
+    char **next, **end;
+    GivenOptions given;
+} Parser;
+
+static _Noreturn void refuse(const Parser *parser, const char *word) {
+    give_up("unsupported option `%s`; `tenon %s --help` lists the options", word, parser->command);
 }
 
-static PathArray read_arguments(const CommandLine *line, int count, char **arguments, GivenOptions *given) {
-    struct option *long_options = ARENA_NEW(line->arena, struct option, line->options.count + 1);
-    Text letters = {.arena = line->arena};
-    text_append(&letters, line->operands_end_options ? "+:" : "-:");
-    for (uint32_t i = 0; i < line->options.count; i++) {
-        const Option *option = &line->options.items[i];
-        long_options[i] = (struct option){option->name, option->value_name ? required_argument : no_argument,
-                                          NULL, FIRST_LONG_OPTION + (int)i};
-        if (option->letter) text_printf(&letters, "%c%s", option->letter, option->value_name ? ":" : "");
+// `attached` is the value that the word itself holds, or NULL.
+static void take_option(Parser *parser, const Option *option, const char *word, const char *attached) {
+    if (attached && !option->value_name) refuse(parser, word);
+    if (!attached && option->value_name) {
+        if (parser->next == parser->end) give_up("`%s` needs a value", word);
+        attached = *parser->next++;
     }
+    ARRAY_PUSH(parser->line->arena, parser->given, (GivenOption){.option = option, .value = attached});
+}
+
+// No abbreviations, which a later option could make ambiguous.
+static void read_long_option(Parser *parser, const char *word) {
+    const char *name = word + strlen("--");
+    size_t length = strcspn(name, "=");
+    ARRAY_EACH (const Option, option, parser->line->options) {
+        if (strncmp(option->name, name, length) != 0 || option->name[length]) continue;
+        take_option(parser, option, word, name[length] ? name + length + 1 : NULL);
+        return;
+    }
+    refuse(parser, word);
+}
+
+static void read_short_option(Parser *parser, const char *word) {
+    ARRAY_EACH (const Option, option, parser->line->options) {
+        if (option->letter != word[1]) continue;
+        take_option(parser, option, word, word[2] ? word + 2 : NULL);
+        return;
+    }
+    refuse(parser, word);
+}
+
+static PathArray read_arguments(Parser *parser) {
     PathArray operands = {0};
-    for (;;) {
-        const char *word = arguments[optind];
-        int code = getopt_long(count, arguments, text_string(&letters), long_options, NULL);
-        if (code == -1) break;
-        if (code == ':') give_up("`%s` needs a value", word);
-        const Option *option = option_for(line, code, word);
-        if (code == OPERAND)
-            ARRAY_PUSH(line->arena, operands, optarg);
-        else if (option)
-            ARRAY_PUSH(line->arena, *given, (GivenOption){option, optarg});
-        else
-            give_up("unsupported option `%s`; `tenon %s --help` lists the options", word, arguments[0]);
+    for (bool takes_options = true; parser->next != parser->end;) {
+        const char *word = *parser->next++;
+        if (!takes_options || word[0] != '-' || !word[1]) {
+            ARRAY_PUSH(parser->line->arena, operands, word);
+            if (parser->line->operands_end_options) takes_options = false;
+        } else if (strcmp(word, "--") == 0) {
+            takes_options = false;
+        } else if (word[1] == '-') {
+            read_long_option(parser, word);
+        } else {
+            read_short_option(parser, word);
+        }
     }
-    for (int i = optind; i <= count; i++) ARRAY_PUSH(line->arena, operands, arguments[i]);
+    ARRAY_PUSH(parser->line->arena, operands, NULL);
     operands.count--;
     return operands;
 }
@@ -112,11 +130,12 @@ PathArray parse_command_line(CommandLine *line, int argument_count, char **argum
         {"version", NULL, show_version, NULL, "print the version", .is_early = true},
     };
     add_options(line, common, COUNT_OF(common));
-    GivenOptions given = {0};
-    PathArray operands = read_arguments(line, argument_count, arguments, &given);
-    ARRAY_EACH (const GivenOption, item, given)
+    Parser parser = {
+        .line = line, .command = arguments[0], .next = arguments + 1, .end = arguments + argument_count};
+    PathArray operands = read_arguments(&parser);
+    ARRAY_EACH (const GivenOption, item, parser.given)
         if (item->option->is_early) item->option->set(line->arena, item->option, item->value);
-    ARRAY_EACH (const GivenOption, item, given)
+    ARRAY_EACH (const GivenOption, item, parser.given)
         if (!item->option->is_early) item->option->set(line->arena, item->option, item->value);
     return operands;
 }

@@ -132,13 +132,13 @@ static void print_summary(const Output *output) {
 }
 
 int validate_command(Arena *arena, int argument_count, char **arguments) {
-    Batch batch = {.options.validator = validator_options(NOT_VULKAN)};
+    Batch batch = {.options.validator = most_capable_validator_options()};
     uint32_t thread_count = 1;
     CommandLine line = {
         .arena = arena,
         .usage = "validate [OPTIONS] [PATH...]\n\n"
                  "Checks SPIR-V modules. A folder stands for every .spv file below it; `-` or no path is\n"
-                 "standard input. The default environment is spv1.6, which has none of Vulkan's rules.",
+                 "standard input. Without --target-env, Vulkan's rules apply as on the most capable device.",
     };
     Option jobs = {"jobs", "N", set_number, &thread_count, "use N threads; 0 is one a core", .letter = 'j'};
     add_options(&line, &jobs, 1);

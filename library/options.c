@@ -9,8 +9,8 @@ const char *tenon_version(void) {
 }
 
 TenonOptions *tenon_options_create(const char *environment) {
-    ValidatorOptions validator;
-    if (!environment || !validator_options_named(environment, &validator)) {
+    ValidatorOptions validator = most_capable_validator_options();
+    if (environment && !validator_options_named(environment, &validator)) {
         errno = EINVAL;
         return NULL;
     }

@@ -53,7 +53,7 @@ static TenonResult *run(const void *code, size_t size, const TenonOptions *optio
     Validation validation = {
         .code = code,
         .size = size,
-        .options = options ? *options : (TenonOptions){.validator = validator_options(NOT_VULKAN)},
+        .options = options ? *options : (TenonOptions){.validator = most_capable_validator_options()},
         .wants_reflection = wants_reflection,
         .keep.parent = &validation.scratch,
     };

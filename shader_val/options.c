@@ -22,6 +22,16 @@ ValidatorOptions validator_options(VulkanVersion vulkan) {
     };
 }
 
+ValidatorOptions most_capable_validator_options(void) {
+    ValidatorOptions options = validator_options(VULKAN_1_4);
+    options.uniform_buffer_standard_layout = true;
+    options.scalar_block_layout = true;
+    options.workgroup_scalar_block_layout = true;
+    options.allow_offset_texture_operand = true;
+    options.allow_any_bitwise_width = true;
+    return options;
+}
+
 bool validator_options_named(const char *environment, ValidatorOptions *options) {
     static const struct {
         const char *name;

@@ -38,6 +38,8 @@ typedef struct ValidatorOptions {
 
 // What that version allows with no feature enabled; NOT_VULKAN is the universal SPIR-V 1.6 environment.
 ValidatorOptions validator_options(VulkanVersion vulkan);
+// The newest Vulkan with every feature on, which refuses nothing that some device accepts.
+ValidatorOptions most_capable_validator_options(void);
 // For a name such as vulkan1.3 or spv1.5. False if it names no environment that Tenon supports.
 bool validator_options_named(const char *environment, ValidatorOptions *options);
 // The id of an error that has no VUID of its own: NULL unless the environment is Vulkan's.

@@ -61,8 +61,9 @@ typedef enum TenonLimit {
     TENON_MAX_ID_BOUND = 8
 } TenonLimit;
 
-/* `environment` is "vulkan1.0" to "vulkan1.4", "vulkan1.1spv1.4" or "spv1.0" to "spv1.6".
- * NULL if it is none of these (errno is EINVAL), or if memory ran out (ENOMEM). */
+/* `environment` is "vulkan1.0" to "vulkan1.4", "vulkan1.1spv1.4" or "spv1.0" to "spv1.6", with no optional
+ * feature on; or NULL, for Vulkan's rules on the most capable device: the newest version with every feature.
+ * Returns NULL if it is none of these (errno is EINVAL), or if memory ran out (ENOMEM). */
 TENON_API TenonOptions *tenon_options_create(const char *environment);
 /* Accepts NULL. */
 TENON_API void tenon_options_destroy(TenonOptions *options);
@@ -76,7 +77,8 @@ TENON_API bool tenon_options_enable_rules(TenonOptions *options, const char *rul
 /* Validation */
 
 /* `size` is in bytes. The code may be misaligned or byte-swapped, and is not needed after the call. NULL
- * options stand for "spv1.6". Damaged input gives findings; the result is NULL only if memory ran out. */
+ * options are those of a NULL environment. Damaged input gives findings; the result is NULL only if memory
+ * ran out. */
 TENON_API TenonResult *tenon_validate(const void *code, size_t size, const TenonOptions *options);
 /* Validates likewise, and also describes the module's entry points and specialization constants. */
 TENON_API TenonResult *tenon_reflect(const void *code, size_t size, const TenonOptions *options);

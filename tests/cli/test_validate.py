@@ -25,6 +25,21 @@ OpLine %file 12 0
 %sum = OpFAdd %int %one %one
 OpReturn
 OpFunctionEnd"""
+NO_DESCRIPTOR_SET = """OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 1 1 1
+OpDecorate %variable Binding 0
+%void = OpTypeVoid
+%function = OpTypeFunction %void
+%sampler = OpTypeSampler
+%pointer = OpTypePointer UniformConstant %sampler
+%variable = OpVariable %pointer UniformConstant
+%main = OpFunction %void None %function
+%entry = OpLabel
+%loaded = OpLoad %sampler %variable
+OpReturn
+OpFunctionEnd"""
 
 
 class Input(CommandTest):
@@ -68,6 +83,9 @@ class Options(CommandTest):
         for arguments in (
             ["--frobnicate"],
             ["--scalar"],
+            ["-x"],
+            ["-j"],
+            ["-help"],
             ["--strict=yes"],
             ["--target-env"],
             ["--target-env", "opencl2.0"],
@@ -91,6 +109,19 @@ class Options(CommandTest):
         self.tenon("validate", module, "--target-env=vulkan1.2")
         self.tenon("validate", module, "--target-env", "vulkan1.1", status=1)
 
+    def test_the_default_is_vulkan_on_the_most_capable_device(self):
+        module = self.assemble("a", NO_DESCRIPTOR_SET)
+        for command in ("validate", "link", "reflect"):
+            self.assertIn("-06677]", self.tenon(command, module, status=1).stderr)
+            self.tenon(command, self.glsl("a.comp", SCALAR_BLOCK, "--target-env", "vulkan1.3"))
+        self.tenon("validate", "--target-env", "spv1.6", module)
+
+    def test_forms_of_options_and_operands(self):
+        module = self.write("-j", self.read(self.glsl("a.comp", EMPTY)))
+        for arguments in (["-j2"], ["-j", "2"], ["--jobs=2"], ["--jobs", "2"]):
+            (line,) = self.tenon("validate", "--format=json", *arguments, "--", module).stdout.splitlines()
+            self.assertIn('"path": "-j", "valid": true', line)
+
     def test_a_limit_survives_a_later_environment(self):
         module = self.glsl("a.comp", EMPTY)
         self.tenon("validate", "--max-id-bound", "2", "--target-env", "vulkan1.0", module, status=1)
@@ -110,7 +141,7 @@ class Options(CommandTest):
 class Output(CommandTest):
     def test_a_core_rule_takes_the_umbrella_id_only_under_vulkan(self):
         module = self.assemble("a", WRONG_ADDITION)
-        finding = self.json_lines("validate", module, status=1)[0]["diagnostics"][0]
+        finding = self.json_lines("validate", "--target-env=spv1.6", module, status=1)[0]["diagnostics"][0]
         self.assertEqual(finding["id"], f"TENON-{finding['rule']}")
         self.assertEqual((finding["severity"], finding["line"]), ("error", 12))
         line = self.json_lines("validate", "--target-env", "vulkan1.0", module, status=1)[0]

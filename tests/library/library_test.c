@@ -37,8 +37,8 @@ static bool is_valid(Code code, const TenonOptions *options) {
 
 TEST(library, findings_have_ids_by_environment) {
     static const char text[] = "#version 460\nvoid main() {}\n";
-    TenonOptions *vulkan = tenon_options_create("vulkan1.3");
-    const TenonOptions *options[] = {vulkan, NULL};
+    TenonOptions *universal = tenon_options_create("spv1.6");
+    const TenonOptions *options[] = {NULL, universal};
     const char *ids[] = {"VUID-VkShaderModuleCreateInfo-", "TENON-"};
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         TenonResult *result = tenon_reflect(text, strlen(text), options[i]);
@@ -54,7 +54,7 @@ TEST(library, findings_have_ids_by_environment) {
         CHECK(!tenon_result_entry_point(result, 0));
         tenon_result_destroy(result);
     }
-    tenon_options_destroy(vulkan);
+    tenon_options_destroy(universal);
 }
 
 TEST(library, options_change_the_verdict_and_unknown_ones_are_refused) {
@@ -81,6 +81,13 @@ TEST(library, a_flag_relaxes_block_layout) {
     CHECK(!is_valid(code, options));
     CHECK(tenon_options_set_flag(options, TENON_FLAG_SCALAR_BLOCK_LAYOUT, true));
     CHECK(is_valid(code, options));
+    tenon_options_destroy(options);
+
+    CHECK(is_valid(code, NULL));
+    options = tenon_options_create(NULL);
+    CHECK(is_valid(code, options));
+    CHECK(tenon_options_set_flag(options, TENON_FLAG_SCALAR_BLOCK_LAYOUT, false));
+    CHECK(!is_valid(code, options));
     tenon_options_destroy(options);
 }
 
