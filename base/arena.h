@@ -46,7 +46,7 @@ void arena_free(Arena *arena);
 void *arena_grow(Arena *arena, size_t size);
 
 static inline void *arena_uninitialized(Arena *arena, size_t size) {
-    size_t taken = (size + ARENA_GAP + 7) & ~(size_t)7;
+    size_t taken = MAX(size, (size + ARENA_GAP + 7) & ~(size_t)7); // rounding up may wrap
     void *memory = arena->next;
     if (UNLIKELY(taken >= (size_t)(arena->end - arena->next)))
         memory = arena_grow(arena, taken);
@@ -69,9 +69,9 @@ static inline char *arena_string(Arena *arena, const char *string) {
     return arena_copy(arena, string, strlen(string) + 1);
 }
 
-#define ARENA_NEW(arena, Type, count) ((Type *)arena_zeroed(arena, sizeof(Type) * (size_t)(count)))
-#define ARENA_RAW(arena, Type, count) ((Type *)arena_uninitialized(arena, sizeof(Type) * (size_t)(count)))
-#define ARENA_COPY(arena, source, count) arena_copy(arena, source, sizeof *(source) * (size_t)(count))
+#define ARENA_NEW(arena, Type, count) ((Type *)arena_zeroed(arena, array_size(count, sizeof(Type))))
+#define ARENA_RAW(arena, Type, count) ((Type *)arena_uninitialized(arena, array_size(count, sizeof(Type))))
+#define ARENA_COPY(arena, source, count) arena_copy(arena, source, array_size(count, sizeof *(source)))
 
 // A growing array in an arena; zero is an empty one. Pushing moves the items.
 #define ARRAY(Type)                                                                                          \

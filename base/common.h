@@ -1,6 +1,9 @@
 // Small macros that every part of Tenon uses.
 #pragma once
 
+#include "base/bits.h"
+#include "base/compiler.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -8,16 +11,10 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define COLD __attribute__((cold, noinline))
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-#define NOINLINE __attribute__((noinline))
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 // Walks `count` elements that start at `first`; `item` points at each.
 #define EACH(Type, item, first, count)                                                                       \
-    for (__typeof__(Type) *item = (first), *item##_end = item ? item + (count) : item; item != item##_end;   \
+    for (TYPE_OF(Type) *item = (first), *item##_end = item ? item + (count) : item; item != item##_end;      \
          item++)
 
 // An index, location or binding that is not there.
@@ -26,6 +23,11 @@
 // Sizes that come from a module can be absurd, so they stop at the maximum instead of wrapping.
 static inline uint32_t saturate(uint64_t value) {
     return value > UINT32_MAX ? UINT32_MAX : (uint32_t)value;
+}
+
+// The bytes of an array, or more than can be allocated where the product would wrap.
+static inline size_t array_size(uint64_t count, size_t item_size) {
+    return count > SIZE_MAX / 2 / item_size ? SIZE_MAX / 2 : (size_t)count * item_size;
 }
 
 static inline uint64_t round_up(uint64_t value, uint64_t alignment) {

@@ -3,18 +3,10 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/os_lock.h"
 
 // The one source of heap memory, so that tests can fail each allocation in turn. Release with free.
 void *os_allocate(size_t size);
-
-// A readers-writer lock. Zero is an unlocked one, and it needs no destruction.
-typedef struct OsLock {
-    _Alignas(8) char storage[56];
-} OsLock;
-
-void os_lock(OsLock *lock);
-void os_lock_shared(OsLock *lock);
-void os_unlock(OsLock *lock);
 
 // Runs work(context) on `count` threads, the caller's among them, and waits. Fewer run if threads run out.
 void os_run_threads(uint32_t count, void (*work)(void *context), void *context);

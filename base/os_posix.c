@@ -20,22 +20,24 @@
 
 enum { MOST_THREADS = 256 };
 
-_Static_assert(sizeof(pthread_rwlock_t) <= sizeof(OsLock), "OsLock is too small");
-
 void *os_allocate(size_t size) {
     return malloc(size);
 }
 
 void os_lock(OsLock *lock) {
-    pthread_rwlock_wrlock((pthread_rwlock_t *)lock);
+    pthread_rwlock_wrlock(&lock->system);
 }
 
 void os_lock_shared(OsLock *lock) {
-    pthread_rwlock_rdlock((pthread_rwlock_t *)lock);
+    pthread_rwlock_rdlock(&lock->system);
 }
 
 void os_unlock(OsLock *lock) {
-    pthread_rwlock_unlock((pthread_rwlock_t *)lock);
+    pthread_rwlock_unlock(&lock->system);
+}
+
+void os_unlock_shared(OsLock *lock) {
+    os_unlock(lock);
 }
 
 typedef struct ThreadWork {

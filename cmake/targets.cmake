@@ -10,7 +10,7 @@ function(tenon_generate target script)
   set(scripts ${PROJECT_SOURCE_DIR}/scripts)
   add_custom_command(
     OUTPUT ${given_OUTPUTS}
-    COMMAND Python3::Interpreter -B ${scripts}/${script} ${TENON_GENERATED} ${given_ARGUMENTS} ${given_INPUTS}
+    COMMAND Python3::Interpreter -B -X utf8 ${scripts}/${script} ${TENON_GENERATED} ${given_ARGUMENTS} ${given_INPUTS}
     DEPENDS ${scripts}/${script} ${scripts}/c_source.py ${given_INPUTS} ${given_DEPENDS}
     COMMENT "Generating with ${script}"
     VERBATIM)
@@ -24,7 +24,7 @@ function(tenon_sources target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
                                               $<BUILD_INTERFACE:${TENON_GENERATED}>)
   if(TENON_WARNINGS_AS_ERRORS)
-    target_compile_options(${target} PRIVATE -Werror)
+    target_compile_options(${target} PRIVATE -Werror -pedantic-errors)
   endif()
 
   if(TENON_SANITIZE)

@@ -51,7 +51,7 @@ static bool step(Callbacks *callbacks, Callback *copy) {
     const Callback *callback = callbacks->newest;
     while (callback && callback->number >= copy->number) callback = callback->older;
     if (callback) *copy = *callback;
-    os_unlock(&callbacks->lock);
+    os_unlock_shared(&callbacks->lock);
     return callback;
 }
 

@@ -22,7 +22,7 @@ static void *find(Registry *registry, const void *handle) {
     os_lock_shared(&registry->lock);
     Dispatchable *found = registry->first;
     while (found && found->loader_table != loader_table_of(handle)) found = found->next;
-    os_unlock(&registry->lock);
+    os_unlock_shared(&registry->lock);
     return found;
 }
 

@@ -148,7 +148,7 @@ Record *tracker_find(Tracker *tracker, VkObjectType type, uint64_t handle) {
     // A shared record whose last reference has gone is about to be freed.
     unsigned count = record ? atomic_load(&record->references) : 0;
     while (count && !atomic_compare_exchange_weak(&record->references, &count, count + 1)) continue;
-    os_unlock(&tracker->lock);
+    os_unlock_shared(&tracker->lock);
     return count ? record : NULL;
 }
 
@@ -182,7 +182,7 @@ bool tracker_copy_name(Tracker *tracker, VkObjectType type, uint64_t handle, cha
     const TrackedEntry *entry = find_entry(tracker, type, handle);
     bool has_name = entry && entry->name;
     if (has_name) snprintf(name, capacity, "%s", entry->name);
-    os_unlock(&tracker->lock);
+    os_unlock_shared(&tracker->lock);
     return has_name;
 }
 

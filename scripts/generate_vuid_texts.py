@@ -16,7 +16,11 @@ def main() -> None:
     # One string needs no relocations, so the other commands start without touching it.
     rows = [c_string(f"{vuid.name}\t{vuid.text}\n") for vuid in usage.vuids.values()]
     version = f"const char vuid_texts_version[] = {c_string(usage.version)};"
-    write_source(arguments.output / "vuid_texts.c", [version, "const char vuid_texts[] =", *rows, ";"])
+    # ISO C promises 4095 bytes; GCC, Clang and Visual Studio 2022 have no limit.
+    any_length = ["#ifdef __GNUC__", '#pragma GCC diagnostic ignored "-Woverlength-strings"', "#endif"]
+    write_source(
+        arguments.output / "vuid_texts.c", [*any_length, version, "const char vuid_texts[] =", *rows, ";"]
+    )
 
 
 if __name__ == "__main__":

@@ -110,7 +110,7 @@ bool link_blocks(Module *m, const Function *function) {
     return is_linked;
 }
 
-enum { ON_PATH = ABSENT };
+#define ON_PATH ABSENT
 
 // A depth-first walk. It keeps each block's parent in `dominator` and its next edge in `enter`, and writes
 // the finished blocks downwards from `slot`. Returns the new slot.

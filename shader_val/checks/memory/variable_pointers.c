@@ -4,7 +4,7 @@
 #include "memory_rules.h"
 #include "shader_val/checks/memory/pointers.h"
 
-enum { SEVERAL_ORIGINS = ABSENT };
+#define SEVERAL_ORIGINS ABSENT
 
 // A pointer; a function, for what it returns; or, above the bound, the pointers that a variable holds.
 typedef struct Node {

@@ -77,7 +77,7 @@ static void create_and_destroy(void *context) {
         os_lock_shared(&stress->naming);
         stress->failure_count += open_by_hand(&other, NULL) != VK_SUCCESS;
         context_close(&other);
-        os_unlock(&stress->naming);
+        os_unlock_shared(&stress->naming);
     }
 }
 
