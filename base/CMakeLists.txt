@@ -1,5 +1,6 @@
 tenon_library(tenon_base)
-set_source_files_properties(os_posix.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+file(GLOB posix_sources CONFIGURE_DEPENDS os_posix*.c)
+set_source_files_properties(${posix_sources} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_link_libraries(tenon_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 # The C library reads no JSON, so it builds without RapidJSON and a C++ compiler.

@@ -1,4 +1,4 @@
-// Every operating-system call of the layer, the library and the command line. A port replaces os_posix.c.
+// Every operating-system call of the layer, the library and the command line. A port replaces os_posix*.c.
 // A function that fails leaves the cause in errno.
 #pragma once
 
@@ -31,6 +31,28 @@ bool os_is_terminal(OsFile file);
 // On a terminal, unless NO_COLOR is set.
 bool os_wants_colour(OsFile file);
 
+// Tells one open file from another that has taken its descriptor.
+typedef struct OsFileIdentity {
+    uint64_t device, number;
+} OsFileIdentity;
+
+// A file or standard stream that the layer appends to, from any thread, inside an application that may close
+// any descriptor and reuse its number. Zero is a closed one.
+typedef struct OsLog {
+    bool is_open;
+    OsFile held;   // the file; for a stream, one whose loss shows that the application closed all descriptors
+    OsFile stream; // OS_NO_FILE for a file
+    OsFileIdentity held_identity, stream_identity;
+    char *path; // absolute, for a file
+} OsLog;
+
+bool os_log_open(OsLog *log, const char *path);
+// OS_STDOUT or OS_STDERR. The log follows the stream if the application redirects it.
+bool os_log_open_stream(OsLog *log, OsFile stream);
+// Never writes to a descriptor that has become the application's: a file is opened again, and a stream fails.
+bool os_log_write(const OsLog *log, const void *bytes, size_t size);
+void os_log_close(OsLog *log);
+
 typedef struct FileContents {
     char *bytes; // aligned for words, and followed by a zero byte
     size_t size;
@@ -47,9 +69,18 @@ bool os_make_directory(const char *path);
 // NULL on failure.
 const char *os_make_temporary_file(Arena *arena);
 
+typedef struct DirectoryEntry {
+    const char *name;
+    bool is_directory; // and not a link to one
+} DirectoryEntry;
+
+typedef ARRAY(DirectoryEntry) DirectoryEntries;
+// Appends all but `.` and `..`, in any order.
+bool os_list_directory(Arena *arena, const char *directory, DirectoryEntries *entries);
+
 typedef ARRAY(const char *) PathArray;
 // Appends the files below `directory` whose names end in `suffix` (any letter case), sorted by name.
-// Links to directories are not followed.
+// Links to directories are not followed. Defined in file_walk.c, for every system.
 bool os_find_files(Arena *arena, const char *directory, const char *suffix, PathArray *paths);
 // The folder of the running program, or NULL.
 const char *os_program_directory(Arena *arena);
@@ -61,8 +92,28 @@ void os_unload_library(void *library);
 typedef struct ProgramEnd {
     int status; // 128 plus the signal if one ended it
     int signal;
+    bool has_left_processes; // that were still running when the wait for them ended
 } ProgramEnd;
 
-// Searches PATH, runs the program with this one's streams and environment, and waits. An interrupt
-// from the terminal ends only the child.
+// Searches PATH, runs the program with this one's streams and environment, and waits.
 bool os_run_program(char *const arguments[], ProgramEnd *end);
+
+enum { OS_MESSAGE_LIMIT = 60 << 10 };
+
+typedef struct Supervision {
+    char *const *arguments;
+    const char *address_variable; // the program gets the address for os_send_to_supervisor in it
+    uint32_t patience;            // seconds to wait for the processes that outlive the program
+    // Gets each message whole, followed by a zero byte.
+    void (*hear)(void *context, const char *message, size_t size);
+    // Called once if that wait lasts a second.
+    void (*note_wait)(void *context);
+    void *context;
+} Supervision;
+
+// Like os_run_program, but it also waits for all that the program starts, and hears their messages. A request
+// to end this process is passed on to them instead, so that the caller lives to report. Call it once.
+bool os_supervise_program(const Supervision *supervision, ProgramEnd *end);
+// At most OS_MESSAGE_LIMIT bytes. Works from any thread, user or working directory, and needs no disk space
+// and no heap. Once it has returned true, the message is heard even if the sender crashes.
+bool os_send_to_supervisor(const char *address, const void *message, size_t size);

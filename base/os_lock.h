@@ -21,3 +21,7 @@ void os_lock(OsLock *lock);
 void os_unlock(OsLock *lock);
 void os_lock_shared(OsLock *lock);
 void os_unlock_shared(OsLock *lock);
+
+// From now on `fork` waits until no thread holds an OsLock, so that a child finds each one free and what it
+// guards whole. Call it any number of times.
+void os_guard_locks_across_fork(void);

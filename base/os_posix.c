@@ -9,12 +9,9 @@
 #include <limits.h>
 #include <pthread.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -22,22 +19,6 @@ enum { MOST_THREADS = 256 };
 
 void *os_allocate(size_t size) {
     return malloc(size);
-}
-
-void os_lock(OsLock *lock) {
-    pthread_rwlock_wrlock(&lock->system);
-}
-
-void os_lock_shared(OsLock *lock) {
-    pthread_rwlock_rdlock(&lock->system);
-}
-
-void os_unlock(OsLock *lock) {
-    pthread_rwlock_unlock(&lock->system);
-}
-
-void os_unlock_shared(OsLock *lock) {
-    os_unlock(lock);
 }
 
 typedef struct ThreadWork {
@@ -213,36 +194,36 @@ const char *os_make_temporary_file(Arena *arena) {
     return path;
 }
 
-static int compare_paths(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
+typedef struct Listing {
+    Arena *arena;
+    DIR *stream;
+    DirectoryEntries *entries;
+    int cause;
+} Listing;
+
+static void read_entries(void *context) {
+    Listing *listing = context;
+    for (const struct dirent *entry; errno = 0, (entry = readdir(listing->stream));) {
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
+        struct stat status;
+        bool is_directory = entry->d_type == DT_DIR || (entry->d_type == DT_UNKNOWN &&
+                                                        fstatat(dirfd(listing->stream), entry->d_name,
+                                                                &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+                                                        S_ISDIR(status.st_mode));
+        ARRAY_PUSH(listing->arena, *listing->entries,
+                   (DirectoryEntry){.name = arena_string(listing->arena, entry->d_name),
+                                    .is_directory = is_directory});
+    }
+    listing->cause = errno;
 }
 
-bool os_find_files(Arena *arena, const char *directory, const char *suffix, PathArray *paths) {
-    uint32_t first = paths->count;
-    PathArray pending = {0};
-    ARRAY_PUSH(arena, pending, directory);
-    while (pending.count) {
-        const char *folder = pending.items[--pending.count];
-        DIR *listing = opendir(folder);
-        if (!listing) return false;
-        const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
-        for (const struct dirent *entry; (entry = readdir(listing));) {
-            if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
-            const char *path = arena_printf(arena, "%s%s%s", folder, separator, entry->d_name);
-            size_t length = strlen(entry->d_name);
-            struct stat status;
-            if (entry->d_type == DT_DIR ||
-                (entry->d_type == DT_UNKNOWN && lstat(path, &status) == 0 && S_ISDIR(status.st_mode)))
-                ARRAY_PUSH(arena, pending, path);
-            else if (length >= strlen(suffix) &&
-                     strcasecmp(entry->d_name + length - strlen(suffix), suffix) == 0)
-                ARRAY_PUSH(arena, *paths, path);
-        }
-        closedir(listing);
-    }
-    if (paths->count > first)
-        qsort(paths->items + first, paths->count - first, sizeof *paths->items, compare_paths);
-    return true;
+bool os_list_directory(Arena *arena, const char *directory, DirectoryEntries *entries) {
+    Listing listing = {.arena = arena, .stream = opendir(directory), .entries = entries, .cause = ENOMEM};
+    if (!listing.stream) return false;
+    arena_try(arena, read_entries, &listing);
+    closedir(listing.stream);
+    errno = listing.cause;
+    return !listing.cause;
 }
 
 const char *os_program_directory(Arena *arena) {
@@ -265,20 +246,4 @@ void (*os_library_function(void *library, const char *name))(void) {
 
 void os_unload_library(void *library) {
     dlclose(library);
-}
-
-bool os_run_program(char *const arguments[], ProgramEnd *end) {
-    pid_t child;
-    int cause = posix_spawnp(&child, arguments[0], NULL, NULL, arguments, environ);
-    if (cause) {
-        errno = cause;
-        return false;
-    }
-    void (*on_interrupt)(int) = signal(SIGINT, SIG_IGN);
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-    signal(SIGINT, on_interrupt);
-    end->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    end->status = end->signal ? 128 + end->signal : WEXITSTATUS(status);
-    return true;
 }

@@ -52,6 +52,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreate
     if (!link) return VK_ERROR_INITIALIZATION_FAILED;
     PFN_vkGetInstanceProcAddr get_next = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+    os_guard_locks_across_fork();
     LayerInstance *instance = new_instance();
     if (!instance) return VK_ERROR_OUT_OF_HOST_MEMORY;
     VkResult result = ((PFN_vkCreateInstance)get_next(NULL, "vkCreateInstance"))(info, allocator, created);
