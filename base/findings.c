@@ -16,73 +16,102 @@ bool findings_wants(const Findings *findings, const Rule *rule) {
     return false;
 }
 
-static Severity severity_of(const Findings *findings, const Rule *rule) {
+static Severity severity_of(const Findings *findings, const Rule *rule, bool is_strict) {
+    if (is_strict) return findings->policy.strict ? SEVERITY_ERROR : SEVERITY_WARNING;
     switch (rule->kind) {
-    case RULE_ERROR: return SEVERITY_ERROR;
-    case RULE_STRICT: return findings->policy.strict ? SEVERITY_ERROR : SEVERITY_WARNING;
+    case RULE_ERROR:
+    case RULE_PORTABILITY: return SEVERITY_ERROR;
     case RULE_PERFORMANCE: return SEVERITY_PERFORMANCE;
     case RULE_INFO: return SEVERITY_INFO;
     default: return SEVERITY_WARNING;
     }
 }
 
-bool findings_would_drop(const Findings *findings, const Rule *rule) {
-    // Errors have their own allowance, so that warnings cannot hide them.
-    bool is_error = severity_of(findings, rule) == SEVERITY_ERROR;
-    uint32_t held = is_error ? findings->error_count : findings->list.count - findings->error_count;
-    return held >= FINDINGS_LIMIT || !findings_wants(findings, rule);
+// Errors have their own allowance, so that warnings cannot hide them.
+static bool has_room(const Findings *findings, Severity severity) {
+    uint32_t errors = findings->error_count, limit = findings->limit ? findings->limit : FINDINGS_LIMIT;
+    return (severity == SEVERITY_ERROR ? errors : findings->list.count - errors) < limit;
 }
 
-Finding *findings_vadd(Findings *findings, const Rule *rule, const char *format, va_list arguments) {
-    Finding finding = {
-        .rule = rule,
-        .vuid = rule->vuid_count == 1 ? rule->vuids[0] : NULL,
-        .severity = severity_of(findings, rule),
-        .is_strict = rule->kind == RULE_STRICT,
-        .word_offset = ABSENT,
-        .message = "",
-    };
-    if (findings_would_drop(findings, rule)) {
-        findings->dropped_count += findings_wants(findings, rule);
-        findings->discarded = finding;
-        return &findings->discarded;
-    }
+bool findings_would_drop(const Findings *findings, const Rule *rule) {
+    return !has_room(findings, severity_of(findings, rule, rule->kind == RULE_STRICT)) ||
+           !findings_wants(findings, rule);
+}
+
+Finding findings_classify(const Findings *findings, const Finding *draft) {
+    Finding finding = *draft;
+    RuleKind kind = draft->rule->kind;
+    finding.is_strict = kind == RULE_STRICT || (kind == RULE_ERROR && draft->is_strict);
+    finding.severity = severity_of(findings, draft->rule, finding.is_strict);
+    finding.id = finding_id(draft, findings->general_vuid);
+    if (!finding.word_offset) finding.word_offset = ABSENT;
+    return finding;
+}
+
+bool findings_ignores(const Findings *findings, const Finding *finding) {
+    return findings->policy.ignores && findings->policy.ignores(findings->policy.filter, finding);
+}
+
+static bool admit(Findings *findings, const Finding *finding) {
+    if (!findings->rejected_by && finding->rule->kind == RULE_ERROR && !finding->is_strict)
+        findings->rejected_by = finding->rule;
+    if (findings_ignores(findings, finding)) return false;
+    if (has_room(findings, finding->severity)) return true;
+    findings->dropped_count++;
+    return false;
+}
+
+static void push(Findings *findings, const Finding *finding) {
+    ARRAY_PUSH(findings->arena, findings->list, finding);
+    findings->error_count += finding->severity == SEVERITY_ERROR;
+}
+
+const Finding *findings_vadd(Findings *findings, const Finding *draft, const char *format,
+                             va_list arguments) {
+    Finding finding = findings_classify(findings, draft);
+    if (!findings_wants(findings, draft->rule) || !admit(findings, &finding)) return NULL;
     Text message = {.arena = findings->arena};
+    if (draft->message) text_append(&message, draft->message);
     text_vprintf(&message, format, arguments);
     finding.message = text_string(&message);
-    Finding *kept = ARENA_COPY(findings->arena, &finding, 1);
-    ARRAY_PUSH(findings->arena, findings->list, kept);
-    findings->error_count += finding.severity == SEVERITY_ERROR;
+    const Finding *kept = ARENA_COPY(findings->arena, &finding, 1);
+    push(findings, kept);
     return kept;
 }
 
-Finding *findings_add(Findings *findings, const Rule *rule, const char *format, ...) {
+const Finding *findings_add(Findings *findings, const Finding *draft, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    Finding *finding = findings_vadd(findings, rule, format, arguments);
+    const Finding *finding = findings_vadd(findings, draft, format, arguments);
     va_end(arguments);
     return finding;
 }
 
-void findings_make_strict(Findings *findings, Finding *latest) {
-    if (latest == &findings->discarded || latest->is_strict || latest->rule->kind != RULE_ERROR) return;
-    latest->is_strict = true;
-    if (findings->policy.strict) return;
-    latest->severity = SEVERITY_WARNING;
-    findings->error_count--;
-    if (findings->list.count - findings->error_count <= FINDINGS_LIMIT) return;
-    findings->list.count--;
-    findings->dropped_count++;
+void findings_append(Findings *findings, const Finding *finding) {
+    if (admit(findings, finding)) push(findings, finding);
 }
 
-Finding *finding_cite(Finding *finding, uint32_t number) {
-    finding->vuid = number ? rule_vuid_numbered(finding->rule, number) : NULL;
-    return finding;
+void findings_append_all(Findings *findings, const Findings *other) {
+    ARRAY_EACH (const Finding *const, finding, other->list) findings_append(findings, *finding);
+    findings_count_dropped(findings, other->dropped_count);
 }
 
-Finding *finding_cite_for(Finding *finding, const char *subject) {
-    finding->vuid = rule_vuid_for(finding->rule, subject);
-    return finding;
+void findings_count_dropped(Findings *findings, uint32_t count) {
+    findings->dropped_count = saturate((uint64_t)findings->dropped_count + count);
+}
+
+void findings_remove_if(Findings *findings, uint32_t first,
+                        bool (*is_unwanted)(const void *context, const Finding *finding),
+                        const void *context) {
+    uint32_t kept = first;
+    for (uint32_t i = first; i < findings->list.count; i++) {
+        const Finding *finding = findings->list.items[i];
+        if (is_unwanted(context, finding))
+            findings->error_count -= finding->severity == SEVERITY_ERROR;
+        else
+            findings->list.items[kept++] = finding;
+    }
+    findings->list.count = kept;
 }
 
 const char *finding_id(const Finding *finding, const char *umbrella) {
@@ -92,9 +121,9 @@ const char *finding_id(const Finding *finding, const char *umbrella) {
 }
 
 void findings_sort(Findings *findings) {
-    Finding **items = findings->list.items;
+    const Finding **items = findings->list.items;
     for (uint32_t sorted = 1; sorted < findings->list.count; sorted++) {
-        Finding *moving = items[sorted];
+        const Finding *moving = items[sorted];
         uint32_t at = sorted;
         for (; at > 0 && items[at - 1]->word_offset > moving->word_offset; at--) items[at] = items[at - 1];
         items[at] = moving;
@@ -103,9 +132,21 @@ void findings_sort(Findings *findings) {
 
 Finding finding_copy(Arena *arena, const Finding *finding) {
     Finding copy = *finding;
-    const char **strings[] = {&copy.message,     &copy.source.file, &copy.source.text,
-                              &copy.instruction, &copy.detail,      &copy.help};
+    const char **strings[] = {&copy.message,     &copy.subject, &copy.source.file, &copy.source.text,
+                              &copy.instruction, &copy.detail,  &copy.help};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         if (*strings[i]) *strings[i] = arena_string(arena, *strings[i]);
+    return copy;
+}
+
+Findings findings_copy(Arena *arena, const Findings *findings) {
+    Findings copy = *findings;
+    copy.arena = arena;
+    copy.list.capacity = findings->list.count;
+    copy.list.items = copy.list.capacity ? ARENA_RAW(arena, const Finding *, copy.list.capacity) : NULL;
+    for (uint32_t i = 0; i < findings->list.count; i++) {
+        Finding finding = finding_copy(arena, findings->list.items[i]);
+        copy.list.items[i] = ARENA_COPY(arena, &finding, 1);
+    }
     return copy;
 }

@@ -14,6 +14,7 @@ const char *rule_vuid_for(const Rule *rule, const char *subject) {
 }
 
 const char *rule_vuid_numbered(const Rule *rule, uint32_t number) {
+    if (!number) return rule->vuid_count == 1 ? rule->vuids[0] : NULL;
     EACH (const char *const, vuid, rule->vuids, rule->vuid_count)
         if (strtoul(strrchr(*vuid, '-') + 1, NULL, 10) == number) return *vuid;
     return NULL;

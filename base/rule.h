@@ -6,6 +6,7 @@
 typedef enum RuleKind {
     RULE_ERROR,
     RULE_STRICT,      // the specification's, but not spirv-val's: a warning, or an error when strict
+    RULE_PORTABILITY, // valid Vulkan that another API refuses: an error, under no VUID
     RULE_WARNING,     // legal, and almost surely a bug
     RULE_OPT_IN,      // a warning that also fires on correct programs
     RULE_PERFORMANCE, // opt-in
@@ -24,7 +25,9 @@ typedef struct Rule {
 
 // The rule's VUID of the form VUID-<subject>-..., or NULL. A subject is a struct or a built-in.
 const char *rule_vuid_for(const Rule *rule, const char *subject);
-// The rule's VUID that ends in this number, or NULL.
+// For a finding that none of its rule's VUIDs covers.
+#define NO_VUID UINT32_MAX
+// The rule's VUID that ends in this number (write 4210, not 04210), or NULL. 0 stands for its only one.
 const char *rule_vuid_numbered(const Rule *rule, uint32_t number);
 // Whether a user who writes `word` means this rule: its name or its TENON- id, in any letter case.
 bool rule_is_named(const Rule *rule, const char *word, size_t length);

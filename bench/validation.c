@@ -23,7 +23,7 @@ static void validate(void *context) {
 const char *validate_once(const Bench *bench, Code code, Arena *scratch, Arena *keep) {
     Validation job = {&bench->options, code, keep, {.arena = scratch}};
     if (!arena_try(scratch, validate, &job)) return "out of memory";
-    ARRAY_EACH (Finding *, finding, job.findings.list)
+    ARRAY_EACH (const Finding *const, finding, job.findings.list)
         if ((*finding)->severity == SEVERITY_ERROR) return (*finding)->message;
     return NULL;
 }

@@ -12,6 +12,8 @@ static const struct {
 } kinds[] = {
     [RULE_ERROR] = {"error", "breaks the specification"},
     [RULE_STRICT] = {"strict", "breaks the specification, but spirv-val accepts it: a warning unless strict"},
+    [RULE_PORTABILITY] = {"portability",
+                          "valid Vulkan that another API refuses: an error with --portability"},
     [RULE_WARNING] = {"warning", "legal, but almost surely a bug"},
     [RULE_OPT_IN] = {"opt-in", "a warning that is off by default, as correct programs can raise it"},
     [RULE_PERFORMANCE] = {"performance", "a note that is off by default"},

@@ -36,6 +36,7 @@ static Finding *keep_finding(Arena *arena, const Json *event, const Rule *rule, 
     Finding finding = {
         .rule = rule,
         .vuid = strcmp(member(event, "id"), rule->own_id) != 0 ? kept_member(arena, event, "id") : NULL,
+        .id = kept_member(arena, event, "id"),
         .severity = severity,
         .word_offset = (uint32_t)json_unsigned_or(json_member(event, "word_offset"), ABSENT),
         .message = printable(arena, member(event, "message")),
@@ -74,14 +75,13 @@ static bool add_finding(Reader *reader, const Json *event) {
     if (is_new && (has_room || !*position)) {
         *word_map_at(reader->arena, &reader->seen, key) = 1;
         Finding *finding = keep_finding(reader->arena, event, rule, severity);
-        ARRAY_PUSH(reader->arena, report->findings.list, finding);
-        report->findings.error_count += severity == SEVERITY_ERROR;
+        findings_append(&report->findings, finding);
         if (!*position) {
             ARRAY_PUSH(reader->arena, report->tallies, (Tally){finding_id(finding, NULL), finding});
             *position = report->tallies.count;
         }
     } else if (is_new) {
-        report->findings.dropped_count++;
+        findings_count_dropped(&report->findings, 1);
     }
     report->tallies.items[*position - 1].count++;
     return true;
@@ -95,7 +95,9 @@ static int compare_tallies(const void *left, const void *right) {
 }
 
 LayerReport read_layer_report(Arena *arena, FILE *file) {
-    Reader reader = {.arena = arena, .scratch.parent = arena, .report.findings.arena = arena};
+    Reader reader = {.arena = arena,
+                     .scratch.parent = arena,
+                     .report.findings = {.arena = arena, .limit = KEPT_FINDING_LIMIT + FINDINGS_LIMIT}};
     LayerReport *report = &reader.report;
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, file) > 0;) {

@@ -32,14 +32,13 @@ void add_output_options(CommandLine *line, Output *output) {
     add_options(line, options, COUNT_OF(options));
 }
 
-static void keep_unignored(const Output *output, Arena *arena, Findings *findings) {
-    Findings kept = {.dropped_count = findings->dropped_count};
-    ARRAY_EACH (Finding *, item, findings->list) {
-        if (list_names_finding(output->ignored, (*item)->rule, finding_id(*item, output->umbrella))) continue;
-        ARRAY_PUSH(arena, kept.list, *item);
-        kept.error_count += (*item)->severity == SEVERITY_ERROR;
-    }
-    *findings = kept;
+static bool is_listed(const void *list, const Finding *finding) {
+    return list_names_finding(list, finding->rule, finding->id);
+}
+
+void apply_ignored(FindingPolicy *policy, const Output *output) {
+    policy->ignores = output->ignored ? is_listed : NULL;
+    policy->filter = output->ignored;
 }
 
 static void render_text(Text *out, const Subject *subject) {
@@ -47,7 +46,7 @@ static void render_text(Text *out, const Subject *subject) {
     const char *place =
         strcmp(subject->path, "-") == 0 ? "standard input" : printable(out->arena, subject->path);
     RenderContext context = {subject->output->umbrella, place, subject->output->colour};
-    ARRAY_EACH (Finding *const, finding, findings->list) {
+    ARRAY_EACH (const Finding *const, finding, findings->list) {
         render_finding(out, *finding, &context);
         text_append(out, "\n");
     }
@@ -79,8 +78,11 @@ static void render_json(Text *out, const Subject *subject) {
 static void render_sarif(Text *out, const Subject *subject) {
     Output *output = subject->output;
     if (subject->trouble) sarif_note_failure(&output->sarif, subject->path, subject->trouble);
-    ARRAY_EACH (Finding *const, finding, subject->findings.list)
-        sarif_result(out, &output->sarif, subject->path, *finding, output->umbrella);
+    ARRAY_EACH (const Finding *const, finding, subject->findings.list) {
+        Finding shown = **finding;
+        if (output->subject_is_program) shown.word_offset = ABSENT;
+        sarif_result(out, &output->sarif, subject->path, &shown, output->umbrella);
+    }
 }
 
 static void emit(const Output *output, const Text *text) {
@@ -91,14 +93,14 @@ static void write_subject(void *context) {
     Subject *subject = context;
     Output *output = subject->output;
     Text text = {.arena = &output->scratch};
-    if (output->ignored) keep_unignored(output, text.arena, &subject->findings);
+
     switch (output->format) {
     case FORMAT_TEXT: render_text(&text, subject); break;
     case FORMAT_JSON: render_json(&text, subject); break;
     case FORMAT_SARIF: render_sarif(&text, subject); break;
     }
     emit(output, &text);
-    ARRAY_EACH (Finding *const, finding, subject->findings.list)
+    ARRAY_EACH (const Finding *const, finding, subject->findings.list)
         output->warning_count += (*finding)->severity == SEVERITY_WARNING;
     output->subject_count++;
     output->error_count += subject->findings.error_count;

@@ -20,6 +20,7 @@ typedef struct Output {
     const char *umbrella; // see finding_id
     FILE *stream;         // NULL for the format's usual one
     // What has been written so far.
+    bool subject_is_program; // so word offsets are in modules that have no file
     uint32_t subject_count, invalid_count, trouble_count, error_count, warning_count;
     bool colour;
     SarifLog sarif;
@@ -28,6 +29,8 @@ typedef struct Output {
 
 // --format and --ignore.
 void add_output_options(CommandLine *line, Output *output);
+// Makes the lists that have this policy leave out what `--ignore` names.
+void apply_ignored(FindingPolicy *policy, const Output *output);
 
 void output_begin(Output *output);
 // What was found in one module, or in whatever else `path` names. Pass the path as the user gave it.

@@ -69,9 +69,7 @@ static const char *doubt_about(const LayerReport *report) {
 static void write_results(Request *request, const char *program, const LayerReport *report,
                           const char *doubt) {
     Output *output = &request->output;
-    // SARIF would take them for offsets in the program's file.
-    if (output->format == FORMAT_SARIF)
-        ARRAY_EACH (Finding *const, finding, report->findings.list) (*finding)->word_offset = ABSENT;
+    output->subject_is_program = true;
     output_begin(output);
     if (doubt)
         output_trouble(output, program, doubt);

@@ -36,17 +36,6 @@ typedef struct Worker {
     Job *job;
 } Worker;
 
-static Findings *keep_findings(Arena *arena, const Findings *findings) {
-    Findings *kept = ARENA_NEW(arena, Findings, 1);
-    kept->error_count = findings->error_count;
-    kept->dropped_count = findings->dropped_count;
-    ARRAY_EACH (Finding *const, finding, findings->list) {
-        Finding copy = finding_copy(arena, *finding);
-        ARRAY_PUSH(arena, kept->list, ARENA_COPY(arena, &copy, 1));
-    }
-    return kept;
-}
-
 static void check_job(void *context) {
     Worker *worker = context;
     Job *job = worker->job;
@@ -54,7 +43,9 @@ static void check_job(void *context) {
     LoadedModule module = load_module(job->path, &worker->options->validator, &findings, NULL);
     job->kept.parent = &worker->arena;
     if (module.trouble) job->trouble = arena_string(&job->kept, module.trouble);
-    if (findings.list.count) job->findings = keep_findings(&job->kept, &findings);
+    if (!findings.list.count) return;
+    Findings kept = findings_copy(&job->kept, &findings);
+    job->findings = ARENA_COPY(&job->kept, &kept, 1);
 }
 
 static void hide_progress(Batch *batch) {
@@ -154,6 +145,7 @@ int validate_command(Arena *arena, int argument_count, char **arguments) {
         os_is_terminal(OS_STDERR) && (batch.output.format == FORMAT_TEXT || !os_is_terminal(OS_STDOUT));
     batch.next_progress = os_seconds() + progress_delay;
     batch.output.umbrella = module_umbrella(&batch.options.validator);
+    apply_ignored(&batch.options.policy, &batch.output);
     output_begin(&batch.output);
     os_run_threads(thread_count, work, &batch);
     hide_progress(&batch);

@@ -17,11 +17,18 @@ typedef struct Match {
     const Device *device;
     Route route;
     Passes *passes; // of this device and this policy; may be NULL
+    // A vendor's create info that takes the place of the route's in VUIDs; may be NULL.
+    const char *sibling_create_info;
 } Match;
 
-// The route's create info, for finding_cite_for.
+// The route's create info, for Fault.vuid_of.
 static inline const char *route_subject(Route route) {
     static const char *const subjects[] = {"VkGraphicsPipelineCreateInfo", "VkComputePipelineCreateInfo",
                                            "VkRayTracingPipelineCreateInfoKHR", "VkShaderCreateInfoEXT"};
     return subjects[route];
+}
+
+// The create info that holds the code.
+static inline const char *code_create_info(Route route) {
+    return route == ROUTE_SHADER_OBJECT ? "VkShaderCreateInfoEXT" : "VkShaderModuleCreateInfo";
 }

@@ -13,10 +13,10 @@ void check_compute_info(Check *check, const void *create_info) {
 
 static void check_execution_graph_info(Check *check, const void *create_info) {
     const VkExecutionGraphPipelineCreateInfoAMDX *info = create_info;
+    check->match.sibling_create_info = "VkExecutionGraphPipelineCreateInfoAMDX";
     PipelineTraits traits = read_pipeline_traits(check, ROUTE_COMPUTE, info->pNext, info->flags);
     const PipelineLayout *layout = read_sole_layout(check, &traits, info->layout);
     read_unordered_stages(check, traits, layout, info->pStages ? info->stageCount : 0, info->pStages);
-    cite_sibling_command(check, "VkExecutionGraphPipelineCreateInfoAMDX");
 }
 
 PIPELINES_HOOK(CreateComputePipelines, VkComputePipelineCreateInfo, check_compute_info)

@@ -46,9 +46,12 @@ void *load_spirv_tools(const char *path, Findings *problems) {
     void *library = os_load_library(path);
     if (library && find_functions(library, &(Tools){0})) return library;
     if (library) os_unload_library(library);
-    findings_add(problems, &rule_cross_check_unavailable, "`cross_check` is off, because `%s` %s",
-                 printable(problems->arena, path), library ? "is not SPIRV-Tools" : "cannot be loaded")
-        ->help = "give the path of the SPIRV-Tools shared library in `cross_check_library`";
+    findings_add(
+        problems,
+        &(Finding){.rule = &rule_cross_check_unavailable,
+                   .help = "give the path of the SPIRV-Tools shared library in `cross_check_library`"},
+        "`cross_check` is off, because `%s` %s", printable(problems->arena, path),
+        library ? "is not SPIRV-Tools" : "cannot be loaded");
     return NULL;
 }
 
@@ -104,19 +107,16 @@ static bool is_accepted(void *library, const Binary *binary, const ValidatorOpti
 void cross_check(void *library, const void *code, size_t size, const ValidatorOptions *options,
                  Findings *findings) {
     // Strict rules are those that SPIRV-Tools is known not to enforce.
-    const Finding *error = NULL;
-    ARRAY_EACH (Finding *const, finding, findings->list)
-        if (!error && (*finding)->rule->kind == RULE_ERROR && !(*finding)->is_strict) error = *finding;
+    const Rule *error = findings->rejected_by;
     char reason[1024];
     bool accepts =
         is_accepted(library, &(Binary){code, size / sizeof(uint32_t)}, options, reason, sizeof reason);
     reason[strcspn(reason, "\n")] = '\0';
     if (accepts && error)
-        findings_add(findings, &rule_cross_check_disagrees,
-                     "SPIRV-Tools accepts a module that Tenon rejects under the rule `%s`",
-                     error->rule->name);
+        findings_add(findings, &(Finding){.rule = &rule_cross_check_disagrees},
+                     "SPIRV-Tools accepts a module that Tenon rejects under the rule `%s`", error->name);
     else if (!accepts && !error)
-        findings_add(findings, &rule_cross_check_disagrees,
+        findings_add(findings, &(Finding){.rule = &rule_cross_check_disagrees},
                      "SPIRV-Tools rejects a module that Tenon accepts: %s",
                      printable(findings->arena, reason));
 }

@@ -95,7 +95,7 @@ static Finding merge_by_id(Arena *arena, const Finding **pending, uint32_t count
 bool deliver_report(Check *check, const Report *report) {
     // Muted before they are merged, so that a filter can take one rule out of a shared message.
     ARRAY(const Finding *) pending = {0};
-    ARRAY_EACH (Finding *const, finding, report->findings.list)
+    ARRAY_EACH (const Finding *const, finding, report->findings.list)
         if (!is_muted(&check->device->instance->settings, *finding, finding_id(*finding, report->umbrella)))
             ARRAY_PUSH(check->arena, pending, *finding);
     bool is_withheld = false;
@@ -109,8 +109,8 @@ bool deliver_report(Check *check, const Report *report) {
     if (report->findings.dropped_count) {
         Findings notes = {.arena = check->arena};
         deliver(check, report,
-                findings_add(&notes, &rule_findings_not_shown, "findings past the first %d are not shown",
-                             FINDINGS_LIMIT));
+                findings_add(&notes, &(Finding){.rule = &rule_findings_not_shown},
+                             "findings past the first %d are not shown", FINDINGS_LIMIT));
     }
     return is_withheld;
 }

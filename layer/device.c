@@ -28,7 +28,7 @@ static void describe(void *context) {
         Findings notes = {.arena = &device->arena};
         send_notice(
             &device->instance->messenger,
-            findings_add(&notes, &rule_device_extension_unknown,
+            findings_add(&notes, &(Finding){.rule = &rule_device_extension_unknown},
                          "these extensions are newer than Tenon, so their own rules are not checked: %s",
                          description->unknown_extensions));
     }

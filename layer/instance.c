@@ -41,7 +41,7 @@ static void configure(LayerInstance *instance, const VkInstanceCreateInfo *info)
     has_memory &= arena_try(&instance->arena, read_configuration, &configuration);
     messenger_open(messenger, &instance->settings);
     if (!has_memory) report_lack_of_memory(messenger, "the settings of a new instance");
-    ARRAY_EACH (Finding *, problem, configuration.problems.list) send_notice(messenger, *problem);
+    ARRAY_EACH (const Finding *const, problem, configuration.problems.list) send_notice(messenger, *problem);
     callbacks_clear(&messenger->callbacks);
 }
 

@@ -177,11 +177,11 @@ void send_notice(Messenger *messenger, const Finding *finding) {
 }
 
 void report_lack_of_memory(Messenger *messenger, const char *what) {
-    Finding finding = {&rule_not_checked_without_memory, NULL, SEVERITY_INFO, ABSENT};
+    Finding finding = findings_classify(&(Findings){0}, &(Finding){.rule = &rule_not_checked_without_memory});
     send_from_the_stack(&(Notice){messenger, finding, what});
 }
 
 void report_unwritable(Messenger *messenger, const char *what, const char *path) {
-    Finding finding = {&rule_output_unwritable, NULL, SEVERITY_WARNING, ABSENT};
+    Finding finding = findings_classify(&(Findings){0}, &(Finding){.rule = &rule_output_unwritable});
     send_from_the_stack(&(Notice){messenger, finding, what, path, strerror(errno)});
 }

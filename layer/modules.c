@@ -28,6 +28,7 @@ typedef struct Validation {
     size_t size;
     XXH128_hash_t hash;
     Record **record;
+    const char *general_vuid;
 } Validation;
 
 static void validate(void *context) {
@@ -35,7 +36,9 @@ static void validate(void *context) {
     const LayerInstance *instance = validation->device->instance;
     const ValidatorOptions *options = &validation->device->validator_options;
     Record *record = *validation->record = record_create(&validation->scratch);
-    Findings findings = {.arena = &validation->scratch, .policy = instance->settings.policy};
+    Findings findings = {.arena = &validation->scratch,
+                         .policy = instance->settings.policy,
+                         .general_vuid = validation->general_vuid};
     KnownCode *known = ARENA_NEW(&record->arena, KnownCode, 1);
     known->hash[0] = validation->hash.low64;
     known->hash[1] = validation->hash.high64;
@@ -45,17 +48,15 @@ static void validate(void *context) {
         known->prepared = prepare_module(&record->arena, known->reflection, known->hash[0]);
     if (instance->spirv_tools)
         cross_check(instance->spirv_tools, validation->code, validation->size, options, &findings);
-    known->dropped_count = findings.dropped_count;
-    known->findings = ARENA_RAW(&record->arena, Finding, findings.list.count);
-    ARRAY_EACH (Finding *, finding, findings.list)
-        known->findings[known->finding_count++] = finding_copy(&record->arena, *finding);
+    known->findings = findings_copy(&record->arena, &findings);
     record->value = known;
 }
 
-// The options are the device's, and so is the tracker, so the code alone makes the key.
+// The options are the device's, and so is the tracker, so the code and the command make the key.
 static Record *find_or_validate(Check *check, XXH128_hash_t hash, const void *code, size_t size) {
     LayerDevice *device = check->device;
-    uint64_t key = MAX(hash.low64, 1);
+    const char *general_vuid = code_umbrella(check->match.route);
+    uint64_t key = MAX(hash.low64 ^ (uintptr_t)general_vuid, 1);
     Record **slot = borrow_slot(check);
     *slot = tracker_find_shared(&device->tracker, key);
     const KnownCode *known = *slot ? (*slot)->value : NULL;
@@ -64,7 +65,7 @@ static Record *find_or_validate(Check *check, XXH128_hash_t hash, const void *co
     *slot = NULL;
 
     // Scratch of its own, so that a pipeline with many inline modules needs no more than its largest.
-    Validation validation = {device, take_scratch(device), code, size, hash, slot};
+    Validation validation = {device, take_scratch(device), code, size, hash, slot, general_vuid};
     bool is_complete = arena_try(&validation.scratch, validate, &validation);
     return_scratch(device, &validation.scratch);
     if (!is_complete) arena_fail(check->arena);
@@ -73,7 +74,7 @@ static Record *find_or_validate(Check *check, XXH128_hash_t hash, const void *co
 }
 
 void note_missing_code(Check *check, const char *form) {
-    findings_add(check->match.findings, &rule_code_not_available,
+    findings_add(check->match.findings, &(Finding){.rule = &rule_code_not_available},
                  "shaders that are given as %s are not checked", form);
 }
 
@@ -94,10 +95,8 @@ const KnownCode *read_code(Check *check, const void *code, size_t size, VkShader
     Record *record = find_or_validate(check, hash, code, size);
     ARRAY_PUSH(check->arena, check->shared_parts, record);
     const KnownCode *known = record->value;
-    report->umbrella = code_umbrella(match.route);
-    report->findings.dropped_count = known->dropped_count;
-    EACH (Finding, finding, known->findings, known->finding_count)
-        ARRAY_PUSH(check->arena, report->findings.list, finding);
+    report->findings.general_vuid = report->umbrella = code_umbrella(match.route);
+    findings_append_all(&report->findings, &known->findings);
     if (known->reflection) check_module_against_device(&match, known->reflection);
     return known;
 }

@@ -9,8 +9,7 @@ typedef struct KnownCode {
     uint64_t hash[2];
     const Reflection *reflection; // NULL if the code is damaged
     PreparedModule prepared;      // if there is a reflection
-    uint32_t finding_count, dropped_count;
-    Finding *findings;
+    Findings findings;
 } KnownCode;
 
 // Checks the code against the specification and the device, and keeps it known for as long as the new object

@@ -31,10 +31,10 @@ void check_ray_tracing_info(Check *check, const void *create_info) {
 
 static void check_nv_info(Check *check, const void *create_info) {
     const VkRayTracingPipelineCreateInfoNV *info = create_info;
+    check->match.sibling_create_info = "VkRayTracingPipelineCreateInfoNV";
     PipelineTraits traits = read_pipeline_traits(check, ROUTE_RAY_TRACING, info->pNext, info->flags);
     read_unordered_stages(check, traits, read_sole_layout(check, &traits, info->layout), info->stageCount,
                           info->pStages);
-    cite_sibling_command(check, "VkRayTracingPipelineCreateInfoNV");
 }
 
 PIPELINES_HOOK(CreateRayTracingPipelinesNV, VkRayTracingPipelineCreateInfoNV, check_nv_info)

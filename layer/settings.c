@@ -143,12 +143,14 @@ static void report_bad_value(const Reading *reading, const Key *key, Span value)
         text_separate(&words, ", ");
         text_append(&words, choice->word);
     }
-    findings_add(reading->problems, &rule_setting_value_invalid,
-                 "`%s` is not a value of the setting `%s`, and is ignored (%s)", shown(arena, value),
-                 key->name, reading->source)
-        ->help = key->choices               ? arena_printf(arena, "its values are %s", text_string(&words))
-                 : key->kind == VALUE_RULES ? "it takes the names of rules, `performance` or `all`"
-                                            : "it takes a whole number from 0 to 4294967295";
+    findings_add(
+        reading->problems,
+        &(Finding){.rule = &rule_setting_value_invalid,
+                   .help = key->choices ? arena_printf(arena, "its values are %s", text_string(&words))
+                           : key->kind == VALUE_RULES ? "it takes the names of rules, `performance` or `all`"
+                                                      : "it takes a whole number from 0 to 4294967295"},
+        "`%s` is not a value of the setting `%s`, and is ignored (%s)", shown(arena, value), key->name,
+        reading->source);
 }
 
 // The good items of a list count even if others are bad.
@@ -199,9 +201,10 @@ static void report_unknown_key(const Reading *reading, Span name) {
         text_separate(&names, ", ");
         text_append(&names, key->name);
     }
-    findings_add(reading->problems, &rule_setting_unknown, "there is no setting `%s` (%s)",
-                 shown(arena, name), reading->source)
-        ->help = arena_printf(arena, "the settings are %s", text_string(&names));
+    findings_add(reading->problems,
+                 &(Finding){.rule = &rule_setting_unknown,
+                            .help = arena_printf(arena, "the settings are %s", text_string(&names))},
+                 "there is no setting `%s` (%s)", shown(arena, name), reading->source);
 }
 
 static void set(const Reading *reading, Span name, Span value) {
@@ -222,8 +225,9 @@ static void set(const Reading *reading, Span name, Span value) {
 static void assign(const Reading *reading, Span assignment) {
     const char *equals = memchr(assignment.start, '=', assignment.length);
     if (!equals) {
-        findings_add(reading->problems, &rule_setting_value_invalid, "`%s` has no `=` and value (%s)",
-                     shown(reading->problems->arena, assignment), reading->source);
+        findings_add(reading->problems, &(Finding){.rule = &rule_setting_value_invalid},
+                     "`%s` has no `=` and value (%s)", shown(reading->problems->arena, assignment),
+                     reading->source);
         return;
     }
     size_t name_length = (size_t)(equals - assignment.start);
@@ -247,9 +251,8 @@ void read_settings_text(Settings *settings, Findings *problems, const char *path
                         size_t size) {
     path = printable(problems->arena, path);
     if (memchr(text, '\0', size)) {
-        findings_add(problems, &rule_settings_file_unreadable,
-                     "`%s` has zero bytes, as UTF-16 does, and is ignored", path)
-            ->help = "save it as UTF-8";
+        findings_add(problems, &(Finding){.rule = &rule_settings_file_unreadable, .help = "save it as UTF-8"},
+                     "`%s` has zero bytes, as UTF-16 does, and is ignored", path);
         return;
     }
     Span rest = {text, size};

@@ -30,8 +30,8 @@ void load_settings(Settings *settings, Findings *problems, const VkInstanceCreat
         read_settings_text(settings, problems, path, contents.bytes, contents.size);
     } else if (path) {
         const char *cause = strerror(errno);
-        findings_add(problems, &rule_settings_file_unreadable, "cannot read the settings in `%s`: %s",
-                     printable(arena, path), cause);
+        findings_add(problems, &(Finding){.rule = &rule_settings_file_unreadable},
+                     "cannot read the settings in `%s`: %s", printable(arena, path), cause);
     }
     read_settings_variables(settings, problems, os_environment_variables());
 }

@@ -100,19 +100,3 @@ const Stage *read_unordered_stages(Check *check, PipelineTraits pipeline, const 
     check_use_of_layout(&check->match, stages, count, layout);
     return stages;
 }
-
-void cite_sibling_command(Check *check, const char *subject) {
-    static const struct Renumbering {
-        const char *from, *to;
-    } renumberings[] = {
-        {"None-11369", "None-11368"}, {"None-11367", "None-11363"}, {"layout-01687", "layout-09130"}};
-    const char *prefix = arena_printf(check->arena, "VUID-%s-", route_subject(check->match.route));
-    ARRAY_EACH (Finding *, finding, check->match.findings->list) {
-        const char *vuid = (*finding)->vuid;
-        if (!vuid || strncmp(vuid, prefix, strlen(prefix)) != 0) continue;
-        const char *ending = vuid + strlen(prefix);
-        EACH (const struct Renumbering, row, renumberings, COUNT_OF(renumberings))
-            if (strcmp(ending, row->from) == 0) ending = row->to;
-        (*finding)->vuid = arena_printf(check->arena, "VUID-%s-%s", subject, ending);
-    }
-}

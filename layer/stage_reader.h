@@ -31,6 +31,3 @@ void check_use_of_layout(const Match *match, const Stage *stages, uint32_t count
 // Reads such stages and checks that. They live in scratch memory, even for a library.
 const Stage *read_unordered_stages(Check *check, PipelineTraits pipeline, const PipelineLayout *layout,
                                    uint32_t count, const VkPipelineShaderStageCreateInfo *infos);
-
-// A vendor's command has the rules of the check's route. This gives the findings that command's ids.
-void cite_sibling_command(Check *check, const char *subject);

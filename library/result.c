@@ -40,7 +40,9 @@ static void validate(void *context) {
     Validation *validation = context;
     TenonOptions *options = &validation->options;
     options->validator.relax_logical_pointer |= options->validator.before_hlsl_legalization;
-    Findings findings = {.arena = &validation->scratch, .policy = {options->strict, options->enabled_rules}};
+    Findings findings = {.arena = &validation->scratch,
+                         .policy = {options->strict, options->enabled_rules},
+                         .general_vuid = module_umbrella(&options->validator)};
     validation->result = ARENA_NEW(&validation->keep, TenonResult, 1);
     const Reflection *reflection =
         validate_module(validation->code, validation->size, &options->validator, &findings,

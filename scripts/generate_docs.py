@@ -23,6 +23,7 @@ RULES_INTRODUCTION = """\
 | --- | --- | --- |
 | error | breaks the Vulkan or SPIR-V specification | always |
 | strict | breaks the specification, but spirv-val accepts it | as a warning; as an error when strict |
+| portability | valid Vulkan that WebGPU refuses | as an error, with `--portability` |
 | warning | legal, but almost surely a bug | by default |
 | opt-in | a warning that correct programs can raise too | when enabled |
 | performance | work that has no effect | when enabled |

@@ -11,9 +11,9 @@
 
 static bool admit_kernel(Module *m) {
     if (m->is_vulkan)
-        return fail(m, NULL, &rule_kernel_in_vulkan,
-                    "the module is an OpenCL kernel, which Vulkan cannot run");
-    report(m, NULL, &rule_opencl_kernel,
+        return report(m, AT(NULL, &rule_kernel_in_vulkan),
+                      "the module is an OpenCL kernel, which Vulkan cannot run");
+    report(m, AT(NULL, &rule_opencl_kernel),
            "OpenCL kernels are out of scope: only the rules for shaders are checked");
     return true;
 }

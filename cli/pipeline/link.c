@@ -84,12 +84,9 @@ static void check_pipeline(Shaders *shaders, const Pipeline *pipeline, const Pip
         check_resource_conflicts(&match, stages, count);
         check_stage_chain(&match, stages, count);
     }
-    pipeline->files.items[0]->findings.dropped_count += findings.dropped_count;
-    ARRAY_EACH (Finding *, finding, findings.list) {
-        Findings *own = &file_of_finding(pipeline, *finding)->findings;
-        ARRAY_PUSH(shaders->arena, own->list, *finding);
-        own->error_count += (*finding)->severity == SEVERITY_ERROR;
-    }
+    findings_count_dropped(&pipeline->files.items[0]->findings, findings.dropped_count);
+    ARRAY_EACH (const Finding *const, finding, findings.list)
+        findings_append(&file_of_finding(pipeline, *finding)->findings, *finding);
 }
 
 // The graphics stages are one pipeline, and so are the ray tracing stages. Each compute stage is its own.
@@ -131,6 +128,7 @@ int link_command(Arena *arena, int argument_count, char **arguments) {
     add_output_options(&line, &output);
     Shaders *shaders = new_shaders(&line);
     PathArray paths = parse_command_line(&line, argument_count, arguments);
+    apply_ignored(&shaders->options.policy, &output);
     shaders->device.features.maintenance4 = !lacks_maintenance4;
 
     const PipelineLayout *layout = layout_path ? read_layout_file(arena, layout_path) : NULL;

@@ -33,7 +33,9 @@ static void require_atomic(Subject *subject, const Operation *atomic, uint32_t v
     if (feature.value) return;
     const char *what = arena_printf(subject->match->arena, "an atomic `%s` operation%s",
                                     subject_type(subject, atomic->type), on_variable(subject, atomic));
-    require_feature(subject, FAULT(atomic_type_not_enabled, vuid, atomic->origin), what, feature);
+    require_feature(
+        subject, DEVICE_FAULT(subject, &rule_atomic_type_not_enabled, .vuid = vuid, .origin = atomic->origin),
+        what, feature);
 }
 
 static void check_float_atomic(Subject *subject, const Operation *atomic, AtomicMemory memory) {
@@ -82,21 +84,29 @@ void check_memory_scope_support(Subject *subject, const Operation *operation) {
     uint32_t scope;
     if (!read_argument(subject, operation, 0, &scope)) return;
     if (scope == SpvScopeQueueFamily)
-        require_feature(subject, FAULT(memory_scope_not_enabled, 6266, operation->origin),
-                        "the QueueFamily memory scope", FEATURE(subject, vulkanMemoryModel));
+        require_feature(
+            subject,
+            DEVICE_FAULT(subject, &rule_memory_scope_not_enabled, .vuid = 6266, .origin = operation->origin),
+            "the QueueFamily memory scope", FEATURE(subject, vulkanMemoryModel));
     else if (scope == SpvScopeDevice && subject->features->vulkanMemoryModel)
-        require_feature(subject, FAULT(memory_scope_not_enabled, 6265, operation->origin),
-                        "with `vulkanMemoryModel` enabled, the Device memory scope",
-                        FEATURE(subject, vulkanMemoryModelDeviceScope));
+        require_feature(
+            subject,
+            DEVICE_FAULT(subject, &rule_memory_scope_not_enabled, .vuid = 6265, .origin = operation->origin),
+            "with `vulkanMemoryModel` enabled, the Device memory scope",
+            FEATURE(subject, vulkanMemoryModelDeviceScope));
 }
 
 void check_clock_scope(Subject *subject, const Operation *read) {
     uint32_t scope;
     if (!read_argument(subject, read, 0, &scope)) return;
     if (scope == SpvScopeSubgroup)
-        require_feature(subject, FAULT(clock_scope_not_enabled, 6267, read->origin),
-                        "reading the subgroup's clock", FEATURE(subject, shaderSubgroupClock));
+        require_feature(
+            subject,
+            DEVICE_FAULT(subject, &rule_clock_scope_not_enabled, .vuid = 6267, .origin = read->origin),
+            "reading the subgroup's clock", FEATURE(subject, shaderSubgroupClock));
     else if (scope == SpvScopeDevice)
-        require_feature(subject, FAULT(clock_scope_not_enabled, 6268, read->origin),
-                        "reading the device's clock", FEATURE(subject, shaderDeviceClock));
+        require_feature(
+            subject,
+            DEVICE_FAULT(subject, &rule_clock_scope_not_enabled, .vuid = 6268, .origin = read->origin),
+            "reading the device's clock", FEATURE(subject, shaderDeviceClock));
 }

@@ -41,11 +41,6 @@ static void append_remedy(Text *text, const Device *device, const Enabler *enabl
         text_printf(text, ", with Vulkan 1.%u", VK_API_VERSION_MINOR(availability->api_version));
 }
 
-static Finding *cite_route(const Match *match, Finding *finding) {
-    return finding_cite_for(finding, match->route == ROUTE_SHADER_OBJECT ? "VkShaderCreateInfoEXT"
-                                                                         : "VkShaderModuleCreateInfo");
-}
-
 COLD static void report_unmet(const Match *match, const Rule *rule, const char *kind,
                               const SpirvRequirement *requirement) {
     Text help = {.arena = match->arena};
@@ -53,10 +48,9 @@ COLD static void report_unmet(const Match *match, const Rule *rule, const char *
         text_separate(&help, ", or ");
         append_remedy(&help, match->device, enabler);
     }
-    Finding *finding = findings_add(
-        match->findings, rule, "the shader declares the %s %s, which this Vulkan 1.%u device has not enabled",
-        kind, requirement->name, VK_API_VERSION_MINOR(match->device->api_version));
-    cite_route(match, finding)->help = text_string(&help);
+    report_fault(match, FAULT(rule, .vuid_of = code_create_info(match->route), .help = text_string(&help)),
+                 "the shader declares the %s %s, which this Vulkan 1.%u device has not enabled", kind,
+                 requirement->name, VK_API_VERSION_MINOR(match->device->api_version));
 }
 
 static int compare_capability(const void *key, const void *requirement) {
@@ -78,9 +72,9 @@ static void check_capability(const Match *match, uint32_t capability) {
     if (requirement->enabler_count)
         report_unmet(match, &rule_capability_not_enabled, "capability", requirement);
     else if (!device->unknown_extensions)
-        cite_route(match, findings_add(match->findings, &rule_capability_not_in_vulkan,
-                                       "the shader declares the capability %s, which Vulkan does not support",
-                                       requirement->name));
+        report_fault(match, FAULT(&rule_capability_not_in_vulkan, .vuid_of = code_create_info(match->route)),
+                     "the shader declares the capability %s, which Vulkan does not support",
+                     requirement->name);
 }
 
 static void check_extension(const Match *match, const char *name) {
@@ -91,14 +85,15 @@ static void check_extension(const Match *match, const char *name) {
         if (!is_met(device, requirement, &device->extensions))
             report_unmet(match, &rule_spirv_extension_not_enabled, "extension", requirement);
     } else if (device->unknown_extensions) {
-        findings_add(match->findings, &rule_spirv_extension_unknown,
+        report_fault(match, FAULT(&rule_spirv_extension_unknown),
                      "the extension %s is not checked: Tenon's tables lack it, and it may come with %s", name,
                      device->unknown_extensions);
     } else {
-        cite_route(match, findings_add(match->findings, &rule_spirv_extension_not_in_vulkan,
-                                       "the shader declares the extension %s, which no version or enabled "
-                                       "extension of Vulkan supports",
-                                       name));
+        report_fault(match,
+                     FAULT(&rule_spirv_extension_not_in_vulkan, .vuid_of = code_create_info(match->route)),
+                     "the shader declares the extension %s, which no version or enabled "
+                     "extension of Vulkan supports",
+                     name);
     }
 }
 

@@ -17,8 +17,10 @@ void check_fma_support(Subject *subject, const Operation *fma) {
     const Trait features[] = BY_WIDTH(FEATURE, subject, shaderFmaFloat);
     uint32_t index = width_index(scalar_of(fma->type)->width);
     if (index < WIDTH_COUNT)
-        require_feature(subject, FAULT(fma_not_enabled, 10977 + index, fma->origin), "OpFmaKHR",
-                        features[index]);
+        require_feature(
+            subject,
+            DEVICE_FAULT(subject, &rule_fma_not_enabled, .vuid = 10977 + index, .origin = fma->origin),
+            "OpFmaKHR", features[index]);
 }
 
 void check_fast_math_support(Subject *subject, const Operation *operation) {
@@ -29,7 +31,9 @@ void check_fast_math_support(Subject *subject, const Operation *operation) {
     if (index == WIDTH_COUNT || !read_argument(subject, operation, 1, &flags)) return;
     if ((flags & relaxed) == relaxed || flags & SpvFPFastMathModeFastMask) return;
     bool is_default = operation->opcode == SpvOpExecutionModeId;
-    require_property(subject, FAULT(fast_math_too_strict, 9559 + 2 * index + !is_default, operation->origin),
+    require_property(subject,
+                     DEVICE_FAULT(subject, &rule_fast_math_too_strict, .vuid = 9559 + 2 * index + !is_default,
+                                  .origin = operation->origin),
                      is_default ? "FPFastMathDefault without all of NSZ, NotInf and NotNaN"
                                 : "FPFastMathMode without all of NSZ, NotInf and NotNaN",
                      properties[index]);
@@ -45,7 +49,8 @@ static void check_independence(Subject *subject, const char *const *chosen, Trai
         uint32_t narrow = pairs[i][0], wide = pairs[i][1];
         if (!chosen[narrow] || !chosen[wide] || chosen[narrow] == chosen[wide]) continue;
         report_fault(
-            subject, FAULT(float_controls_not_independent, first_vuid + is_none, subject->entry->origin),
+            subject->match,
+            DEVICE_FAULT(subject, &rule_float_controls_not_independent, .vuid = first_vuid + is_none),
             "%u-bit floats have %s and %u-bit floats have %s, but `%s` is %s", 16U << narrow, chosen[narrow],
             16U << wide, chosen[wide], independence.name, is_none ? "NONE" : "32_BIT_ONLY");
         return;
@@ -76,9 +81,9 @@ static void check_chosen_controls(Subject *subject) {
         uint32_t index = width_index(mode->operands[0].fixed);
         EACH (const struct Control, control, controls, COUNT_OF(controls)) {
             if (control->mode != mode->mode || index == WIDTH_COUNT) continue;
-            Fault fault =
-                FAULT(float_control_not_supported, control->first_vuid + index, subject->entry->origin);
-            if (!require_property(subject, fault, control->name, control->properties[index]))
+            const Fault *fault =
+                DEVICE_FAULT(subject, &rule_float_control_not_supported, .vuid = control->first_vuid + index);
+            if (require_property(subject, fault, control->name, control->properties[index]))
                 control->chosen[index] = control->name;
         }
     }

@@ -75,7 +75,7 @@ static void check_component_total(Subject *subject, SpvStorageClass direction, u
     EACH (const SpvBuiltIn, builtin, per_vertex, COUNT_OF(per_vertex))
         builtins += used_components(subject, direction, *builtin);
     if (builtins && saturate(components + builtins) > limit.value)
-        report_fault(subject, FAULT(location_limit, 0, subject->entry->origin),
+        report_fault(subject->match, DEVICE_FAULT(subject, &rule_location_limit),
                      "the %s %s take %" PRIu64 " components and their built-ins %" PRIu64
                      " more, but `%s` is %" PRIu64,
                      stage_name(subject->stage->kind),
@@ -101,7 +101,7 @@ static void check_locations(Subject *subject, SpvStorageClass direction) {
         if (end && !is_patch) components += measure_type(subject->specialization, type).components;
     }
     if (last && last_end > available)
-        report_fault(subject, FAULT(location_limit, 0, last->origin),
+        report_fault(subject->match, DEVICE_FAULT(subject, &rule_location_limit, .origin = last->origin),
                      "%s %s %s reaches location %" PRIu64 ", but the device has %" PRIu64
                      " location%s there (`%s` is %" PRIu64 ")",
                      stage_name(subject->stage->kind), is_input ? "input" : "output",
@@ -115,10 +115,8 @@ static void check_locations(Subject *subject, SpvStorageClass direction) {
 static bool check_length(Subject *subject, const Rule *rule, BuiltinUse builtin, const char *what,
                          uint64_t length, Trait limit) {
     if (!builtin.use) return false;
-    Finding *finding =
-        require_at_most(subject, (Fault){rule, 0, builtin.use->variable->origin}, what, length, limit);
-    cite_stage(subject, finding);
-    return finding;
+    return !require_at_most(subject, DEVICE_FAULT(subject, rule, .variable = builtin.use->variable), what,
+                            length, limit);
 }
 
 static bool check_builtin_arrays(Subject *subject, SpvStorageClass direction) {

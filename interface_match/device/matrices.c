@@ -136,14 +136,18 @@ static bool check_type(Subject *subject, const Operation *type, const Configurat
                        Matrix matrix) {
     bool is_nv = type->opcode == SpvOpTypeCooperativeMatrixNV;
     if (!is_nv && matrix.scope == SpvScopeWorkgroup &&
-        require_feature(subject, FAULT(cooperative_matrix_not_supported, 10164, type->origin),
-                        "a cooperative matrix of workgroup scope",
-                        FEATURE(subject, cooperativeMatrixWorkgroupScope)))
+        !require_feature(subject,
+                         DEVICE_FAULT(subject, &rule_cooperative_matrix_not_supported, .vuid = 10164,
+                                      .origin = type->origin),
+                         "a cooperative matrix of workgroup scope",
+                         FEATURE(subject, cooperativeMatrixWorkgroupScope)))
         return false;
     if (configurations->is_flexible &&
-        require_at_most(subject, FAULT(cooperative_matrix_not_supported, 10167, type->origin),
-                        "the longer side of a cooperative matrix", MAX(matrix.rows, matrix.columns),
-                        PROPERTY(subject, cooperativeMatrixFlexibleDimensionsMaxDimension)))
+        !require_at_most(subject,
+                         DEVICE_FAULT(subject, &rule_cooperative_matrix_not_supported, .vuid = 10167,
+                                      .origin = type->origin),
+                         "the longer side of a cooperative matrix", MAX(matrix.rows, matrix.columns),
+                         PROPERTY(subject, cooperativeMatrixFlexibleDimensionsMaxDimension)))
         return false;
     if (!configurations->is_known) return true;
     ARRAY_EACH (const Configuration, row, configurations->list)
@@ -153,11 +157,12 @@ static bool check_type(Subject *subject, const Operation *type, const Configurat
     static const char *const uses[] = {"A matrix", "B matrix", "accumulator"};
     Arena *arena = subject->match->arena;
     uint32_t vuid = is_nv ? 6316 : configurations->is_flexible ? 10165 : 10163;
-    report_fault(subject, FAULT(cooperative_matrix_not_supported, vuid, type->origin),
+    report_fault(subject->match,
+                 DEVICE_FAULT(subject, &rule_cooperative_matrix_not_supported, .vuid = vuid,
+                              .origin = type->origin, .detail = list_configurations(arena, configurations)),
                  "the device lists no cooperative %s of %u x %u %s with %s scope",
                  matrix.use < COUNT_OF(uses) ? uses[matrix.use] : "matrix", matrix.rows, matrix.columns,
-                 component_name(arena, matrix.component), scope_word(matrix.scope))
-        ->detail = list_configurations(arena, configurations);
+                 component_name(arena, matrix.component), scope_word(matrix.scope));
     return false;
 }
 
@@ -186,12 +191,13 @@ static void check_product(Subject *subject, const Operation *product, const Conf
     Arena *arena = subject->match->arena;
     uint32_t vuid = is_nv ? 10059 : configurations->is_flexible ? 10166 : 10060;
     report_fault(
-        subject, FAULT(cooperative_product_not_supported, vuid, product->origin),
+        subject->match,
+        DEVICE_FAULT(subject, &rule_cooperative_product_not_supported, .vuid = vuid,
+                     .origin = product->origin, .detail = list_configurations(arena, configurations)),
         "the device lists no %smultiply-add of %u x %u x %u with the types %s, %s, %s and %s",
         saturates ? "saturating " : "", sides[SIDE_A].rows, sides[SIDE_B].columns, sides[SIDE_A].columns,
         component_name(arena, sides[SIDE_A].component), component_name(arena, sides[SIDE_B].component),
-        component_name(arena, sides[SIDE_C].component), component_name(arena, sides[SIDE_RESULT].component))
-        ->detail = list_configurations(arena, configurations);
+        component_name(arena, sides[SIDE_C].component), component_name(arena, sides[SIDE_RESULT].component));
 }
 
 static const Operation *find_scoped_matrix(const Subject *subject, SpvScope wanted) {
@@ -221,16 +227,16 @@ static void check_workgroup_shape(Subject *subject) {
     if (!invocations || subject->match->route == ROUTE_SHADER_OBJECT) return;
     bool spans_workgroup = has_workgroup_matrix(subject);
     if (!spans_workgroup && !find_scoped_matrix(subject, SpvScopeSubgroup)) return;
-    Fault fault =
-        FAULT(cooperative_matrix_workgroup_size, spans_workgroup ? 10169 : 8987, subject->entry->origin);
+    const Fault *fault = DEVICE_FAULT(subject, &rule_cooperative_matrix_workgroup_size,
+                                      .vuid = spans_workgroup ? 10169 : 8987);
     uint32_t width = amount_of(subject->specialization, subject->entry->workgroup_size[0]);
     if (width % subgroup)
-        report_fault(subject, fault,
+        report_fault(subject->match, fault,
                      "the shader uses cooperative matrices, but its workgroup size in x is %u, which is no "
                      "multiple of the subgroup size %u",
                      width, subgroup);
     else if (spans_workgroup && !is_power_of_two(invocations / subgroup))
-        report_fault(subject, fault,
+        report_fault(subject->match, fault,
                      "the shader uses cooperative matrices of workgroup scope, but its %u invocations are no "
                      "power of two times the subgroup size %u",
                      invocations, subgroup);
@@ -243,13 +249,17 @@ static void check_full_subgroups(Subject *subject, const Operation *type) {
     if (subject->stage->requires_full_subgroups || subject->reflection->spirv_version >= SPIRV_VERSION(1, 6))
         return;
     bool is_object = subject->match->route == ROUTE_SHADER_OBJECT;
-    report_fault(subject, FAULT(cooperative_matrix_needs_full_subgroups, 10770 + is_object, type->origin),
-                 "the shader uses cooperative matrices and is older than SPIR-V 1.6, but does not require "
-                 "full subgroups")
-        ->help =
-        is_object
-            ? "set VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT, or compile for Vulkan 1.3"
-            : "set VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT, or compile for Vulkan 1.3";
+    report_fault(
+        subject->match,
+        DEVICE_FAULT(
+            subject, &rule_cooperative_matrix_needs_full_subgroups, .vuid = 10770 + is_object,
+            .origin = type->origin,
+            .help = is_object
+                        ? "set VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT, or compile for Vulkan 1.3"
+                        : "set VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT, or compile for "
+                          "Vulkan 1.3"),
+        "the shader uses cooperative matrices and is older than SPIR-V 1.6, but does not require "
+        "full subgroups");
 }
 
 static void check_family(Subject *subject, SpvOp type_opcode, SpvOp product_opcode) {
@@ -258,9 +268,10 @@ static void check_family(Subject *subject, SpvOp type_opcode, SpvOp product_opco
     bool is_nv = type_opcode == SpvOpTypeCooperativeMatrixNV;
     Trait stages = PROPERTY(subject, cooperativeMatrixSupportedStages);
     if (is_nv) stages.value = subject->properties->cooperativeMatrixSupportedStagesNV;
-    if (require_stage(subject,
-                      FAULT(cooperative_matrix_stage_not_supported, is_nv ? 6322 : 8985, first->origin),
-                      "cooperative matrices", stages))
+    if (!require_stage(subject,
+                       DEVICE_FAULT(subject, &rule_cooperative_matrix_stage_not_supported,
+                                    .vuid = is_nv ? 6322 : 8985, .origin = first->origin),
+                       "cooperative matrices", stages))
         return;
     if (!is_nv) {
         check_full_subgroups(subject, first);

@@ -12,20 +12,25 @@ static void check_launch(Subject *subject, const Operation *launch) {
     uint64_t total = 1;
     for (uint32_t axis = 0, count; axis < 3; axis++) {
         bool is_known = read_argument(subject, launch, axis, &count);
-        if (is_known && require_at_most(subject, FAULT(mesh_group_count_limit, 7299 + axis, launch->origin),
-                                        names[axis], count, limits[axis]))
+        if (is_known && !require_at_most(subject,
+                                         DEVICE_FAULT(subject, &rule_mesh_group_count_limit,
+                                                      .vuid = 7299 + axis, .origin = launch->origin),
+                                         names[axis], count, limits[axis]))
             is_known = false;
         total = is_known ? (uint64_t)saturate(total) * count : 0;
     }
-    require_at_most(subject, FAULT(mesh_group_count_limit, 7302, launch->origin),
-                    "the number of mesh workgroups", total, PROPERTY(subject, maxMeshWorkGroupTotalCount));
+    require_at_most(
+        subject, DEVICE_FAULT(subject, &rule_mesh_group_count_limit, .vuid = 7302, .origin = launch->origin),
+        "the number of mesh workgroups", total, PROPERTY(subject, maxMeshWorkGroupTotalCount));
 }
 
 // `counts` are of vertices and of primitives, here and below.
 static void check_output_counts(Subject *subject, const Operation *setting, const uint32_t *counts) {
     for (uint32_t i = 0, count; i < 2; i++)
         if (read_argument(subject, setting, i, &count) && count > counts[i])
-            report_fault(subject, FAULT(mesh_output_count_too_high, 7332 + i, setting->origin),
+            report_fault(subject->match,
+                         DEVICE_FAULT(subject, &rule_mesh_output_count_too_high, .vuid = 7332 + i,
+                                      .origin = setting->origin),
                          "the mesh shader outputs %u %s, but declares at most %u", count,
                          i ? "primitives" : "vertices", counts[i]);
 }
@@ -60,10 +65,11 @@ static uint64_t output_size(Subject *subject, const uint32_t *counts) {
 static void check_output_memory(Subject *subject, const uint32_t *counts) {
     Origin origin = subject->entry->origin;
     uint64_t size = output_size(subject, counts);
-    if (!require_at_most(subject, FAULT(mesh_output_memory_limit, 8756, origin),
-                         "the size of the mesh outputs in bytes", size,
-                         PROPERTY(subject, maxMeshOutputMemorySize)))
-        require_at_most(subject, FAULT(mesh_output_memory_limit, 8757, origin),
+    if (require_at_most(
+            subject, DEVICE_FAULT(subject, &rule_mesh_output_memory_limit, .vuid = 8756, .origin = origin),
+            "the size of the mesh outputs in bytes", size, PROPERTY(subject, maxMeshOutputMemorySize)))
+        require_at_most(subject,
+                        DEVICE_FAULT(subject, &rule_mesh_output_memory_limit, .vuid = 8757, .origin = origin),
                         "the size of the task payload and the mesh outputs in bytes",
                         size + storage_size(subject, SpvStorageClassTaskPayloadWorkgroupEXT),
                         PROPERTY(subject, maxMeshPayloadAndOutputMemorySize));
@@ -84,16 +90,18 @@ static void check_mesh_outputs(Subject *subject) {
     };
     bool fits = true;
     for (uint32_t i = 0; i < 2; i++)
-        fits &= !require_at_most(
-            subject, FAULT(mesh_output_limit, (is_nv ? 7113 : 7115) + i, subject->entry->origin),
+        fits &= require_at_most(
+            subject, DEVICE_FAULT(subject, &rule_mesh_output_limit, .vuid = (is_nv ? 7113 : 7115) + i),
             i ? "the mesh shader's largest primitive count" : "the mesh shader's largest vertex count",
             counts[i], limits[i]);
     if (is_nv) return;
     BuiltinUse rate = find_builtin(subject->entry, SpvStorageClassOutput, SpvBuiltInPrimitiveShadingRateKHR);
     if (rate.use)
-        require_feature(subject, FAULT(mesh_shading_rate_not_enabled, 0, rate.use->variable->origin),
-                        "declaring a primitive's shading rate in a mesh shader",
-                        FEATURE(subject, primitiveFragmentShadingRateMeshShader));
+        require_feature(
+            subject,
+            DEVICE_FAULT(subject, &rule_mesh_shading_rate_not_enabled, .variable = rate.use->variable),
+            "declaring a primitive's shading rate in a mesh shader",
+            FEATURE(subject, primitiveFragmentShadingRateMeshShader));
     if (fits) check_output_memory(subject, counts);
     EACH_OPERATION(setting, subject, OPERATION_MESH_COUNTS) check_output_counts(subject, setting, counts);
 }

@@ -4,11 +4,11 @@
 #include "modes_rules.h"
 
 void check_forward_reference(Subject *subject, const Operation *operation) {
-    Finding *finding =
-        require_feature(subject, FAULT(forward_reference_not_enabled, 0, operation->origin),
-                        "OpExtInstWithForwardRefsKHR", FEATURE(subject, shaderRelaxedExtendedInstruction));
-    if (finding)
-        finding->help = "compilers emit it for debug information, so compiling without that avoids it";
+    require_feature(
+        subject,
+        DEVICE_FAULT(subject, &rule_forward_reference_not_enabled, .origin = operation->origin,
+                     .help = "compilers emit it for debug information, so compiling without that avoids it"),
+        "OpExtInstWithForwardRefsKHR", FEATURE(subject, shaderRelaxedExtendedInstruction));
 }
 
 void check_module_modes(Subject *subject) {
@@ -16,47 +16,49 @@ void check_module_modes(Subject *subject) {
     const Reflection *reflection = subject->reflection;
     if (device->extensions.KHR_portability_subset &&
         declares_capability(reflection, SpvCapabilityInterpolationFunction))
-        require_feature(subject, FAULT(outside_portability_subset, 6325, (Origin){.word_offset = ABSENT}),
+        require_feature(subject, DEVICE_FAULT(subject, &rule_outside_portability_subset, .vuid = 6325),
                         "the capability InterpolationFunction",
                         FEATURE(subject, shaderSampleRateInterpolationFunctions));
     // Before Vulkan 1.3 the validator refuses the mode.
     if (device->features.maintenance4 || device->api_version < VK_API_VERSION_1_3) return;
     EACH (const EntryPoint, entry, reflection->entry_points, reflection->entry_point_count)
         if (find_execution_mode(entry, SpvExecutionModeLocalSizeId))
-            require_feature(subject, FAULT(local_size_id_not_enabled, 0, entry->origin),
-                            "a workgroup size that is given by LocalSizeId", FEATURE(subject, maintenance4))
-                ->help = "enable it, or compile for Vulkan 1.2, where compilers use LocalSize";
+            require_feature(
+                subject,
+                DEVICE_FAULT(subject, &rule_local_size_id_not_enabled, .origin = entry->origin,
+                             .help = "enable it, or compile for Vulkan 1.2, where compilers use LocalSize"),
+                "a workgroup size that is given by LocalSizeId", FEATURE(subject, maintenance4));
 }
 
-static bool check_no_repacking(Subject *subject, Fault fault, const char *mode) {
+static bool check_no_repacking(Subject *subject, const Fault *fault, const char *mode) {
     ARRAY_EACH (const Operation *, operation, subject->operations) {
         if (!repacks_invocations((*operation)->opcode)) continue;
-        fault.origin = (*operation)->origin;
-        report_fault(subject, fault,
-                     "the %s shader has the mode %s, but this instruction may regroup its invocations",
-                     stage_name(subject->stage->kind), mode);
-        return false;
+        return report_fault(
+            subject->match,
+            DEVICE_FAULT(subject, fault->rule, .vuid = fault->vuid, .origin = (*operation)->origin),
+            "the %s shader has the mode %s, but this instruction may regroup its invocations",
+            stage_name(subject->stage->kind), mode);
     }
     return true;
 }
 
 static void check_uniform_control_flow(Subject *subject) {
     const char *name = "SubgroupUniformControlFlowKHR";
-    Fault fault = FAULT(reconvergence_not_supported, 6379, subject->entry->origin);
+    const Fault *fault = DEVICE_FAULT(subject, &rule_reconvergence_not_supported, .vuid = 6379);
     if (check_no_repacking(subject, fault, name) &&
-        !require_feature(subject, fault, name, FEATURE(subject, shaderSubgroupUniformControlFlow)))
+        require_feature(subject, fault, name, FEATURE(subject, shaderSubgroupUniformControlFlow)))
         require_stage(subject, fault, name, PROPERTY(subject, subgroupSupportedStages));
 }
 
 static void check_mode(Subject *subject, SpvExecutionMode mode) {
-    Origin origin = subject->entry->origin;
+
     bool is_subset =
         subject->match->device->extensions.KHR_portability_subset && subject->features->tessellationShader;
     switch (mode) {
-#define FRAGMENT_TEST_MODE(name, vuid)                                                                       \
+#define FRAGMENT_TEST_MODE(name, number)                                                                     \
     case SpvExecutionMode##name:                                                                             \
-        require_feature(subject, FAULT(fragment_tests_not_enabled, vuid, origin), #name,                     \
-                        FEATURE(subject, shaderEarlyAndLateFragmentTests));                                  \
+        require_feature(subject, DEVICE_FAULT(subject, &rule_fragment_tests_not_enabled, .vuid = number),    \
+                        #name, FEATURE(subject, shaderEarlyAndLateFragmentTests));                           \
         break
         FRAGMENT_TEST_MODE(EarlyAndLateFragmentTestsAMD, 6767);
         FRAGMENT_TEST_MODE(StencilRefUnchangedFrontAMD, 6768);
@@ -68,30 +70,30 @@ static void check_mode(Subject *subject, SpvExecutionMode mode) {
 #undef FRAGMENT_TEST_MODE
     case SpvExecutionModeIsolines:
         if (is_subset)
-            require_feature(subject, FAULT(outside_portability_subset, 6326, origin),
+            require_feature(subject, DEVICE_FAULT(subject, &rule_outside_portability_subset, .vuid = 6326),
                             "tessellating into isolines", FEATURE(subject, tessellationIsolines));
         break;
     case SpvExecutionModePointMode:
         if (is_subset)
-            require_feature(subject, FAULT(outside_portability_subset, 6327, origin),
+            require_feature(subject, DEVICE_FAULT(subject, &rule_outside_portability_subset, .vuid = 6327),
                             "tessellating into points", FEATURE(subject, tessellationPointMode));
         break;
     case SpvExecutionModeDerivativeGroupQuadsKHR:
     case SpvExecutionModeDerivativeGroupLinearKHR:
         if (subject->stage->kind & (VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT))
-            require_property(subject, FAULT(mesh_derivatives_not_supported, 0, origin),
+            require_property(subject, DEVICE_FAULT(subject, &rule_mesh_derivatives_not_supported),
                              "a derivative group in a task or mesh shader",
                              PROPERTY(subject, meshAndTaskShaderDerivatives));
         break;
     case SpvExecutionModePostDepthCoverage:
         if (find_builtin(subject->entry, SpvStorageClassInput, SpvBuiltInFullyCoveredEXT).use)
-            require_property(subject, FAULT(post_depth_coverage_not_supported, 0, origin),
+            require_property(subject, DEVICE_FAULT(subject, &rule_post_depth_coverage_not_supported),
                              "PostDepthCoverage together with the built-in FullyCoveredEXT",
                              PROPERTY(subject, conservativeRasterizationPostDepthCoverage));
         break;
     case SpvExecutionModeSubgroupUniformControlFlowKHR: check_uniform_control_flow(subject); break;
     case SpvExecutionModeMaximallyReconvergesKHR:
-        check_no_repacking(subject, FAULT(reconvergence_not_supported, 9565, origin),
+        check_no_repacking(subject, DEVICE_FAULT(subject, &rule_reconvergence_not_supported, .vuid = 9565),
                            "MaximallyReconvergesKHR");
         break;
     default: break;
@@ -99,9 +101,10 @@ static void check_mode(Subject *subject, SpvExecutionMode mode) {
 }
 
 static void check_count(Subject *subject, const Rule *rule, const char *what, uint32_t count, Trait limit) {
-    Fault fault = {rule, 0, subject->entry->origin};
-    cite_stage(subject, count ? require_at_most(subject, fault, what, count, limit)
-                              : report_fault(subject, fault, "%s is 0, but must be at least 1", what));
+    if (count)
+        require_at_most(subject, DEVICE_FAULT(subject, rule), what, count, limit);
+    else
+        report_fault(subject->match, DEVICE_FAULT(subject, rule), "%s is 0, but must be at least 1", what);
 }
 
 static void check_geometry_counts(Subject *subject) {
@@ -110,8 +113,8 @@ static void check_geometry_counts(Subject *subject) {
         check_count(subject, &rule_geometry_vertex_limit, "the geometry shader's largest vertex count", count,
                     LIMIT(subject, maxGeometryOutputVertices));
     else
-        cite_stage(subject, report_fault(subject, FAULT(geometry_vertex_limit, 0, subject->entry->origin),
-                                         "the geometry shader declares no largest vertex count"));
+        report_fault(subject->match, DEVICE_FAULT(subject, &rule_geometry_vertex_limit),
+                     "the geometry shader declares no largest vertex count");
     // SPIR-V gives one invocation to an entry point without the mode.
     if (read_mode(subject, SpvExecutionModeInvocations, &count))
         check_count(subject, &rule_geometry_invocation_limit, "the geometry shader's invocation count", count,

@@ -39,13 +39,19 @@ static void check_geometry(Subject *subject, const Operation *ray, const RayVuid
                            : index < RAY_DIRECTION ? "origin"
                                                    : "direction";
         if (isnan(value))
-            report_fault(subject, FAULT(ray_not_finite, vuids->not_a_number, ray->origin),
+            report_fault(subject->match,
+                         DEVICE_FAULT(subject, &rule_ray_not_finite, .vuid = vuids->not_a_number,
+                                      .origin = ray->origin),
                          "the ray's %s has a NaN", what);
         else if (index >= RAY_ORIGIN && isinf(value))
-            report_fault(subject, FAULT(ray_not_finite, vuids->infinite, ray->origin),
-                         "the ray's %s is infinite", what);
+            report_fault(
+                subject->match,
+                DEVICE_FAULT(subject, &rule_ray_not_finite, .vuid = vuids->infinite, .origin = ray->origin),
+                "the ray's %s is infinite", what);
         else if (index < RAY_ORIGIN && value < 0)
-            report_fault(subject, FAULT(ray_interval_invalid, vuids->negative, ray->origin),
+            report_fault(subject->match,
+                         DEVICE_FAULT(subject, &rule_ray_interval_invalid, .vuid = vuids->negative,
+                                      .origin = ray->origin),
                          "the ray's %s is %g, but may not be negative", what, value);
         else
             continue;
@@ -54,8 +60,10 @@ static void check_geometry(Subject *subject, const Operation *ray, const RayVuid
     float start, end;
     if (read_float_argument(subject, ray, RAY_MIN, &start) &&
         read_float_argument(subject, ray, RAY_MAX, &end) && start > end)
-        report_fault(subject, FAULT(ray_interval_invalid, vuids->reversed, ray->origin),
-                     "the ray's tmin is %g, but its tmax is only %g", start, end);
+        report_fault(
+            subject->match,
+            DEVICE_FAULT(subject, &rule_ray_interval_invalid, .vuid = vuids->reversed, .origin = ray->origin),
+            "the ray's tmin is %g, but its tmax is only %g", start, end);
 }
 
 static const char *flag_names(Arena *arena, uint32_t flags) {
@@ -89,19 +97,25 @@ static void check_flags(Subject *subject, const Operation *ray, const RayVuids *
     for (size_t i = 0; i < COUNT_OF(exclusive); i++) {
         uint32_t present = flags & exclusive[i];
         if (vuids->conflicts[i] && present & (present - 1))
-            report_fault(subject, FAULT(ray_flags_conflict, vuids->conflicts[i], ray->origin),
+            report_fault(subject->match,
+                         DEVICE_FAULT(subject, &rule_ray_flags_conflict, .vuid = vuids->conflicts[i],
+                                      .origin = ray->origin),
                          "the ray has the flags %s, which exclude each other",
                          flag_names(subject->match->arena, present));
     }
     VkPipelineCreateFlags2 pipeline = vuids->skips[0] ? subject->stage->pipeline_flags : 0;
     if (flags & SpvRayFlagsSkipTrianglesKHRMask &&
         pipeline & VK_PIPELINE_CREATE_RAY_TRACING_SKIP_AABBS_BIT_KHR)
-        report_fault(subject, FAULT(ray_skips_all_geometry, vuids->skips[0], ray->origin),
+        report_fault(subject->match,
+                     DEVICE_FAULT(subject, &rule_ray_skips_all_geometry, .vuid = vuids->skips[0],
+                                  .origin = ray->origin),
                      "the ray skips triangles, but the pipeline has "
                      "VK_PIPELINE_CREATE_RAY_TRACING_SKIP_AABBS_BIT_KHR");
     if (flags & SpvRayFlagsSkipAABBsKHRMask &&
         pipeline & VK_PIPELINE_CREATE_RAY_TRACING_SKIP_TRIANGLES_BIT_KHR)
-        report_fault(subject, FAULT(ray_skips_all_geometry, vuids->skips[1], ray->origin),
+        report_fault(subject->match,
+                     DEVICE_FAULT(subject, &rule_ray_skips_all_geometry, .vuid = vuids->skips[1],
+                                  .origin = ray->origin),
                      "the ray skips boxes, but the pipeline has "
                      "VK_PIPELINE_CREATE_RAY_TRACING_SKIP_TRIANGLES_BIT_KHR");
 }
@@ -109,11 +123,14 @@ static void check_flags(Subject *subject, const Operation *ray, const RayVuids *
 static void check_motion(Subject *subject, const Operation *ray, const RayVuids *vuids) {
     float time;
     if (read_float_argument(subject, ray, RAY_TIME, &time) && !(time >= 0 && time <= 1))
-        report_fault(subject, FAULT(ray_time_out_of_range, vuids->time, ray->origin),
-                     "the ray's time is %g, but must be from 0 to 1", time);
+        report_fault(
+            subject->match,
+            DEVICE_FAULT(subject, &rule_ray_time_out_of_range, .vuid = vuids->time, .origin = ray->origin),
+            "the ray's time is %g, but must be from 0 to 1", time);
     if (!(subject->stage->pipeline_flags & VK_PIPELINE_CREATE_RAY_TRACING_ALLOW_MOTION_BIT_NV))
         report_fault(
-            subject, FAULT(ray_motion_not_allowed, vuids->motion, ray->origin),
+            subject->match,
+            DEVICE_FAULT(subject, &rule_ray_motion_not_allowed, .vuid = vuids->motion, .origin = ray->origin),
             "the ray has motion, but the pipeline lacks VK_PIPELINE_CREATE_RAY_TRACING_ALLOW_MOTION_BIT_NV");
 }
 
@@ -128,11 +145,12 @@ void check_ray_operands(Subject *subject) {
     EACH_OPERATION(index, subject, OPERATION_RAY_INDEX) {
         if (!read_argument(subject, index, 0, &value)) continue;
         if (index->opcode != SpvOpReportIntersectionKHR)
-            require_at_most(subject, FAULT(record_index_limit, 0, index->origin),
+            require_at_most(subject, DEVICE_FAULT(subject, &rule_record_index_limit, .origin = index->origin),
                             "the hit object's record index", value,
                             PROPERTY(subject, maxShaderBindingTableRecordIndex));
         else if (value > HIGHEST_HIT_KIND)
-            report_fault(subject, FAULT(hit_kind_out_of_range, 0, index->origin),
+            report_fault(subject->match,
+                         DEVICE_FAULT(subject, &rule_hit_kind_out_of_range, .origin = index->origin),
                          "the reported hit kind is %u, but must be from 0 to %d", value, HIGHEST_HIT_KIND);
     }
 }

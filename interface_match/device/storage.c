@@ -52,10 +52,14 @@ void check_narrow_storage(Subject *subject, const Operation *storage) {
         if (is_half && subject->features->storageInputOutput16) return;
         const char *what = narrow_values(subject, storage, "the stage's interface");
         if (is_half)
-            require_feature(subject, FAULT(narrow_storage_not_enabled, 11162, storage->origin), what,
-                            FEATURE(subject, storageInputOutput16));
+            require_feature(subject,
+                            DEVICE_FAULT(subject, &rule_narrow_storage_not_enabled, .vuid = 11162,
+                                         .origin = storage->origin),
+                            what, FEATURE(subject, storageInputOutput16));
         else
-            report_fault(subject, FAULT(narrow_storage_not_enabled, 10980, storage->origin),
+            report_fault(subject->match,
+                         DEVICE_FAULT(subject, &rule_narrow_storage_not_enabled, .vuid = 10980,
+                                      .origin = storage->origin),
                          "%s is not possible in Vulkan", what);
         return;
     }
@@ -64,7 +68,9 @@ void check_narrow_storage(Subject *subject, const Operation *storage) {
     if (!access.place || access.features[0].value || access.features[is_half].value ||
         subject->features->shaderUntypedPointers)
         return;
-    require_feature(subject, FAULT(narrow_storage_not_enabled, access.vuids[is_half], storage->origin),
+    require_feature(subject,
+                    DEVICE_FAULT(subject, &rule_narrow_storage_not_enabled, .vuid = access.vuids[is_half],
+                                 .origin = storage->origin),
                     narrow_values(subject, storage, access.place), access.features[is_half]);
 }
 
@@ -77,8 +83,8 @@ void check_sized_copy(Subject *subject, const Operation *copy) {
         if (!access.place || access.features[0].value || access.features[is_even].value) continue;
         const char *what = arena_printf(subject->match->arena, "copying %u byte%s %s %s", size, plural(size),
                                         side == 1 ? "to" : "from", access.place);
-        require_feature(subject, FAULT(copy_size_not_supported, 0, copy->origin), what,
-                        access.features[is_even]);
+        require_feature(subject, DEVICE_FAULT(subject, &rule_copy_size_not_supported, .origin = copy->origin),
+                        what, access.features[is_even]);
         return;
     }
 }
@@ -101,24 +107,28 @@ void check_descriptor_member(Subject *subject, const Operation *member) {
     if (!read_argument(subject, member, 0, &offset)) return;
     EACH (const struct DescriptorKind, kind, kinds, COUNT_OF(kinds))
         if (kind->opcode == member->opcode && round_up(offset, kind->alignment.value) != offset)
-            report_fault(subject, FAULT(descriptor_member_misaligned, kind->vuid, member->origin),
+            report_fault(subject->match,
+                         DEVICE_FAULT(subject, &rule_descriptor_member_misaligned, .vuid = kind->vuid,
+                                      .origin = member->origin),
                          "a struct has %s at offset %u, but `%s` is %" PRIu64, kind->name, offset,
                          kind->alignment.name, kind->alignment.value);
 }
 
 // `format` takes the variable.
-#define REQUIRE_FOR_VARIABLE(subject, variable, rule, vuid, format, feature)                                 \
+#define REQUIRE_FOR_VARIABLE(subject, culprit, rule, number, format, feature)                                \
     if (!(subject)->features->feature)                                                                       \
-    require_feature(subject, FAULT(rule, vuid, (variable)->origin),                                          \
-                    arena_printf((subject)->match->arena, format, subject_variable(subject, variable)),      \
+    require_feature(subject, DEVICE_FAULT(subject, &rule_##rule, .vuid = number, .variable = culprit),       \
+                    arena_printf((subject)->match->arena, format, subject_variable(subject, culprit)),       \
                     FEATURE(subject, feature))
 
 static void check_input_attachment(Subject *subject, const ShaderVariable *variable) {
     if (variable->index != ABSENT) return;
     if (variable->type->opcode == SpvOpTypeArray)
-        report_fault(subject, FAULT(input_attachment_index_required, 9644, variable->origin),
-                     "%s is an array of input attachments, but has no input attachment index",
-                     subject_variable(subject, variable));
+        report_fault(
+            subject->match,
+            DEVICE_FAULT(subject, &rule_input_attachment_index_required, .vuid = 9644, .variable = variable),
+            "%s is an array of input attachments, but has no input attachment index",
+            subject_variable(subject, variable));
     else
         REQUIRE_FOR_VARIABLE(subject, variable, input_attachment_index_required, 9558,
                              "%s has no input attachment index, and that", dynamicRenderingLocalRead);
@@ -187,10 +197,13 @@ static void check_stage_stores(Subject *subject, uint32_t vuid, Trait feature) {
         const char *what =
             arena_printf(subject->match->arena, "%s is writable in the %s shader, and that",
                          subject_variable(subject, use->variable), stage_name(subject->stage->kind));
-        Finding *finding = require_feature(
-            subject, FAULT(stage_stores_not_enabled, vuid, use->variable->origin), what, feature);
-        if (!(use->access & (ACCESS_WRITTEN | ACCESS_ATOMIC)))
-            finding->help = "the shader only reads it, so declare it read-only";
+        const char *help = use->access & (ACCESS_WRITTEN | ACCESS_ATOMIC)
+                               ? NULL
+                               : "the shader only reads it, so declare it read-only";
+        require_feature(subject,
+                        DEVICE_FAULT(subject, &rule_stage_stores_not_enabled, .vuid = vuid,
+                                     .variable = use->variable, .help = help),
+                        what, feature);
     }
 }
 
@@ -210,7 +223,7 @@ static void check_output_resources(Subject *subject) {
                 *word_map_at(subject->match->arena, &bindings, pair_key(1, variable->qualifiers.location)))++;
     }
     require_at_most(
-        subject, FAULT(fragment_output_resource_limit, 0, subject->entry->origin),
+        subject, DEVICE_FAULT(subject, &rule_fragment_output_resource_limit),
         "the number of storage buffers, storage images and colour outputs that the fragment shader writes",
         count, LIMIT(subject, maxFragmentCombinedOutputResources));
 }
@@ -242,9 +255,11 @@ void check_wide_indices(Subject *subject) {
             break;
         default: break;
         }
-        report_fault(subject, FAULT(wide_index_not_enabled, vuid, operation->origin),
-                     "%s has 64 bits, but the shader is created without 64-bit indexing", what)
-            ->help =
-            "use a 32-bit type, the 64_BIT_INDEXING creation flag, or the mode Shader64BitIndexingEXT";
+        report_fault(subject->match,
+                     DEVICE_FAULT(subject, &rule_wide_index_not_enabled, .vuid = vuid,
+                                  .origin = operation->origin,
+                                  .help = "use a 32-bit type, the 64_BIT_INDEXING creation flag, or the mode "
+                                          "Shader64BitIndexingEXT"),
+                     "%s has 64 bits, but the shader is created without 64-bit indexing", what);
     }
 }

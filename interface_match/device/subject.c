@@ -35,40 +35,31 @@ uint32_t workgroup_invocations(const Subject *subject) {
     return product;
 }
 
-Finding *report_fault(const Subject *subject, Fault fault, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    Finding *finding = findings_vadd(subject->match->findings, fault.rule, format, arguments);
-    va_end(arguments);
-    if (fault.vuid) finding_cite(finding, fault.vuid);
-    finding->stages = subject->stage ? subject->stage->kind : 0;
-    return finding_locate(finding, fault.origin);
-}
-
-Finding *require_feature(const Subject *subject, Fault fault, const char *what, Trait feature) {
-    if (feature.value) return NULL;
-    return report_fault(subject, fault, "%s needs the feature `%s`, which is not enabled", what,
+bool require_feature(const Subject *subject, const Fault *fault, const char *what, Trait feature) {
+    if (feature.value) return true;
+    return report_fault(subject->match, fault, "%s needs the feature `%s`, which is not enabled", what,
                         feature.name);
 }
 
-Finding *require_property(const Subject *subject, Fault fault, const char *what, Trait property) {
-    if (property.value) return NULL;
-    return report_fault(subject, fault, "%s needs `%s`, which this device reports as false", what,
+bool require_property(const Subject *subject, const Fault *fault, const char *what, Trait property) {
+    if (property.value) return true;
+    return report_fault(subject->match, fault, "%s needs `%s`, which this device reports as false", what,
                         property.name);
 }
 
-Finding *require_stage(const Subject *subject, Fault fault, const char *what, Trait stages) {
-    if (stages.value & subject->stage->kind) return NULL;
-    return report_fault(subject, fault, "the %s shader uses %s, but `%s` has only: %s",
+bool require_stage(const Subject *subject, const Fault *fault, const char *what, Trait stages) {
+    if (stages.value & subject->stage->kind) return true;
+    return report_fault(subject->match, fault, "the %s shader uses %s, but `%s` has only: %s",
                         stage_name(subject->stage->kind), what, stages.name,
                         stage_names(subject->match->arena, stages.value));
 }
 
-Finding *require_at_most(const Subject *subject, Fault fault, const char *what, uint64_t value, Trait limit) {
+bool require_at_most(const Subject *subject, const Fault *fault, const char *what, uint64_t value,
+                     Trait limit) {
     // Sizes saturate, and so does the limit of a device that has none.
-    if (saturate(value) <= limit.value) return NULL;
-    return report_fault(subject, fault, "%s is %" PRIu64 ", but `%s` is %" PRIu64, what, value, limit.name,
-                        limit.value);
+    if (saturate(value) <= limit.value) return true;
+    return report_fault(subject->match, fault, "%s is %" PRIu64 ", but `%s` is %" PRIu64, what, value,
+                        limit.name, limit.value);
 }
 
 // A whole module is described with its default values.
@@ -91,10 +82,4 @@ const char *subject_type(Subject *subject, const ShaderType *type) {
 const char *on_variable(Subject *subject, const Operation *operation) {
     if (!operation->variable) return "";
     return arena_printf(subject->match->arena, " on %s", subject_variable(subject, operation->variable));
-}
-
-void cite_stage(const Subject *subject, Finding *finding) {
-    bool is_object = subject->match->route == ROUTE_SHADER_OBJECT;
-    if (finding)
-        finding_cite_for(finding, is_object ? "VkShaderCreateInfoEXT" : "VkPipelineShaderStageCreateInfo");
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interface_match/device/checks.h"
+#include "interface_match/fault.h"
 #include "shader_val/reflect/operations.h"
 
 typedef struct Subject {
@@ -41,16 +42,7 @@ static inline uint32_t fixed_argument(const Operation *operation, uint32_t index
     return operation->arguments[index].fixed;
 }
 
-// A rule, the number of the VUID to cite if the rule has several, and the place.
-typedef struct Fault {
-    const Rule *rule;
-    uint32_t vuid;
-    Origin origin;
-} Fault;
-
-#define FAULT(rule, vuid, origin) ((Fault){&rule_##rule, vuid, origin})
-
-Finding *report_fault(const Subject *subject, Fault fault, const char *format, ...) PRINTF_LIKE(3) COLD;
+#define DEVICE_FAULT(subject, ...) FAULT(__VA_ARGS__, .stage = (subject)->stage)
 
 // A feature, property or limit, with the name that the specification gives it.
 typedef struct Trait {
@@ -64,14 +56,12 @@ typedef struct Trait {
 #define AXES(KIND, subject, member)                                                                          \
     { KIND(subject, member[0]), KIND(subject, member[1]), KIND(subject, member[2]) }
 
-// Each reports if need be, and then returns the finding; otherwise NULL. `what` starts the message.
-Finding *require_feature(const Subject *subject, Fault fault, const char *what, Trait feature);
-Finding *require_property(const Subject *subject, Fault fault, const char *what, Trait property);
-Finding *require_stage(const Subject *subject, Fault fault, const char *what, Trait stages);
-Finding *require_at_most(const Subject *subject, Fault fault, const char *what, uint64_t value, Trait limit);
-
-// Cites the VUID of a pipeline stage or of a shader object, as the route has it. `finding` may be NULL.
-void cite_stage(const Subject *subject, Finding *finding);
+// Each reports if need be, and then returns false. `what` starts the message.
+bool require_feature(const Subject *subject, const Fault *fault, const char *what, Trait feature);
+bool require_property(const Subject *subject, const Fault *fault, const char *what, Trait property);
+bool require_stage(const Subject *subject, const Fault *fault, const char *what, Trait stages);
+bool require_at_most(const Subject *subject, const Fault *fault, const char *what, uint64_t value,
+                     Trait limit);
 
 // These format text, so call them only to report.
 const char *subject_variable(Subject *subject, const ShaderVariable *variable);

@@ -7,10 +7,12 @@
 static void check_stream(Subject *subject, const Operation *operation, uint32_t vuid, uint32_t stream) {
     uint32_t count = subject->properties->maxTransformFeedbackStreams;
     if (stream && stream >= count)
-        report_fault(subject, FAULT(vertex_stream_limit, vuid, operation->origin),
-                     "%s %s stream %u, but `maxTransformFeedbackStreams` is %u",
-                     operation->variable ? subject_variable(subject, operation->variable) : "the shader",
-                     operation->variable ? "is in" : "emits to", stream, count);
+        report_fault(
+            subject->match,
+            DEVICE_FAULT(subject, &rule_vertex_stream_limit, .vuid = vuid, .origin = operation->origin),
+            "%s %s stream %u, but `maxTransformFeedbackStreams` is %u",
+            operation->variable ? subject_variable(subject, operation->variable) : "the shader",
+            operation->variable ? "is in" : "emits to", stream, count);
 }
 
 void check_emitted_stream(Subject *subject, const Operation *emission) {
@@ -22,9 +24,11 @@ void check_output_capture(Subject *subject, const Operation *output) {
     check_stream(subject, output, 6312, fixed_argument(output, CAPTURE_STREAM));
     uint32_t stride = fixed_argument(output, CAPTURE_STRIDE);
     if (stride != ABSENT)
-        require_at_most(subject, FAULT(transform_feedback_limit, 6313, output->origin),
-                        "the stride of a captured vertex", stride,
-                        PROPERTY(subject, maxTransformFeedbackBufferDataStride));
+        require_at_most(
+            subject,
+            DEVICE_FAULT(subject, &rule_transform_feedback_limit, .vuid = 6313, .origin = output->origin),
+            "the stride of a captured vertex", stride,
+            PROPERTY(subject, maxTransformFeedbackBufferDataStride));
 }
 
 // In bytes from the start of the vertex; 0 if it is not captured.
@@ -59,7 +63,10 @@ static void check_captured_sizes(Subject *subject) {
         if (end > limit.value) {
             const char *what = arena_printf(arena, "the offset plus the size of the captured output %s",
                                             subject_variable(subject, output->variable));
-            require_at_most(subject, FAULT(transform_feedback_limit, 6308, output->origin), what, end, limit);
+            require_at_most(
+                subject,
+                DEVICE_FAULT(subject, &rule_transform_feedback_limit, .vuid = 6308, .origin = output->origin),
+                what, end, limit);
             return;
         }
         uint32_t *buffer_size =
@@ -69,9 +76,11 @@ static void check_captured_sizes(Subject *subject) {
             word_map_at(arena, &stream_sizes, pair_key(1, fixed_argument(output, CAPTURE_STREAM)));
         *stream_size = saturate((uint64_t)*stream_size + end - *buffer_size);
         *buffer_size = end;
-        if (require_at_most(subject, FAULT(transform_feedback_limit, 6309, output->origin),
-                            "the size of a vertex over the buffers of one stream", *stream_size,
-                            PROPERTY(subject, maxTransformFeedbackStreamDataSize)))
+        if (!require_at_most(
+                subject,
+                DEVICE_FAULT(subject, &rule_transform_feedback_limit, .vuid = 6309, .origin = output->origin),
+                "the size of a vertex over the buffers of one stream", *stream_size,
+                PROPERTY(subject, maxTransformFeedbackStreamDataSize)))
             return;
     }
 }
@@ -83,7 +92,8 @@ static void check_stream_primitives(Subject *subject) {
             continue;
         if (first == ABSENT) first = stream;
         if (stream == first) continue;
-        require_property(subject, FAULT(vertex_streams_need_points, 0, emission->origin),
+        require_property(subject,
+                         DEVICE_FAULT(subject, &rule_vertex_streams_need_points, .origin = emission->origin),
                          "emitting lines or triangles to several streams",
                          PROPERTY(subject, transformFeedbackStreamsLinesTriangles));
         return;

@@ -13,12 +13,13 @@ void check_vector_length(Subject *subject, const Operation *type) {
     uint32_t count;
     if (!read_argument(subject, type, 1, &count)) return;
     if (has_only_cooperative_vectors(subject))
-        require_at_most(subject, FAULT(vector_length_limit, 10094, type->origin),
-                        "the length of a cooperative vector", count,
-                        PROPERTY(subject, maxCooperativeVectorComponents));
+        require_at_most(
+            subject, DEVICE_FAULT(subject, &rule_vector_length_limit, .vuid = 10094, .origin = type->origin),
+            "the length of a cooperative vector", count, PROPERTY(subject, maxCooperativeVectorComponents));
     else if (subject->features->longVector)
-        require_at_most(subject, FAULT(vector_length_limit, 12296, type->origin), "the length of a vector",
-                        count, PROPERTY(subject, maxVectorComponents));
+        require_at_most(
+            subject, DEVICE_FAULT(subject, &rule_vector_length_limit, .vuid = 12296, .origin = type->origin),
+            "the length of a vector", count, PROPERTY(subject, maxVectorComponents));
 }
 
 static bool is_optimal_layout(uint32_t layout) {
@@ -47,8 +48,10 @@ void check_vector_offset(Subject *subject, const Operation *offset) {
     if (role == &roles[ROLE_STRIDE] &&
         (!read_argument(subject, offset, OFFSET_LAYOUT, &layout) || is_optimal_layout(layout)))
         return;
-    report_fault(subject, FAULT(vector_offset_misaligned, role->vuid, offset->origin),
-                 "the %s is %u, but must be a multiple of %u bytes", role->name, bytes, role->alignment);
+    report_fault(
+        subject->match,
+        DEVICE_FAULT(subject, &rule_vector_offset_misaligned, .vuid = role->vuid, .origin = offset->origin),
+        "the %s is %u, but must be a multiple of %u bytes", role->name, bytes, role->alignment);
 }
 
 // True if the device has it.
@@ -63,9 +66,10 @@ static bool check_component(Subject *subject, const Operation *type) {
         EACH (const VkComponentTypeKHR, candidate, listed, COUNT_OF(listed))
             if (same_component_bits(component, *candidate)) return true;
     }
-    report_fault(subject, FAULT(cooperative_vector_not_supported, 10095, type->origin),
-                 "the device lists no cooperative vector of %s",
-                 component_name(subject->match->arena, component));
+    report_fault(
+        subject->match,
+        DEVICE_FAULT(subject, &rule_cooperative_vector_not_supported, .vuid = 10095, .origin = type->origin),
+        "the device lists no cooperative vector of %s", component_name(subject->match->arena, component));
     return false;
 }
 
@@ -89,7 +93,9 @@ static void check_product(Subject *subject, const Operation *product) {
     bool has_bias = product->argument_count > PRODUCT_BIAS;
     uint32_t matrix = values[PRODUCT_MATRIX], layout = values[PRODUCT_LAYOUT];
     if (!is_listed_product(subject->match->device, values, has_bias))
-        report_fault(subject, FAULT(vector_product_not_supported, 10089, product->origin),
+        report_fault(subject->match,
+                     DEVICE_FAULT(subject, &rule_vector_product_not_supported, .vuid = 10089,
+                                  .origin = product->origin),
                      "the device lists no product of a %s%s matrix and a %s vector read as %s, with %s bias "
                      "and a %s result",
                      values[PRODUCT_TRANSPOSE] ? "transposed " : "", component_name(arena, matrix),
@@ -99,7 +105,9 @@ static void check_product(Subject *subject, const Operation *product) {
                      component_name(arena, values[PRODUCT_RESULT_TYPE]));
     if ((matrix == VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT || matrix == VK_COMPONENT_TYPE_FLOAT8_E5M2_EXT) &&
         !is_optimal_layout(layout))
-        report_fault(subject, FAULT(vector_product_not_supported, 10090, product->origin),
+        report_fault(subject->match,
+                     DEVICE_FAULT(subject, &rule_vector_product_not_supported, .vuid = 10090,
+                                  .origin = product->origin),
                      "a %s matrix needs an optimal layout, but has %s", component_name(arena, matrix),
                      name_of_VkCooperativeVectorMatrixLayoutNV(layout));
 }
@@ -107,19 +115,20 @@ static void check_product(Subject *subject, const Operation *product) {
 static void check_training(Subject *subject, const Operation *training) {
     Arena *arena = subject->match->arena;
     bool is_outer = training->opcode == SpvOpCooperativeVectorOuterProductAccumulateNV;
-    Fault fault = FAULT(vector_training_not_supported, 10092 + is_outer, training->origin);
+    const Fault *fault = DEVICE_FAULT(subject, &rule_vector_training_not_supported, .vuid = 10092 + is_outer,
+                                      .origin = training->origin);
     uint32_t storage_class = fixed_argument(training, TRAINING_STORAGE_CLASS);
     uint32_t component = fixed_argument(training, TRAINING_COMPONENT), sum = component, layout;
     if (storage_class != SpvStorageClassStorageBuffer &&
         storage_class != SpvStorageClassPhysicalStorageBuffer)
-        report_fault(subject, fault,
+        report_fault(subject->match, fault,
                      "a cooperative vector is accumulated into memory that is no storage buffer");
     else if (is_outer && component != VK_COMPONENT_TYPE_FLOAT16_KHR)
-        report_fault(subject, fault, "an outer product needs FLOAT16 vectors, but has %s",
+        report_fault(subject->match, fault, "an outer product needs FLOAT16 vectors, but has %s",
                      component_name(arena, component));
     else if (read_argument(subject, training, TRAINING_LAYOUT, &layout) &&
              layout != VK_COOPERATIVE_VECTOR_MATRIX_LAYOUT_TRAINING_OPTIMAL_NV)
-        report_fault(subject, fault, "an outer product needs the training layout, but has %s",
+        report_fault(subject->match, fault, "an outer product needs the training layout, but has %s",
                      name_of_VkCooperativeVectorMatrixLayoutNV(layout));
     else if (is_outer && !read_argument(subject, training, TRAINING_MATRIX, &sum))
         return;
@@ -130,7 +139,7 @@ static void check_training(Subject *subject, const Operation *training) {
         require_property(subject, fault, "accumulating FLOAT32",
                          PROPERTY(subject, cooperativeVectorTrainingFloat32Accumulation));
     else
-        report_fault(subject, fault,
+        report_fault(subject->match, fault,
                      "a cooperative vector is accumulated as %s, but only FLOAT16 and FLOAT32 can be",
                      component_name(arena, sum));
 }
@@ -144,8 +153,10 @@ void check_vector_configurations(Subject *subject) {
         if (!is_type && operation->kind != OPERATION_VECTOR_PRODUCT &&
             operation->kind != OPERATION_VECTOR_TRAINING)
             continue;
-        if (require_stage(subject, FAULT(cooperative_vector_not_supported, 10091, operation->origin),
-                          "cooperative vectors", PROPERTY(subject, cooperativeVectorSupportedStages)))
+        if (!require_stage(subject,
+                           DEVICE_FAULT(subject, &rule_cooperative_vector_not_supported, .vuid = 10091,
+                                        .origin = operation->origin),
+                           "cooperative vectors", PROPERTY(subject, cooperativeVectorSupportedStages)))
             return;
         if (is_type)
             has_all_types &= check_component(subject, operation);

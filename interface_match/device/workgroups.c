@@ -13,16 +13,20 @@ static void check_size(Subject *subject, const Trait *axes, Trait invocations, u
     uint32_t sizes[3];
     for (uint32_t axis = 0; axis < 3; axis++) {
         sizes[axis] = amount_of(subject->specialization, entry->workgroup_size[axis]);
-        require_at_most(subject, FAULT(workgroup_size_limit, first_vuid + axis, entry->origin), names[axis],
-                        sizes[axis], axes[axis]);
+        require_at_most(subject,
+                        DEVICE_FAULT(subject, &rule_workgroup_size_limit, .vuid = first_vuid + axis,
+                                     .origin = entry->origin),
+                        names[axis], sizes[axis], axes[axis]);
     }
     uint32_t product = workgroup_invocations(subject);
     if (product <= invocations.value) return;
     const char *what =
         arena_printf(subject->match->arena, "the number of invocations in a workgroup of %u x %u x %u",
                      sizes[0], sizes[1], sizes[2]);
-    require_at_most(subject, FAULT(workgroup_size_limit, first_vuid + 3, entry->origin), what, product,
-                    invocations);
+    require_at_most(
+        subject,
+        DEVICE_FAULT(subject, &rule_workgroup_size_limit, .vuid = first_vuid + 3, .origin = entry->origin),
+        what, product, invocations);
 }
 
 static bool takes_storage(const VariableUse *use, SpvStorageClass storage_class) {
@@ -60,10 +64,11 @@ static const char *list_shared_variables(Subject *subject) {
 // True if it is too large.
 static bool check_shared_memory(Subject *subject, uint32_t vuid, const char *what, uint64_t size,
                                 Trait limit) {
-    Finding *finding =
-        require_at_most(subject, FAULT(shared_memory_limit, vuid, subject->entry->origin), what, size, limit);
-    if (finding) finding->detail = list_shared_variables(subject);
-    return finding;
+    if (saturate(size) <= limit.value) return false;
+    return !require_at_most(subject,
+                            DEVICE_FAULT(subject, &rule_shared_memory_limit, .vuid = vuid,
+                                         .detail = list_shared_variables(subject)),
+                            what, size, limit);
 }
 
 static const char shared_bytes[] = "the size of shared memory in bytes";
@@ -89,12 +94,13 @@ static void check_task_workgroup(Subject *subject) {
     Origin origin = subject->entry->origin;
     bool is_reported =
         check_shared_memory(subject, 8759, shared_bytes, shared, PROPERTY(subject, maxTaskSharedMemorySize));
-    if (!require_at_most(subject, FAULT(task_payload_limit, 8758, origin),
-                         "the size of the task payload in bytes", payload,
-                         PROPERTY(subject, maxTaskPayloadSize)) &&
+    if (require_at_most(
+            subject, DEVICE_FAULT(subject, &rule_task_payload_limit, .vuid = 8758, .origin = origin),
+            "the size of the task payload in bytes", payload, PROPERTY(subject, maxTaskPayloadSize)) &&
         !is_reported)
-        require_at_most(subject, FAULT(task_payload_limit, 8760, origin), shared_and_payload_bytes,
-                        shared + payload, PROPERTY(subject, maxTaskPayloadAndSharedMemorySize));
+        require_at_most(
+            subject, DEVICE_FAULT(subject, &rule_task_payload_limit, .vuid = 8760, .origin = origin),
+            shared_and_payload_bytes, shared + payload, PROPERTY(subject, maxTaskPayloadAndSharedMemorySize));
 }
 
 static void check_mesh_workgroup(Subject *subject) {
@@ -102,7 +108,7 @@ static void check_mesh_workgroup(Subject *subject) {
                PROPERTY(subject, maxMeshWorkGroupInvocations), 7295);
     uint64_t shared = storage_size(subject, SpvStorageClassWorkgroup);
     if (!check_shared_memory(subject, 8754, shared_bytes, shared, PROPERTY(subject, maxMeshSharedMemorySize)))
-        require_at_most(subject, FAULT(task_payload_limit, 8755, subject->entry->origin),
+        require_at_most(subject, DEVICE_FAULT(subject, &rule_task_payload_limit, .vuid = 8755),
                         shared_and_payload_bytes,
                         shared + storage_size(subject, SpvStorageClassTaskPayloadWorkgroupEXT),
                         PROPERTY(subject, maxMeshPayloadAndSharedMemorySize));

@@ -39,10 +39,6 @@ static inline const Stage *last_geometric_stage(const GraphicsParts *parts) {
     return parts->geometry ? parts->geometry : parts->evaluation ? parts->evaluation : parts->vertex;
 }
 
-// These point a finding at a stage, and at its entry point or one of its variables.
-Finding *at_stage(Finding *finding, const Stage *stage);
-Finding *at_variable(Finding *finding, const Stage *stage, const VariableUse *use);
-
 // For use in a sentence, such as "`position`" or "`in.color`".
 const char *describe_slot(Arena *arena, const Stage *stage, const InterfaceSlot *slot);
 // For a table: the declarations of the slots at this location, or "-".

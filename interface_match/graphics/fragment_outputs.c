@@ -1,6 +1,7 @@
 // The fragment shader's outputs against the colour attachments and the blender.
 #include "base/render.h"
 #include "fragment_rules.h"
+#include "interface_match/fault.h"
 #include "interface_match/graphics/checks.h"
 #include "interface_match/linkage/skipped.h"
 #include "shader_val/specialize/spelling.h"
@@ -63,8 +64,7 @@ static const char *spell_mask(Arena *arena, VkColorComponentFlags mask) {
     return text.length ? text_string(&text) : "none";
 }
 
-static COLD Finding *explain(Finding *finding, const OutputInterface *interface, uint32_t faulty,
-                             const InterfaceSlot *slot) {
+static COLD const char *attachment_table(const OutputInterface *interface, uint32_t faulty) {
     Arena *arena = interface->match->arena;
     Table table = {.arena = arena, .columns = 6};
     table_add_row(&table, "attachment", "format", "write mask", "location", "fragment output", "");
@@ -79,9 +79,12 @@ static COLD Finding *explain(Finding *finding, const OutputInterface *interface,
                       spell_location(arena, interface->stage, interface->slots, location),
                       color == faulty ? "<- here" : "");
     }
-    finding->detail = table_render(&table);
-    return slot ? at_variable(finding, interface->stage, slot->use) : at_stage(finding, interface->stage);
+    return table_render(&table);
 }
+
+#define OUTPUT_FAULT(interface, color, slot, ...)                                                            \
+    FAULT(__VA_ARGS__, .stage = (interface)->stage, .variable = (slot) ? (slot)->use->variable : NULL,       \
+          .detail = attachment_table(interface, color))
 
 static bool keeps_destination(VkBlendFactor source, VkBlendFactor destination, VkBlendOp operation) {
     return source == VK_BLEND_FACTOR_ZERO && destination == VK_BLEND_FACTOR_ONE &&
@@ -124,18 +127,21 @@ static COLD void report_unwritten(const OutputInterface *interface, uint32_t col
                                   const InterfaceSlot *declared) {
     const Match *match = interface->match;
     uint32_t location = location_of(interface, color);
-    Finding *finding =
-        declared ? findings_add(match->findings, &rule_fragment_output_never_stored,
-                                "fragment output %s at location %u is never stored, so colour attachment %u "
-                                "receives undefined values",
-                                describe_slot(match->arena, interface->stage, declared), location, color)
-                 : findings_add(match->findings, &rule_fragment_output_undeclared,
-                                "the fragment shader has no output at location %u, so colour attachment %u "
-                                "receives undefined values",
-                                location, color);
-    explain(finding, interface, color, declared)->help = arena_printf(
+    const char *help = arena_printf(
         match->arena, "write the output, or set pColorBlendState->pAttachments[%u].colorWriteMask to 0",
         color);
+    if (declared)
+        report_fault(
+            match, OUTPUT_FAULT(interface, color, declared, &rule_fragment_output_never_stored, .help = help),
+            "fragment output %s at location %u is never stored, so colour attachment %u "
+            "receives undefined values",
+            describe_slot(match->arena, interface->stage, declared), location, color);
+    else
+        report_fault(match,
+                     OUTPUT_FAULT(interface, color, declared, &rule_fragment_output_undeclared, .help = help),
+                     "the fragment shader has no output at location %u, so colour attachment %u "
+                     "receives undefined values",
+                     location, color);
 }
 
 static void check_attachment(const OutputInterface *interface, uint32_t color) {
@@ -151,34 +157,31 @@ static void check_attachment(const OutputInterface *interface, uint32_t color) {
         return;
     }
 
-    Finding *finding = NULL;
     NumericType type = numeric_type_of(source.stored->type);
     if (type != format->numeric)
-        finding = findings_add(
-            match->findings, &rule_fragment_output_type,
+        report_fault(
+            match, OUTPUT_FAULT(interface, color, source.stored, &rule_fragment_output_type),
             "fragment output %s at location %u is %s, but colour attachment %u has format %s, which is %s",
             describe_slot(match->arena, interface->stage, source.stored), location, numeric_type_name(type),
             color, name_of_VkFormat(format->format), numeric_type_name(format->numeric));
     else if (demand.needs_second_source && !source_at(interface, location, true).stored)
-        finding = findings_add(
-            match->findings, &rule_blend_second_source_missing,
+        report_fault(
+            match, OUTPUT_FAULT(interface, color, source.stored, &rule_blend_second_source_missing),
             "colour attachment %u blends with a SRC1 factor, but the fragment shader stores no output "
             "with index 1 at location %u",
             color, location);
     else if (use_skips(source.stored->use, source.stored->member))
-        report_skipped_output(match, interface->stage, source.stored->use,
+        report_skipped_output(match, interface->stage, NULL, source.stored->use,
                               arena_printf(match->arena, "fragment output %s at location %u",
                                            describe_slot(match->arena, interface->stage, source.stored),
                                            location),
                               arena_printf(match->arena, "colour attachment %u is written with it", color));
     else if (demand.mask & ~source.stored_mask &&
              findings_wants(match->findings, &rule_fragment_output_too_narrow))
-        finding =
-            findings_add(match->findings, &rule_fragment_output_too_narrow,
-                         "fragment output %s at location %u gives no value for %s of colour attachment %u",
-                         describe_slot(match->arena, interface->stage, source.stored), location,
-                         spell_mask(match->arena, demand.mask & ~source.stored_mask), color);
-    if (finding) explain(finding, interface, color, source.stored);
+        report_fault(match, OUTPUT_FAULT(interface, color, source.stored, &rule_fragment_output_too_narrow),
+                     "fragment output %s at location %u gives no value for %s of colour attachment %u",
+                     describe_slot(match->arena, interface->stage, source.stored), location,
+                     spell_mask(match->arena, demand.mask & ~source.stored_mask), color);
 }
 
 static void check_dual_source_limit(const OutputInterface *interface, uint32_t blend_count) {
@@ -192,13 +195,12 @@ static void check_dual_source_limit(const OutputInterface *interface, uint32_t b
     uint32_t limit = match->device->limits.maxFragmentDualSrcAttachments;
     ARRAY_EACH (const InterfaceSlot, slot, interface->slots) {
         if (slot->location < limit || !is_stored(slot)) continue;
-        at_variable(
-            findings_add(
-                match->findings, &rule_blend_second_source_limit,
-                "fragment output %s is at location %u, but the pipeline blends with a SRC1 factor and "
-                "maxFragmentDualSrcAttachments is %u",
-                describe_slot(match->arena, interface->stage, slot), slot->location, limit),
-            interface->stage, slot->use);
+        report_fault(match,
+                     FAULT(&rule_blend_second_source_limit, .stage = interface->stage,
+                           .variable = slot->use->variable),
+                     "fragment output %s is at location %u, but the pipeline blends with a SRC1 factor and "
+                     "maxFragmentDualSrcAttachments is %u",
+                     describe_slot(match->arena, interface->stage, slot), slot->location, limit);
         return;
     }
 }
@@ -207,16 +209,14 @@ static void check_alpha_to_coverage(const OutputInterface *interface) {
     Source source = source_at(interface, 0, false);
     if (source.declared_mask & VK_COLOR_COMPONENT_A_BIT) return;
     const Match *match = interface->match;
-    Finding *finding = findings_add(
-        match->findings, &rule_alpha_to_coverage_without_alpha, "alphaToCoverageEnable is VK_TRUE, but %s",
-        source.declared
-            ? arena_printf(match->arena, "fragment output %s at location 0 has no alpha component",
-                           describe_slot(match->arena, interface->stage, source.declared))
-            : "the fragment shader has no output at location 0");
-    if (source.declared)
-        at_variable(finding, interface->stage, source.declared->use);
-    else
-        at_stage(finding, interface->stage);
+    report_fault(match,
+                 FAULT(&rule_alpha_to_coverage_without_alpha, .stage = interface->stage,
+                       .variable = source.declared ? source.declared->use->variable : NULL),
+                 "alphaToCoverageEnable is VK_TRUE, but %s",
+                 source.declared
+                     ? arena_printf(match->arena, "fragment output %s at location 0 has no alpha component",
+                                    describe_slot(match->arena, interface->stage, source.declared))
+                     : "the fragment shader has no output at location 0");
 }
 
 static bool is_consumed(const OutputInterface *interface, uint32_t location) {
@@ -233,12 +233,11 @@ static void note_unread_outputs(const OutputInterface *interface) {
     const Match *match = interface->match;
     ARRAY_EACH (const InterfaceSlot, slot, interface->slots)
         if (is_stored(slot) && !is_consumed(interface, slot->location))
-            at_variable(
-                findings_add(
-                    match->findings, &rule_fragment_output_unread,
-                    "fragment output %s is stored, but no colour attachment is written from location %u",
-                    describe_slot(match->arena, interface->stage, slot), slot->location),
-                interface->stage, slot->use);
+            report_fault(match,
+                         FAULT(&rule_fragment_output_unread, .stage = interface->stage,
+                               .variable = slot->use->variable),
+                         "fragment output %s is stored, but no colour attachment is written from location %u",
+                         describe_slot(match->arena, interface->stage, slot), slot->location);
 }
 
 void check_fragment_outputs(const Match *match, const GraphicsParts *parts) {

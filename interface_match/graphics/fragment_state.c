@@ -1,5 +1,6 @@
 // What the fragment shader asks for, against depth, stencil, multisample and subpass state.
 #include "fragment_rules.h"
+#include "interface_match/fault.h"
 #include "interface_match/graphics/checks.h"
 #include "shader_val/reflect/operations.h"
 
@@ -29,24 +30,18 @@ static void check_early_tests(const Match *match, const Stage *stage, const Frag
     if (state->depth_stencil_flags &
         (VK_PIPELINE_DEPTH_STENCIL_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_DEPTH_ACCESS_BIT_EXT |
          VK_PIPELINE_DEPTH_STENCIL_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_STENCIL_ACCESS_BIT_EXT))
-        at_stage(findings_add(
-                     match->findings, &rule_early_tests_with_ordered_access,
+        report_fault(match, FAULT(&rule_early_tests_with_ordered_access, .stage = stage),
                      "the fragment shader has EarlyFragmentTests, but pDepthStencilState->flags (0x%x) asks "
                      "for rasterization-order access",
-                     state->depth_stencil_flags),
-                 stage);
+                     state->depth_stencil_flags);
     if (state->writes_depth && reads_tile_depth(match, stage))
-        finding_cite(at_stage(findings_add(match->findings, &rule_early_tests_read_written_aspect,
-                                           "the fragment shader reads the depth attachment after "
-                                           "EarlyFragmentTests, but depthWriteEnable is VK_TRUE"),
-                              stage),
-                     8711);
+        report_fault(match, FAULT(&rule_early_tests_read_written_aspect, .stage = stage, .vuid = 8711),
+                     "the fragment shader reads the depth attachment after "
+                     "EarlyFragmentTests, but depthWriteEnable is VK_TRUE");
     if (state->writes_stencil && reads_tile_stencil(match, stage))
-        finding_cite(at_stage(findings_add(match->findings, &rule_early_tests_read_written_aspect,
-                                           "the fragment shader reads the stencil attachment after "
-                                           "EarlyFragmentTests, but a stencil writeMask is not 0"),
-                              stage),
-                     8712);
+        report_fault(match, FAULT(&rule_early_tests_read_written_aspect, .stage = stage, .vuid = 8712),
+                     "the fragment shader reads the stencil attachment after "
+                     "EarlyFragmentTests, but a stencil writeMask is not 0");
 }
 
 static void check_render_pass_capabilities(const Match *match, const Stage *stage, const Subpass *subpass) {
@@ -54,17 +49,16 @@ static void check_render_pass_capabilities(const Match *match, const Stage *stag
     if (declares_capability(reflection, SpvCapabilityTileImageColorReadAccessEXT) ||
         declares_capability(reflection, SpvCapabilityTileImageDepthReadAccessEXT) ||
         declares_capability(reflection, SpvCapabilityTileImageStencilReadAccessEXT))
-        at_stage(findings_add(match->findings, &rule_tile_image_in_render_pass,
-                              "the fragment shader has a tile image capability, but the pipeline is for a "
-                              "render pass object"),
-                 stage)
-            ->help = "use dynamic rendering, or read an input attachment";
+        report_fault(match,
+                     FAULT(&rule_tile_image_in_render_pass, .stage = stage,
+                           .help = "use dynamic rendering, or read an input attachment"),
+                     "the fragment shader has a tile image capability, but the pipeline is for a "
+                     "render pass object");
     if (subpass->flags & VK_SUBPASS_DESCRIPTION_FRAGMENT_REGION_BIT_EXT &&
         declares_capability(reflection, SpvCapabilitySampleRateShading))
-        at_stage(findings_add(match->findings, &rule_fragment_region_with_sample_shading,
-                              "the fragment shader has the SampleRateShading capability, but its subpass has "
-                              "VK_SUBPASS_DESCRIPTION_FRAGMENT_REGION_BIT_EXT"),
-                 stage);
+        report_fault(match, FAULT(&rule_fragment_region_with_sample_shading, .stage = stage),
+                     "the fragment shader has the SampleRateShading capability, but its subpass has "
+                     "VK_SUBPASS_DESCRIPTION_FRAGMENT_REGION_BIT_EXT");
 }
 
 void check_fragment_state(const Match *match, const GraphicsParts *parts) {
@@ -75,8 +69,7 @@ void check_fragment_state(const Match *match, const GraphicsParts *parts) {
     const Subpass *subpass = parts->fragment_shader->subpass;
     if (subpass && !subpass->is_dynamic_rendering) check_render_pass_capabilities(match, stage, subpass);
     if (state->has_sample_shading && state->min_sample_shading < 1 && reads_tile_image(match, stage))
-        at_stage(findings_add(match->findings, &rule_tile_image_partial_sample_shading,
-                              "the fragment shader reads a tile image, but minSampleShading is %g and not 1",
-                              state->min_sample_shading),
-                 stage);
+        report_fault(match, FAULT(&rule_tile_image_partial_sample_shading, .stage = stage),
+                     "the fragment shader reads a tile image, but minSampleShading is %g and not 1",
+                     state->min_sample_shading);
 }

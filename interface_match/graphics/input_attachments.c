@@ -2,6 +2,7 @@
 #include "base/render.h"
 #include "base/word_map.h"
 #include "fragment_rules.h"
+#include "interface_match/fault.h"
 #include "interface_match/graphics/checks.h"
 #include "shader_val/specialize/spelling.h"
 
@@ -49,35 +50,45 @@ static const char *list_inputs(Arena *arena, const Subpass *subpass) {
     return table_render(&table);
 }
 
-static COLD Finding *report_missing(const InputSources *sources, const VariableUse *use, uint32_t element) {
+#define INPUT_FAULT(sources, use, ...)                                                                       \
+    FAULT(__VA_ARGS__, .stage = (sources)->stage, .variable = (use)->variable)
+
+static COLD bool report_missing(const InputSources *sources, const VariableUse *use, uint32_t element) {
     const Match *match = sources->match;
     const Subpass *subpass = sources->subpass;
     const char *input = describe_input(sources, use, element);
     uint32_t index = saturate((uint64_t)use->variable->index + element);
     if (sources->indices && sources->indices->is_given)
-        return findings_add(
-            match->findings, &rule_input_attachment_unmapped,
+        return report_fault(
+            match, INPUT_FAULT(sources, use, &rule_input_attachment_unmapped),
             "%s reads input attachment %u, to which VkRenderingInputAttachmentIndexInfo maps nothing", input,
             index);
     if (sources->indices) {
-        Finding *finding =
-            findings_add(match->findings, &rule_input_attachment_missing,
-                         "%s reads input attachment %u, but the pipeline has %u colour attachment%s", input,
-                         index, subpass->color_count, plural(subpass->color_count));
-        finding->help =
-            "without VkRenderingInputAttachmentIndexInfo, the index is that of a colour attachment";
-        return finding_cite(finding, 9652);
+        return report_fault(
+            match,
+            INPUT_FAULT(
+                sources, use, &rule_input_attachment_missing,
+                .help =
+                    "without VkRenderingInputAttachmentIndexInfo, the index is that of a colour attachment",
+                .vuid = 9652),
+            "%s reads input attachment %u, but the pipeline has %u colour attachment%s", input, index,
+            subpass->color_count, plural(subpass->color_count));
     }
     bool is_past_end = index >= subpass->input_count;
-    Finding *finding = findings_add(
-        match->findings, &rule_input_attachment_missing, "%s reads input attachment %u, %s", input, index,
+    return report_fault(
+        match,
+        INPUT_FAULT(
+            sources, use, &rule_input_attachment_missing,
+            .detail = subpass->input_count ? list_inputs(match->arena, subpass) : NULL,
+            .help =
+                is_past_end
+                    ? "the index counts the subpass's pInputAttachments, not the render pass's attachments"
+                    : NULL,
+            .vuid = 6038),
+        "%s reads input attachment %u, %s", input, index,
         is_past_end ? arena_printf(match->arena, "but the subpass has %u input attachment%s",
                                    subpass->input_count, plural(subpass->input_count))
                     : "which is VK_ATTACHMENT_UNUSED in the subpass");
-    if (subpass->input_count) finding->detail = list_inputs(match->arena, subpass);
-    if (is_past_end)
-        finding->help = "the index counts the subpass's pInputAttachments, not the render pass's attachments";
-    return finding_cite(finding, 6038);
 }
 
 static bool can_read_as(const FormatFacts *format, NumericType type) {
@@ -85,24 +96,24 @@ static bool can_read_as(const FormatFacts *format, NumericType type) {
     return type == NUMERIC_FLOAT ? format->has_depth : type == NUMERIC_UNSIGNED && format->has_stencil;
 }
 
-// NULL if the element suits its attachment.
-static Finding *check_element(const InputSources *sources, const VariableUse *use, uint32_t element) {
+// True if the element suits its attachment.
+static bool check_element(const InputSources *sources, const VariableUse *use, uint32_t element) {
     const Attachment *attachment = attachment_at(sources, (uint64_t)use->variable->index + element);
     if (!attachment) return report_missing(sources, use, element);
     const Match *match = sources->match;
     const ShaderType *image = without_arrays(use->variable->type);
     uint32_t index = use->variable->index + element;
     if (attachment->samples && image->image.multisampled != (attachment->samples != VK_SAMPLE_COUNT_1_BIT))
-        return finding_cite(findings_add(match->findings, &rule_input_attachment_samples,
-                                         "%s is %smultisampled, but input attachment %u has %u sample%s",
-                                         describe_input(sources, use, element),
-                                         image->image.multisampled ? "" : "not ", index, attachment->samples,
-                                         plural(attachment->samples)),
-                            image->image.multisampled ? 8726 : 8725);
+        return report_fault(match,
+                            INPUT_FAULT(sources, use, &rule_input_attachment_samples,
+                                        .vuid = image->image.multisampled ? 8726 : 8725),
+                            "%s is %smultisampled, but input attachment %u has %u sample%s",
+                            describe_input(sources, use, element), image->image.multisampled ? "" : "not ",
+                            index, attachment->samples, plural(attachment->samples));
     const FormatFacts *format = format_facts(attachment->format);
-    if (!format || !image->element || can_read_as(format, numeric_type_of(image->element))) return NULL;
-    return findings_add(
-        match->findings, &rule_input_attachment_type,
+    if (!format || !image->element || can_read_as(format, numeric_type_of(image->element))) return true;
+    return report_fault(
+        match, INPUT_FAULT(sources, use, &rule_input_attachment_type),
         "%s reads %s values, but input attachment %u has format %s", describe_input(sources, use, element),
         numeric_type_name(numeric_type_of(image->element)), index, name_of_VkFormat(attachment->format));
 }
@@ -110,22 +121,22 @@ static Finding *check_element(const InputSources *sources, const VariableUse *us
 // Bits of VariableUse.elements_used below this one each stand for one element.
 enum { EXACT_ELEMENTS = 63 };
 
-static Finding *check_input(const InputSources *sources, const VariableUse *use) {
+static bool check_input(const InputSources *sources, const VariableUse *use) {
     const ShaderType *type = use->variable->type;
     if (!is_array_type(type)) return check_element(sources, use, 0);
     if (use->elements_used != UINT64_MAX) {
-        Finding *finding = NULL;
-        for (uint32_t element = 0; element < EXACT_ELEMENTS && !finding; element++)
-            if (use->elements_used & part_bit(element)) finding = check_element(sources, use, element);
-        return finding;
+
+        for (uint32_t element = 0; element < EXACT_ELEMENTS; element++)
+            if (use->elements_used & part_bit(element) && !check_element(sources, use, element)) return false;
+        return true;
     }
     // Which elements are read is not known, so the only sure fault is that none has an attachment.
     uint32_t length = descriptor_count(&sources->stage->specialization, use->variable);
     if (!length || length > EXACT_ELEMENTS || !amount_is_known(&sources->stage->specialization, type->count))
-        return NULL;
+        return true;
     for (uint32_t element = 0; element < length; element++)
         if (attachment_at(sources, (uint64_t)use->variable->index + element))
-            return length == 1 ? check_element(sources, use, 0) : NULL;
+            return length > 1 || check_element(sources, use, 0);
     return report_missing(sources, use, 0);
 }
 
@@ -137,7 +148,7 @@ static bool is_subpass_input(const VariableUse *use) {
 }
 
 // `readers` maps an attachment's aspect to one more than the index of the use that reads it.
-static Finding *check_sole_reader(const InputSources *sources, const VariableUse *use, WordMap *readers) {
+static bool check_sole_reader(const InputSources *sources, const VariableUse *use, WordMap *readers) {
     const Stage *stage = sources->stage;
     Arena *arena = sources->match->arena;
     const ShaderType *texel = without_arrays(use->variable->type)->element;
@@ -150,14 +161,14 @@ static Finding *check_sole_reader(const InputSources *sources, const VariableUse
         uint32_t *reader =
             word_map_at(arena, readers, pair_key(1 + is_stencil, use->variable->index + element));
         if (*reader)
-            return findings_add(
-                sources->match->findings, &rule_input_attachment_shared,
+            return report_fault(
+                sources->match, INPUT_FAULT(sources, use, &rule_input_attachment_shared),
                 "%s and %s both stand for input attachment %u",
                 describe_variable(arena, &stage->specialization, stage->entry->uses[*reader - 1].variable),
                 describe_input(sources, use, element), use->variable->index + element);
         *reader = (uint32_t)(use - stage->entry->uses) + 1;
     }
-    return NULL;
+    return true;
 }
 
 static void check_inputs(const InputSources *sources) {
@@ -166,9 +177,7 @@ static void check_inputs(const InputSources *sources) {
     EACH (const VariableUse, use, entry->uses, entry->use_count) {
         if (use->variable->index == ABSENT || !(use->access & ACCESS_READ) || !is_subpass_input(use))
             continue;
-        Finding *finding = check_input(sources, use);
-        if (!finding) finding = check_sole_reader(sources, use, &readers);
-        if (finding) at_variable(finding, sources->stage, use);
+        if (check_input(sources, use)) check_sole_reader(sources, use, &readers);
     }
 }
 
@@ -186,17 +195,14 @@ void check_subpass_inputs(const Match *match, const GraphicsParts *parts) {
     const VariableUse *input = NULL;
     EACH (const VariableUse, use, stage->entry->uses, stage->entry->use_count)
         if (!input && is_subpass_input(use)) input = use;
-    Finding *finding = findings_add(
-        match->findings, &rule_input_attachment_not_enabled,
+    report_fault(
+        match,
+        FAULT(&rule_input_attachment_not_enabled, .stage = stage, .variable = input ? input->variable : NULL),
         "the fragment shader has %s, but the pipeline uses dynamic rendering without the "
         "dynamicRenderingLocalRead feature",
         input ? arena_printf(match->arena, "the subpass input %s",
                              describe_variable(match->arena, &stage->specialization, input->variable))
               : "the InputAttachment capability");
-    if (input)
-        at_variable(finding, stage, input);
-    else
-        at_stage(finding, stage);
 }
 
 void check_local_reads(const Match *match, const GraphicsParts *parts) {

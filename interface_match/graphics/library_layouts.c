@@ -1,5 +1,6 @@
 // The layouts of linked libraries against each other, and against the layout that links them.
 #include "graphics_layouts_rules.h"
+#include "interface_match/fault.h"
 #include "interface_match/graphics/checks.h"
 
 // One of the two pipelines that hold the shaders.
@@ -105,11 +106,8 @@ static const char *range_difference(const Sides *sides, bool must_reach_both) {
 }
 
 // Each rule has one VUID for a pipeline against its library, and one for two libraries.
-static void report(const Sides *sides, const Rule *rule, uint32_t own_vuid, uint32_t libraries_vuid,
-                   const char *message) {
-    bool is_own = sides->first.is_own || sides->second.is_own;
-    finding_cite(findings_add(sides->match->findings, rule, "%s", message),
-                 is_own ? own_vuid : libraries_vuid);
+static uint32_t vuid_for(const Sides *sides, uint32_t own_vuid, uint32_t libraries_vuid) {
+    return sides->first.is_own || sides->second.is_own ? own_vuid : libraries_vuid;
 }
 
 static void check_null_set(const Sides *sides, uint32_t set, const Side *lacking, const Side *giving) {
@@ -117,11 +115,12 @@ static void check_null_set(const Sides *sides, uint32_t set, const Side *lacking
     Arena *arena = sides->match->arena;
     const LayoutBinding *binding = binding_for(giving->layout->sets[set], lacking->stages);
     if (binding)
-        report(sides, &rule_library_set_left_out, lacking->is_own ? 6756 : 6757, 6758,
-               arena_printf(arena,
-                            "set %u is VK_NULL_HANDLE in %s, but in %s its binding %u is for the %s stage",
-                            set, lacking->name, giving->name, binding->binding,
-                            stage_names(arena, binding->stages & lacking->stages)));
+        report_fault(
+            sides->match,
+            FAULT(&rule_library_set_left_out, .vuid = vuid_for(sides, lacking->is_own ? 6756 : 6757, 6758)),
+            "set %u is VK_NULL_HANDLE in %s, but in %s its binding %u is for the %s stage", set,
+            lacking->name, giving->name, binding->binding,
+            stage_names(arena, binding->stages & lacking->stages));
 }
 
 static void check_independent_set(const Sides *sides, uint32_t set) {
@@ -129,9 +128,9 @@ static void check_independent_set(const Sides *sides, uint32_t set) {
     const SetLayout *a = set_at(first->layout, set), *b = set_at(second->layout, set);
     if (!a && !b) {
         if (set < MIN(first->layout->set_count, second->layout->set_count))
-            report(sides, &rule_library_set_never_given, 6679, 6681,
-                   arena_printf(sides->match->arena, "set %u is VK_NULL_HANDLE in both %s and %s", set,
-                                first->name, second->name));
+            report_fault(sides->match,
+                         FAULT(&rule_library_set_never_given, .vuid = vuid_for(sides, 6679, 6681)),
+                         "set %u is VK_NULL_HANDLE in both %s and %s", set, first->name, second->name);
     } else if (!a || !b) {
         check_null_set(sides, set, a ? second : first, a ? first : second);
     } else if (!is_empty(a) && !is_empty(b)) {
@@ -139,8 +138,10 @@ static void check_independent_set(const Sides *sides, uint32_t set) {
         const char *difference = set_difference(sides, set);
         if (!difference) return;
         bool is_shared = binding_for(a, first->stages) && binding_for(b, second->stages);
-        report(sides, &rule_library_sets_differ, is_shared ? 6618 : 6616, is_shared ? 6619 : 6617,
-               difference);
+        report_fault(sides->match,
+                     FAULT(&rule_library_sets_differ,
+                           .vuid = vuid_for(sides, is_shared ? 6618 : 6616, is_shared ? 6619 : 6617)),
+                     "%s", difference);
     }
 }
 
@@ -171,18 +172,25 @@ static void compare_shader_layouts(const Sides *sides) {
                          "the layout of %s has VK_PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT, but that "
                          "of %s does not",
                          with->name, without->name);
-        report(sides, &rule_library_independent_sets_differ, 6614, 6615, message);
+        report_fault(sides->match,
+                     FAULT(&rule_library_independent_sets_differ, .vuid = vuid_for(sides, 6614, 6615)), "%s",
+                     message);
         return;
     }
     const char *ranges = range_difference(sides, is_independent), *difference = NULL;
-    if (ranges) report(sides, &rule_library_push_ranges_differ, 6620, 6621, ranges);
+    if (ranges)
+        report_fault(sides->match,
+                     FAULT(&rule_library_push_ranges_differ, .vuid = vuid_for(sides, 6620, 6621)), "%s",
+                     ranges);
     for (uint32_t set = 0; set < MAX(a->set_count, b->set_count) && !difference; set++) {
         if (is_independent)
             check_independent_set(sides, set);
         else
             difference = set_difference(sides, set);
     }
-    if (difference) report(sides, &rule_library_layouts_differ, 6612, 6613, difference);
+    if (difference)
+        report_fault(sides->match, FAULT(&rule_library_layouts_differ, .vuid = vuid_for(sides, 6612, 6613)),
+                     "%s", difference);
 }
 
 void check_library_layouts(const Match *match, const GraphicsPipeline *pipeline) {
@@ -217,11 +225,9 @@ static void check_heap_flags(const Match *match, const GraphicsPipeline *pipelin
     bool is_heap = uses_heaps(pipeline);
     EACH (const GraphicsPipeline *const, library, pipeline->libraries, pipeline->library_count) {
         if (uses_heaps(*library) == is_heap) continue;
-        finding_cite(findings_add(match->findings, &rule_library_heap_flags_differ,
-                                  "%s has VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT, but %s does not",
-                                  is_heap ? "this pipeline" : "a library",
-                                  is_heap ? "a library" : "this pipeline"),
-                     is_heap ? 11273 : 11274);
+        report_fault(match, FAULT(&rule_library_heap_flags_differ, .vuid = is_heap ? 11273 : 11274),
+                     "%s has VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT, but %s does not",
+                     is_heap ? "this pipeline" : "a library", is_heap ? "a library" : "this pipeline");
         return;
     }
 }
@@ -240,10 +246,12 @@ void check_linked_layout(const Match *match, const GraphicsPipeline *pipeline, b
         Sides sides = {match, {"this pipeline", pipeline->layout}, *library};
         const char *difference = incompatibility(&sides, is_optimized);
         if (!difference) continue;
-        finding_cite(findings_add(match->findings, &rule_linked_layout_incompatible, "%s", difference),
-                     !has_independent_sets(library->layout) ? 7827
-                     : is_optimized                         ? 6729
-                                                            : 6730);
+        report_fault(match,
+                     FAULT(&rule_linked_layout_incompatible, .vuid = !has_independent_sets(library->layout)
+                                                                         ? 7827
+                                                                     : is_optimized ? 6729
+                                                                                    : 6730),
+                     "%s", difference);
         return;
     }
 }

@@ -1,18 +1,18 @@
 // The layout of a pipeline or library that has shaders of its own.
 #include "graphics_layouts_rules.h"
+#include "interface_match/fault.h"
 #include "interface_match/graphics/checks.h"
 #include "interface_match/layout/checks.h"
 
 static void check_layout_given(const Match *match, const GraphicsPipeline *pipeline) {
     if (pipeline->has_layout) return;
     bool is_complete = !(pipeline->flags & VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR) && !pipeline->library_count;
-    finding_cite(
-        findings_add(
-            match->findings, &rule_graphics_layout_missing,
-            "layout is VK_NULL_HANDLE, but the pipeline has shader state and does not use descriptor heaps"),
-        !pipeline->names_its_subsets ? 6602
-        : is_complete                ? 7826
-                                     : 6642);
+    report_fault(
+        match,
+        FAULT(&rule_graphics_layout_missing, .vuid = !pipeline->names_its_subsets ? 6602
+                                                     : is_complete                ? 7826
+                                                                                  : 6642),
+        "layout is VK_NULL_HANDLE, but the pipeline has shader state and does not use descriptor heaps");
 }
 
 static void check_null_sets(const Match *match, const GraphicsPipeline *pipeline) {
@@ -21,11 +21,9 @@ static void check_null_sets(const Match *match, const GraphicsPipeline *pipeline
     if (!discards && !(pipeline->subsets & SUBSET_FRAGMENT_SHADER)) return;
     for (uint32_t set = 0; set < pipeline->layout->set_count; set++) {
         if (pipeline->layout->sets[set]) continue;
-        finding_cite(
-            findings_add(match->findings, &rule_library_set_never_given,
-                         "set %u of the layout is VK_NULL_HANDLE, but no other library can provide it: %s",
-                         set, discards ? "rasterization is discarded" : "this one has both shader subsets"),
-            discards ? 6683 : 6682);
+        report_fault(match, FAULT(&rule_library_set_never_given, .vuid = discards ? 6683 : 6682),
+                     "set %u of the layout is VK_NULL_HANDLE, but no other library can provide it: %s", set,
+                     discards ? "rasterization is discarded" : "this one has both shader subsets");
         return;
     }
 }
@@ -33,7 +31,7 @@ static void check_null_sets(const Match *match, const GraphicsPipeline *pipeline
 void check_own_layout(const Match *match, const GraphicsPipeline *pipeline) {
     if (pipeline->flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT) {
         if (pipeline->has_layout)
-            findings_add(match->findings, &rule_graphics_layout_with_heap,
+            report_fault(match, FAULT(&rule_graphics_layout_with_heap),
                          "the pipeline has VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT, but its layout is "
                          "not VK_NULL_HANDLE");
         return;

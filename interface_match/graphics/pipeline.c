@@ -67,18 +67,9 @@ static uint32_t copy_stages(const GraphicsParts *parts, VkShaderStageFlags kinds
 }
 
 // What lies wholly on one side of the rasterizer was reported with the library of that side.
-static void drop_repeats(Findings *findings, uint32_t first, VkShaderStageFlags own_stages) {
-    uint32_t kept = first;
-    for (uint32_t i = first; i < findings->list.count; i++) {
-        Finding *finding = findings->list.items[i];
-        bool spans =
-            finding->stages & VK_SHADER_STAGE_FRAGMENT_BIT && finding->stages & PRE_RASTERIZATION_STAGES;
-        if (spans || finding->stages & own_stages)
-            findings->list.items[kept++] = finding;
-        else
-            findings->error_count -= finding->severity == SEVERITY_ERROR;
-    }
-    findings->list.count = kept;
+static bool is_repeat(const void *own_stages, const Finding *finding) {
+    bool spans = finding->stages & VK_SHADER_STAGE_FRAGMENT_BIT && finding->stages & PRE_RASTERIZATION_STAGES;
+    return !spans && !(finding->stages & *(const VkShaderStageFlags *)own_stages);
 }
 
 static void check_stages_together(const Match *match, const GraphicsPipeline *pipeline) {
@@ -95,7 +86,7 @@ static void check_stages_together(const Match *match, const GraphicsPipeline *pi
     check_across_stages(match, stages, count);
     if (pipeline->parts.pre_rasterization != pipeline->parts.fragment_shader)
         check_library_interpolation(match, stages, count);
-    if (kinds != own_stages) drop_repeats(match->findings, first, own_stages);
+    if (kinds != own_stages) findings_remove_if(match->findings, first, is_repeat, &own_stages);
 }
 
 static void check_shaders(const Match *match, const GraphicsPipeline *pipeline) {

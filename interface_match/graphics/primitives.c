@@ -1,5 +1,6 @@
 // The kind of primitive, from the topology through the tessellator and the geometry shader.
 #include "graphics_stages_rules.h"
+#include "interface_match/fault.h"
 #include "interface_match/graphics/checks.h"
 
 typedef enum Primitive {
@@ -66,30 +67,25 @@ static bool is_point_mode(const GraphicsParts *parts) {
            stage_mode(parts->evaluation, SpvExecutionModePointMode);
 }
 
-static Finding *at_tessellation(Finding *finding, const GraphicsParts *parts, uint32_t vuid) {
-    finding->stages = TESSELLATION_STAGES;
-    return at_stage(finding_cite(finding, vuid), parts->evaluation);
-}
-
 static void check_patch_size(const Match *match, const GraphicsParts *parts) {
     const Stage *control = parts->control, *evaluation = parts->evaluation;
     const ExecutionMode *first = stage_mode(control, SpvExecutionModeOutputVertices);
     const ExecutionMode *second = stage_mode(evaluation, SpvExecutionModeOutputVertices);
     if (!first && !second)
-        at_tessellation(
-            findings_add(match->findings, &rule_tessellation_mode_missing,
-                         "neither tessellation stage gives the size of the output patch (OutputVertices)"),
-            parts, 734);
+        report_fault(match,
+                     FAULT(&rule_tessellation_mode_missing, .vuid = 734, .stage = parts->evaluation,
+                           .stages = TESSELLATION_STAGES),
+                     "neither tessellation stage gives the size of the output patch (OutputVertices)");
     if (!first || !second) return;
     uint32_t control_size = amount_of(&control->specialization, first->operands[0]);
     uint32_t evaluation_size = amount_of(&evaluation->specialization, second->operands[0]);
     if (control_size != evaluation_size)
-        at_tessellation(
-            findings_add(match->findings, &rule_tessellation_modes_differ,
-                         "the output patch size is %u in the tessellation control stage, and %u in "
-                         "the evaluation stage",
-                         control_size, evaluation_size),
-            parts, 735);
+        report_fault(match,
+                     FAULT(&rule_tessellation_modes_differ, .vuid = 735, .stage = parts->evaluation,
+                           .stages = TESSELLATION_STAGES),
+                     "the output patch size is %u in the tessellation control stage, and %u in "
+                     "the evaluation stage",
+                     control_size, evaluation_size);
 }
 
 static void check_pattern(const Match *match, const GraphicsParts *parts) {
@@ -109,12 +105,11 @@ static void check_pattern(const Match *match, const GraphicsParts *parts) {
         EACH (const struct Pattern, second, patterns, COUNT_OF(patterns))
             if (second != first && second->is_spacing == first->is_spacing &&
                 stage_mode(parts->evaluation, second->mode))
-                at_tessellation(
-                    findings_add(
-                        match->findings, &rule_tessellation_pattern_differs,
-                        "the tessellation control stage asks for %s, and the evaluation stage for %s",
-                        first->name, second->name),
-                    parts, 0);
+                report_fault(match,
+                             FAULT(&rule_tessellation_pattern_differs, .stage = parts->evaluation,
+                                   .stages = TESSELLATION_STAGES),
+                             "the tessellation control stage asks for %s, and the evaluation stage for %s",
+                             first->name, second->name);
     }
 }
 
@@ -125,37 +120,38 @@ void check_tessellation(const Match *match, const GraphicsParts *parts) {
     const struct Subdivision *first = subdivision_of(parts->control),
                              *second = subdivision_of(parts->evaluation);
     if (!first && !second) {
-        at_tessellation(
-            findings_add(match->findings, &rule_tessellation_mode_missing,
-                         "neither tessellation stage says whether to make triangles, quads or isolines"),
-            parts, 732);
+        report_fault(match,
+                     FAULT(&rule_tessellation_mode_missing, .vuid = 732, .stage = parts->evaluation,
+                           .stages = TESSELLATION_STAGES),
+                     "neither tessellation stage says whether to make triangles, quads or isolines");
         return;
     }
     if (first && second && first != second) {
-        at_tessellation(
-            findings_add(match->findings, &rule_tessellation_modes_differ,
-                         "the tessellation control stage asks for %s, and the evaluation stage for %s",
-                         first->name, second->name),
-            parts, 733);
+        report_fault(match,
+                     FAULT(&rule_tessellation_modes_differ, .vuid = 733, .stage = parts->evaluation,
+                           .stages = TESSELLATION_STAGES),
+                     "the tessellation control stage asks for %s, and the evaluation stage for %s",
+                     first->name, second->name);
         return;
     }
     Primitive made = is_point_mode(parts) ? POINTS : (first ? first : second)->primitive;
     Primitive taken = geometry_input(parts->geometry);
     if (taken == UNKNOWN_PRIMITIVE || taken == made) return;
-    Finding *finding = findings_add(match->findings, &rule_geometry_input_mismatch,
-                                    "the geometry shader takes %s, but tessellation produces %s",
-                                    primitives[taken].name, primitives[made].name);
-    at_stage(finding_cite(finding, 739), parts->geometry)->stages |= parts->evaluation->kind;
+    report_fault(match,
+                 FAULT(&rule_geometry_input_mismatch, .vuid = 739, .stage = parts->geometry,
+                       .stages = parts->evaluation->kind),
+                 "the geometry shader takes %s, but tessellation produces %s", primitives[taken].name,
+                 primitives[made].name);
 }
 
 static void check_point_size_written(const Match *match, const Stage *stage, const char *reason,
                                      uint32_t vuid) {
     if (match->device->features.maintenance5 || stage_output(stage, SpvBuiltInPointSize).is_written) return;
-    Finding *finding =
-        findings_add(match->findings, &rule_point_size_unwritten,
-                     "the %s shader never writes PointSize, though %s", stage_name(stage->kind), reason);
-    at_stage(finding_cite(finding, vuid), stage)->help =
-        "write PointSize (gl_PointSize in GLSL), or enable maintenance5 for a default of 1.0";
+    report_fault(
+        match,
+        FAULT(&rule_point_size_unwritten, .vuid = vuid, .stage = stage,
+              .help = "write PointSize (gl_PointSize in GLSL), or enable maintenance5 for a default of 1.0"),
+        "the %s shader never writes PointSize, though %s", stage_name(stage->kind), reason);
 }
 
 // A mesh shader that never writes a primitive's indices makes no points.
@@ -177,11 +173,12 @@ void check_generated_point_size(const Match *match, const GraphicsParts *parts) 
     }
     BuiltinUse size = stage_output(stage, SpvBuiltInPointSize);
     if (!size.is_written) return;
-    Finding *finding = findings_add(match->findings, &rule_point_size_not_enabled,
-                                    "the %s shader writes PointSize, but the "
-                                    "shaderTessellationAndGeometryPointSize feature is not enabled",
-                                    stage_name(stage->kind));
-    at_variable(finding_cite(finding, parts->geometry ? 7726 : 7724), stage, size.use);
+    report_fault(match,
+                 FAULT(&rule_point_size_not_enabled, .vuid = parts->geometry ? 7726 : 7724, .stage = stage,
+                       .variable = size.use->variable),
+                 "the %s shader writes PointSize, but the "
+                 "shaderTessellationAndGeometryPointSize feature is not enabled",
+                 stage_name(stage->kind));
 }
 
 static void check_geometry_topology(const Match *match, const GraphicsParts *parts,
@@ -191,10 +188,9 @@ static void check_geometry_topology(const Match *match, const GraphicsParts *par
     if (state->has_dynamic_topology &&
         primitives[taken].without_adjacency == primitives[made].without_adjacency)
         return;
-    Finding *finding = findings_add(match->findings, &rule_geometry_input_mismatch,
-                                    "the geometry shader takes %s, but the topology is %s",
-                                    primitives[taken].name, name_of_VkPrimitiveTopology(state->topology));
-    at_stage(finding_cite(finding, 738), parts->geometry);
+    report_fault(match, FAULT(&rule_geometry_input_mismatch, .vuid = 738, .stage = parts->geometry),
+                 "the geometry shader takes %s, but the topology is %s", primitives[taken].name,
+                 name_of_VkPrimitiveTopology(state->topology));
 }
 
 void check_topology(const Match *match, const GraphicsParts *parts) {
@@ -203,16 +199,15 @@ void check_topology(const Match *match, const GraphicsParts *parts) {
     Primitive primitive = topologies[state->topology];
     if (parts->evaluation) {
         if (primitive == PATCHES) return;
-        Finding *finding = findings_add(match->findings, &rule_patch_topology_mismatch,
-                                        "the pipeline has tessellation stages, but its topology is %s",
-                                        name_of_VkPrimitiveTopology(state->topology));
-        finding_cite(finding, 8888)->help = "use VK_PRIMITIVE_TOPOLOGY_PATCH_LIST";
-        finding->stages = TESSELLATION_STAGES;
+        report_fault(match,
+                     FAULT(&rule_patch_topology_mismatch, .vuid = 8888, .stages = TESSELLATION_STAGES,
+                           .help = "use VK_PRIMITIVE_TOPOLOGY_PATCH_LIST"),
+                     "the pipeline has tessellation stages, but its topology is %s",
+                     name_of_VkPrimitiveTopology(state->topology));
     } else if (primitive == PATCHES) {
-        finding_cite(findings_add(match->findings, &rule_patch_topology_mismatch,
-                                  "the topology is %s, but the pipeline has no tessellation stages",
-                                  name_of_VkPrimitiveTopology(state->topology)),
-                     8889);
+        report_fault(match, FAULT(&rule_patch_topology_mismatch, .vuid = 8889),
+                     "the topology is %s, but the pipeline has no tessellation stages",
+                     name_of_VkPrimitiveTopology(state->topology));
     } else if (parts->geometry) {
         check_geometry_topology(match, parts, state);
     } else if (primitive == POINTS && has_code(parts->vertex)) {

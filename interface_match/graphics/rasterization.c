@@ -1,4 +1,5 @@
 // Built-ins that steer the rasterizer: views, layers, shading rates and primitive ids.
+#include "interface_match/fault.h"
 #include "interface_match/graphics/checks.h"
 #include "rasterization_rules.h"
 
@@ -18,12 +19,12 @@ static void check_layer(const Match *match, const Subpass *subpass, const Stage 
     BuiltinUse layer = find_builtin(stage->entry, direction, SpvBuiltInLayer);
     // Compilers declare whole blocks of built-ins, so a member counts only if it is used.
     if (!layer.use || (layer.member != ABSENT && !layer.is_read && !layer.is_written)) return;
-    Finding *finding =
-        findings_add(match->findings, &rule_multiview_with_layer,
-                     "the %s shader has the Layer built-in, but multiview is on (view mask 0x%x)",
-                     stage_name(stage->kind), subpass->view_mask);
-    at_variable(finding_cite(finding, subpass->is_dynamic_rendering ? 6059 : 6050), stage, layer.use)->help =
-        "each view goes to its own layer; read ViewIndex to tell them apart";
+    report_fault(match,
+                 FAULT(&rule_multiview_with_layer, .vuid = subpass->is_dynamic_rendering ? 6059 : 6050,
+                       .stage = stage, .variable = layer.use->variable,
+                       .help = "each view goes to its own layer; read ViewIndex to tell them apart"),
+                 "the %s shader has the Layer built-in, but multiview is on (view mask 0x%x)",
+                 stage_name(stage->kind), subpass->view_mask);
 }
 
 static void check_per_view_array(const Match *match, const Subpass *subpass, const Stage *stage,
@@ -33,11 +34,11 @@ static void check_per_view_array(const Match *match, const Subpass *subpass, con
     if (!amount_is_known(&stage->specialization, array.type->count)) return;
     uint32_t length = amount_of(&stage->specialization, array.type->count);
     if (length > highest_view(subpass)) return;
-    Finding *finding = findings_add(
-        match->findings, &rule_per_view_array_too_short,
-        "%s has %u element%s in the %s shader, but view mask 0x%x includes view %u", name, length,
-        plural(length), stage_name(stage->kind), subpass->view_mask, highest_view(subpass));
-    at_variable(finding_cite_for(finding, name), stage, array.use);
+    report_fault(match,
+                 FAULT(&rule_per_view_array_too_short, .vuid_of = name, .stage = stage,
+                       .variable = array.use->variable),
+                 "%s has %u element%s in the %s shader, but view mask 0x%x includes view %u", name, length,
+                 plural(length), stage_name(stage->kind), subpass->view_mask, highest_view(subpass));
 }
 
 static void check_multiview_features(const Match *match, const GraphicsParts *parts, const Subpass *subpass) {
@@ -62,20 +63,21 @@ static void check_multiview_features(const Match *match, const GraphicsParts *pa
     };
     EACH (const struct Need, need, needs, COUNT_OF(needs)) {
         if (!need->stage || need->is_enabled) continue;
-        Finding *finding = findings_add(
-            match->findings, &rule_multiview_stage_not_enabled,
-            "a %s shader runs with multiview (view mask 0x%x), but the %s feature is not enabled",
-            stage_name(need->stage->kind), subpass->view_mask, need->feature);
-        at_stage(finding_cite(finding, need->vuids[subpass->is_dynamic_rendering]), need->stage);
+        report_fault(match,
+                     FAULT(&rule_multiview_stage_not_enabled,
+                           .vuid = need->vuids[subpass->is_dynamic_rendering], .stage = need->stage),
+                     "a %s shader runs with multiview (view mask 0x%x), but the %s feature is not enabled",
+                     stage_name(need->stage->kind), subpass->view_mask, need->feature);
     }
 
     if (!has_code(parts->mesh) || parts->mesh->entry->model != SpvExecutionModelMeshEXT) return;
     uint32_t limit = device->properties.maxMeshMultiviewViewCount;
     if (!device->features.multiviewMeshShader || highest_view(subpass) < limit) return;
-    Finding *finding = findings_add(match->findings, &rule_multiview_mesh_view_limit,
-                                    "view mask 0x%x includes view %u, but maxMeshMultiviewViewCount is %u",
-                                    subpass->view_mask, highest_view(subpass), limit);
-    at_stage(finding_cite(finding, subpass->is_dynamic_rendering ? 12326 : 12325), parts->mesh);
+    report_fault(match,
+                 FAULT(&rule_multiview_mesh_view_limit, .vuid = subpass->is_dynamic_rendering ? 12326 : 12325,
+                       .stage = parts->mesh),
+                 "view mask 0x%x includes view %u, but maxMeshMultiviewViewCount is %u", subpass->view_mask,
+                 highest_view(subpass), limit);
 }
 
 void check_multiview(const Match *match, const GraphicsParts *parts) {
@@ -98,11 +100,12 @@ void check_fragment_layer(const Match *match, const GraphicsParts *parts) {
 
 static void report_shading_rate(const Match *match, const Stage *stage, BuiltinUse rate, const char *conflict,
                                 uint32_t vuid) {
-    Finding *finding = findings_add(match->findings, &rule_shading_rate_with_viewports,
-                                    "the %s shader writes PrimitiveShadingRateKHR %s, but the device lacks "
-                                    "primitiveFragmentShadingRateWithMultipleViewports",
-                                    stage_name(stage->kind), conflict);
-    at_variable(finding_cite(finding, vuid), stage, rate.use);
+    report_fault(match,
+                 FAULT(&rule_shading_rate_with_viewports, .vuid = vuid, .stage = stage,
+                       .variable = rate.use->variable),
+                 "the %s shader writes PrimitiveShadingRateKHR %s, but the device lacks "
+                 "primitiveFragmentShadingRateWithMultipleViewports",
+                 stage_name(stage->kind), conflict);
 }
 
 void check_primitive_shading_rate(const Match *match, const GraphicsParts *parts) {
@@ -129,11 +132,11 @@ void check_viewport_choice(const Match *match, const GraphicsParts *parts) {
         if (!mask.is_written) continue;
         EACH (const Stage *, indexing, stages, COUNT_OF(stages)) {
             if (!stage_output(*indexing, SpvBuiltInViewportIndex).is_written) continue;
-            Finding *finding =
-                findings_add(match->findings, &rule_viewport_index_and_mask_across_stages,
-                             "the %s shader writes ViewportMaskNV, and the %s shader ViewportIndex",
-                             stage_name((*masking)->kind), stage_name((*indexing)->kind));
-            at_variable(finding, *masking, mask.use)->stages |= (*indexing)->kind;
+            report_fault(match,
+                         FAULT(&rule_viewport_index_and_mask_across_stages, .stage = *masking,
+                               .variable = mask.use->variable, .stages = (*indexing)->kind),
+                         "the %s shader writes ViewportMaskNV, and the %s shader ViewportIndex",
+                         stage_name((*masking)->kind), stage_name((*indexing)->kind));
             return;
         }
     }
@@ -146,12 +149,13 @@ void check_primitive_id(const Match *match, const GraphicsParts *parts) {
     if (!input.is_read || stage_output(producer, SpvBuiltInPrimitiveId).is_written) return;
     // A pass-through geometry shader forwards it without a store.
     if (declares_capability(producer->reflection, SpvCapabilityGeometryShaderPassthroughNV)) return;
-    Finding *finding = findings_add(
-        match->findings, &rule_primitive_id_unwritten,
-        "the fragment shader reads PrimitiveId (gl_PrimitiveID), which the %s shader never writes",
-        stage_name(producer->kind));
-    at_variable(finding_cite(finding, parts->mesh ? 6264 : 740), parts->fragment, input.use)->stages |=
-        producer->kind;
-    finding->help = parts->mesh ? "in GLSL, write gl_MeshPrimitivesEXT[i].gl_PrimitiveID for each primitive"
-                                : "in GLSL, write gl_PrimitiveID = gl_PrimitiveIDIn before each EmitVertex()";
+    const char *help = parts->mesh
+                           ? "in GLSL, write gl_MeshPrimitivesEXT[i].gl_PrimitiveID for each primitive"
+                           : "in GLSL, write gl_PrimitiveID = gl_PrimitiveIDIn before each EmitVertex()";
+    report_fault(match,
+                 FAULT(&rule_primitive_id_unwritten, .vuid = parts->mesh ? 6264 : 740,
+                       .stage = parts->fragment, .variable = input.use->variable, .other_stage = producer,
+                       .help = help),
+                 "the fragment shader reads PrimitiveId (gl_PrimitiveID), which the %s shader never writes",
+                 stage_name(producer->kind));
 }

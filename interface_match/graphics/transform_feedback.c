@@ -1,4 +1,5 @@
 // Which stage captures its outputs, and which vertex stream is rasterized.
+#include "interface_match/fault.h"
 #include "interface_match/graphics/checks.h"
 #include "rasterization_rules.h"
 #include "shader_val/reflect/operations.h"
@@ -16,22 +17,21 @@ static void check_capturing_stages(const Match *match, const GraphicsParts *part
     if (!first) return;
 
     if (parts->pre_rasterization->flags & VK_PIPELINE_CREATE_2_INDIRECT_BINDABLE_BIT_EXT)
-        at_stage(findings_add(match->findings, &rule_transform_feedback_indirect_bindable,
-                              "the %s shader uses transform feedback, but the pipeline has "
-                              "VK_PIPELINE_CREATE_2_INDIRECT_BINDABLE_BIT_EXT",
-                              stage_name(first->kind)),
-                 first);
+        report_fault(match, FAULT(&rule_transform_feedback_indirect_bindable, .stage = first),
+                     "the %s shader uses transform feedback, but the pipeline has "
+                     "VK_PIPELINE_CREATE_2_INDIRECT_BINDABLE_BIT_EXT",
+                     stage_name(first->kind));
     if (first == last && !parts->mesh) return;
     const char *names = stage_names(match->arena, capturing);
-    Finding *finding =
-        parts->mesh
-            ? findings_add(match->findings, &rule_transform_feedback_stage,
-                           "transform feedback (Xfb) is set in a mesh pipeline, in: %s", names)
-            : findings_add(match->findings, &rule_transform_feedback_stage,
-                           "transform feedback (Xfb) is set in: %s; only the last stage, %s, may have it",
-                           names, stage_name(last->kind));
     uint32_t vuid = parts->mesh ? 2322 : capturing != first->kind && capturing & last->kind ? 2317 : 2318;
-    at_stage(finding_cite(finding, vuid), first)->stages |= capturing;
+    const Fault *fault =
+        FAULT(&rule_transform_feedback_stage, .vuid = vuid, .stage = first, .stages = capturing);
+    if (parts->mesh)
+        report_fault(match, fault, "transform feedback (Xfb) is set in a mesh pipeline, in: %s", names);
+    else
+        report_fault(match, fault,
+                     "transform feedback (Xfb) is set in: %s; only the last stage, %s, may have it", names,
+                     stage_name(last->kind));
 }
 
 static void check_rasterized_stream(const Match *match, const Stage *geometry, uint32_t rasterized) {
@@ -47,11 +47,11 @@ static void check_rasterized_stream(const Match *match, const Stage *geometry, u
         if (!output.is_written) continue;
         uint32_t stream = output_stream(geometry->entry, output.use->variable, output.member);
         if (stream == rasterized) continue;
-        Finding *finding =
-            findings_add(match->findings, &rule_rasterized_stream_mismatch,
-                         "the geometry shader writes %s to stream %u, but stream %u is rasterized", row->name,
-                         stream, rasterized);
-        at_variable(finding_cite(finding, rasterized ? 2319 : 2320), geometry, output.use);
+        report_fault(match,
+                     FAULT(&rule_rasterized_stream_mismatch, .vuid = rasterized ? 2319 : 2320,
+                           .stage = geometry, .variable = output.use->variable),
+                     "the geometry shader writes %s to stream %u, but stream %u is rasterized", row->name,
+                     stream, rasterized);
         return;
     }
 }
@@ -62,11 +62,9 @@ void check_streams(const Match *match, const GraphicsParts *parts) {
     if (!has_code(geometry)) return;
     if (!match->device->features.geometryStreams &&
         declares_capability(geometry->reflection, SpvCapabilityGeometryStreams))
-        at_stage(
-            findings_add(match->findings, &rule_geometry_streams_not_enabled,
-                         "the geometry shader has the GeometryStreams capability, but the geometryStreams "
-                         "feature is not enabled"),
-            geometry);
+        report_fault(match, FAULT(&rule_geometry_streams_not_enabled, .stage = geometry),
+                     "the geometry shader has the GeometryStreams capability, but the geometryStreams "
+                     "feature is not enabled");
     const PreRasterizationState *state = &parts->pre_rasterization->pre_rasterization;
     if (!state->discards && state->stream != ABSENT) check_rasterized_stream(match, geometry, state->stream);
 }

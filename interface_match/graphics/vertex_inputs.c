@@ -1,5 +1,6 @@
 // The vertex shader's inputs against the attributes that feed them.
 #include "base/render.h"
+#include "interface_match/fault.h"
 #include "interface_match/graphics/checks.h"
 #include "shader_val/specialize/spelling.h"
 #include "vertex_input_rules.h"
@@ -30,7 +31,7 @@ static const Attribute *attribute_for(const VertexInputState *state, uint32_t lo
     return previous && takes_two_locations(previous) ? previous : NULL;
 }
 
-static COLD Finding *explain(Finding *finding, const VertexInterface *interface, const InterfaceSlot *slot) {
+static COLD const char *attribute_table(const VertexInterface *interface, const InterfaceSlot *slot) {
     Arena *arena = interface->match->arena;
     Table table = {.arena = arena, .columns = 4};
     table_add_row(&table, "location", "attribute", "vertex input", "");
@@ -43,9 +44,12 @@ static COLD Finding *explain(Finding *finding, const VertexInterface *interface,
                           attribute ? name_of_VkFormat(attribute->format) : "-", input,
                           location == slot->location ? "<- here" : "");
     }
-    finding->detail = table_render(&table);
-    return at_variable(finding, interface->stage, slot->use);
+    return table_render(&table);
 }
+
+#define INPUT_FAULT(interface, slot, ...)                                                                    \
+    FAULT(__VA_ARGS__, .stage = (interface)->stage, .variable = (slot)->use->variable,                       \
+          .detail = attribute_table(interface, slot))
 
 static bool feeds_an_input(const VertexInterface *interface, const Attribute *attribute, bool must_be_read) {
     uint32_t span = takes_two_locations(attribute) ? 2 : 1;
@@ -77,15 +81,15 @@ static uint32_t component_count(const ShaderType *type) {
     return type->opcode == SpvOpTypeVector ? type->count.fixed : 1;
 }
 
-// NULL if the attribute suits the slot.
-static Finding *find_mismatch(const VertexInterface *interface, const InterfaceSlot *slot,
-                              const Attribute *attribute) {
+// True if the attribute suits the slot.
+static bool check_attribute(const VertexInterface *interface, const InterfaceSlot *slot,
+                            const Attribute *attribute) {
     const Match *match = interface->match;
     const FormatFacts *format = format_facts(attribute->format);
     NumericType type = numeric_type_of(slot->type);
-    if (!format) return NULL;
+    if (!format) return true;
     if (type != format->numeric)
-        return findings_add(match->findings, &rule_vertex_attribute_type,
+        return report_fault(match, INPUT_FAULT(interface, slot, &rule_vertex_attribute_type),
                             "vertex input %s at location %u is %s, but its attribute's format %s is %s",
                             describe_slot(match->arena, interface->stage, slot), slot->location,
                             numeric_type_name(type), name_of_VkFormat(attribute->format),
@@ -93,19 +97,17 @@ static Finding *find_mismatch(const VertexInterface *interface, const InterfaceS
 
     bool is_wide = slot->type->width == 64;
     if (is_wide != (format->widest_bits == 64))
-        return finding_cite(
-            findings_add(
-                match->findings, &rule_vertex_attribute_width,
-                "vertex input %s at location %u is %u-bit, but its attribute's format %s is %s64-bit",
-                describe_slot(match->arena, interface->stage, slot), slot->location, slot->type->width,
-                name_of_VkFormat(attribute->format), is_wide ? "not " : ""),
-            is_wide ? 8930 : 8929);
+        return report_fault(
+            match, INPUT_FAULT(interface, slot, &rule_vertex_attribute_width, .vuid = is_wide ? 8930 : 8929),
+            "vertex input %s at location %u is %u-bit, but its attribute's format %s is %s64-bit",
+            describe_slot(match->arena, interface->stage, slot), slot->location, slot->type->width,
+            name_of_VkFormat(attribute->format), is_wide ? "not " : "");
 
     uint32_t needed =
         2 * (slot->location - attribute->location) + slot->component / 2 + component_count(slot->type);
-    if (!is_wide || needed <= format->component_count) return NULL;
-    return findings_add(
-        match->findings, &rule_vertex_attribute_too_narrow,
+    if (!is_wide || needed <= format->component_count) return true;
+    return report_fault(
+        match, INPUT_FAULT(interface, slot, &rule_vertex_attribute_too_narrow),
         "64-bit vertex input %s at location %u needs %u components, but its attribute's format %s has %u",
         describe_slot(match->arena, interface->stage, slot), slot->location, needed,
         name_of_VkFormat(attribute->format), format->component_count);
@@ -115,25 +117,22 @@ static Finding *find_mismatch(const VertexInterface *interface, const InterfaceS
 static bool check_slot(const VertexInterface *interface, const InterfaceSlot *slot) {
     const Match *match = interface->match;
     const Attribute *attribute = attribute_for(interface->state, slot->location);
-    Finding *finding = attribute ? find_mismatch(interface, slot, attribute) : NULL;
-    if (!attribute && !match->device->features.vertexAttributeRobustness &&
-        !match->device->features.maintenance9) {
-        finding = findings_add(match->findings, &rule_vertex_attribute_missing,
-                               "vertex input %s has no attribute at location %u",
-                               describe_slot(match->arena, interface->stage, slot), slot->location);
-        finding->help = help_for_missing(interface, slot);
-    }
-    if (finding) explain(finding, interface, slot);
-    return !finding;
+    if (attribute) return check_attribute(interface, slot, attribute);
+    if (match->device->features.vertexAttributeRobustness || match->device->features.maintenance9)
+        return true;
+    return report_fault(match,
+                        INPUT_FAULT(interface, slot, &rule_vertex_attribute_missing,
+                                    .help = help_for_missing(interface, slot)),
+                        "vertex input %s has no attribute at location %u",
+                        describe_slot(match->arena, interface->stage, slot), slot->location);
 }
 
 static void note_unread_attributes(const VertexInterface *interface) {
     EACH (const Attribute, attribute, interface->state->attributes, interface->state->attribute_count)
         if (!feeds_an_input(interface, attribute, true))
-            at_stage(findings_add(interface->match->findings, &rule_vertex_attribute_unread,
-                                  "the vertex shader never reads the attribute at location %u (%s)",
-                                  attribute->location, name_of_VkFormat(attribute->format)),
-                     interface->stage);
+            report_fault(interface->match, FAULT(&rule_vertex_attribute_unread, .stage = interface->stage),
+                         "the vertex shader never reads the attribute at location %u (%s)",
+                         attribute->location, name_of_VkFormat(attribute->format));
 }
 
 void check_vertex_inputs(const Match *match, const GraphicsParts *parts) {

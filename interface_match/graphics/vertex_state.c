@@ -1,4 +1,5 @@
 // Vertex bindings and attributes against each other and the device.
+#include "interface_match/fault.h"
 #include "interface_match/graphics/checks.h"
 #include "vertex_input_rules.h"
 
@@ -14,25 +15,22 @@ typedef struct Field {
 
 static COLD void report_limit(const Match *match, Field field, const char *limit_name, uint32_t limit,
                               uint32_t vuid) {
-    finding_cite(findings_add(match->findings, &rule_vertex_input_limit, "%s[%u].%s is %u, but %s is %u",
-                              field.array, field.index, field.name, field.value, limit_name, limit),
-                 vuid);
+    report_fault(match, FAULT(&rule_vertex_input_limit, .vuid = vuid), "%s[%u].%s is %u, but %s is %u",
+                 field.array, field.index, field.name, field.value, limit_name, limit);
 }
 
 static bool count_fits(const Match *match, uint32_t count, const char *things, const char *limit_name,
                        uint32_t limit, uint32_t vuid) {
     if (count <= limit) return true;
-    finding_cite(findings_add(match->findings, &rule_vertex_input_limit,
-                              "there are %u vertex %s, but %s is %u", count, things, limit_name, limit),
-                 vuid);
+    report_fault(match, FAULT(&rule_vertex_input_limit, .vuid = vuid), "there are %u vertex %s, but %s is %u",
+                 count, things, limit_name, limit);
     return false;
 }
 
 static COLD void report_repeat(const Match *match, Field field, uint32_t earlier, uint32_t vuid) {
-    finding_cite(findings_add(match->findings, &rule_vertex_description_repeated,
-                              "%s[%u] and [%u] both have %s %u", field.array, earlier, field.index,
-                              field.name, field.value),
-                 vuid);
+    report_fault(match, FAULT(&rule_vertex_description_repeated, .vuid = vuid),
+                 "%s[%u] and [%u] both have %s %u", field.array, earlier, field.index, field.name,
+                 field.value);
 }
 
 // The index of the first description of this binding, or ABSENT.
@@ -57,11 +55,10 @@ static void check_binding(const Match *match, const VertexInputState *state, uin
                      619);
     uint32_t alignment = device->properties.minVertexInputBindingStrideAlignment;
     if (device->extensions.KHR_portability_subset && alignment && (stride.value % alignment || !stride.value))
-        finding_cite(findings_add(match->findings, &rule_vertex_stride_not_portable,
-                                  "%s[%u].stride is %u, which is not a positive multiple of "
-                                  "minVertexInputBindingStrideAlignment (%u)",
-                                  bindings_name, index, stride.value, alignment),
-                     4456);
+        report_fault(match, FAULT(&rule_vertex_stride_not_portable, .vuid = 4456),
+                     "%s[%u].stride is %u, which is not a positive multiple of "
+                     "minVertexInputBindingStrideAlignment (%u)",
+                     bindings_name, index, stride.value, alignment);
 }
 
 static void check_attribute_source(const Match *match, const VertexInputState *state, uint32_t index) {
@@ -72,7 +69,7 @@ static void check_attribute_source(const Match *match, const VertexInputState *s
         report_limit(match, (Field){attributes_name, index, "binding", attribute->binding},
                      "maxVertexInputBindings", device->limits.maxVertexInputBindings, 621);
     else if (binding == ABSENT)
-        findings_add(match->findings, &rule_vertex_binding_missing,
+        report_fault(match, FAULT(&rule_vertex_binding_missing),
                      "the attribute at location %u reads from vertex binding %u, which is not in %s",
                      attribute->location, attribute->binding, bindings_name);
 
@@ -82,12 +79,10 @@ static void check_attribute_source(const Match *match, const VertexInputState *s
     const FormatFacts *format = format_facts(attribute->format);
     uint64_t end = (uint64_t)attribute->offset + (format ? format->block_size : 0);
     if (end > state->bindings[binding].stride)
-        finding_cite(
-            findings_add(match->findings, &rule_vertex_stride_not_portable,
-                         "the attribute at location %u ends at byte %u, past its binding's stride of %u, "
-                         "and vertexAttributeAccessBeyondStride is not enabled",
-                         attribute->location, saturate(end), state->bindings[binding].stride),
-            4457);
+        report_fault(match, FAULT(&rule_vertex_stride_not_portable, .vuid = 4457),
+                     "the attribute at location %u ends at byte %u, past its binding's stride of %u, "
+                     "and vertexAttributeAccessBeyondStride is not enabled",
+                     attribute->location, saturate(end), state->bindings[binding].stride);
 }
 
 static void check_attribute(const Match *match, const VertexInputState *state, uint32_t index) {
@@ -105,8 +100,8 @@ static void check_attribute(const Match *match, const VertexInputState *state, u
         report_limit(match, (Field){attributes_name, index, "offset", attribute->offset},
                      "maxVertexInputAttributeOffset", device->limits.maxVertexInputAttributeOffset, 622);
     if (!(device_format_features(device, attribute->format).buffer & VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT))
-        findings_add(
-            match->findings, &rule_vertex_format_unsupported,
+        report_fault(
+            match, FAULT(&rule_vertex_format_unsupported),
             "the attribute at location %u has format %s, which the device cannot read from a vertex buffer",
             attribute->location, name_of_VkFormat(attribute->format));
     check_attribute_source(match, state, index);

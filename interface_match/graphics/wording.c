@@ -2,16 +2,6 @@
 #include "interface_match/graphics/checks.h"
 #include "shader_val/specialize/spelling.h"
 
-Finding *at_stage(Finding *finding, const Stage *stage) {
-    finding->stages |= stage->kind;
-    return stage->entry ? finding_locate(finding, stage->entry->origin) : finding;
-}
-
-Finding *at_variable(Finding *finding, const Stage *stage, const VariableUse *use) {
-    finding->stages |= stage->kind;
-    return finding_locate(finding, use->variable->origin);
-}
-
 static const char *slot_name(const InterfaceSlot *slot) {
     const ShaderVariable *variable = slot->use->variable;
     const char *member =

@@ -1,5 +1,6 @@
 // VkDescriptorBindingFlags against the device, the binding's type and the set layout.
 #include "interface_match/device/device.h"
+#include "interface_match/fault.h"
 #include "interface_match/layout/binding_report.h"
 #include "interface_match/layout/checks.h"
 #include "set_layout_rules.h"
@@ -51,8 +52,9 @@ static void check_features(const Match *match, const LayoutBinding *binding) {
     EACH (const FlagFeature, row, flag_features, COUNT_OF(flag_features)) {
         if (!(binding->flags & row->flag) || (row->type != ANY_TYPE && row->type != binding->type)) continue;
         if (!((const bool *)&match->device->features)[row->offset])
-            report_binding(match, binding, &rule_binding_flag_feature_off, row->vuid,
-                           "has %s, but the %s feature is not enabled", flag_name(row->flag), row->name);
+            report_fault(match,
+                         BINDING_FAULT(match, binding, &rule_binding_flag_feature_off, .vuid = row->vuid),
+                         "has %s, but the %s feature is not enabled", flag_name(row->flag), row->name);
     }
 }
 
@@ -60,42 +62,42 @@ static void check_flags_of(const Match *match, const SetLayout *set, const Layou
     check_features(match, binding);
     VkDescriptorBindingFlags unpushable = binding->flags & (AFTER_BIND | WHILE_PENDING | VARIABLE_COUNT);
     if (set->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT && unpushable)
-        report_binding(match, binding, &rule_binding_flag_not_for_set, 3003,
-                       "has %s, which a push descriptor cannot have", flag_name(unpushable));
+        report_fault(match, BINDING_FAULT(match, binding, &rule_binding_flag_not_for_set, .vuid = 3003),
+                     "has %s, which a push descriptor cannot have", flag_name(unpushable));
     bool is_dynamic = is_dynamic_buffer(binding->type);
     if (binding->flags & AFTER_BIND && (is_dynamic || binding->type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT))
-        report_binding(match, binding, &rule_binding_flag_not_for_type, 3011,
-                       "has %s, which its type cannot have", flag_name(AFTER_BIND));
+        report_fault(match, BINDING_FAULT(match, binding, &rule_binding_flag_not_for_type, .vuid = 3011),
+                     "has %s, which its type cannot have", flag_name(AFTER_BIND));
     if (!(binding->flags & VARIABLE_COUNT)) return;
     if (is_dynamic)
-        report_binding(match, binding, &rule_binding_flag_not_for_type, 3015,
-                       "has %s, which its type cannot have", flag_name(VARIABLE_COUNT));
+        report_fault(match, BINDING_FAULT(match, binding, &rule_binding_flag_not_for_type, .vuid = 3015),
+                     "has %s, which its type cannot have", flag_name(VARIABLE_COUNT));
     uint32_t highest = set->bindings[set->binding_count - 1].binding;
     if (binding->binding != highest)
-        report_binding(match, binding, &rule_variable_count_not_last, 3004,
-                       "has a variable count, but binding %u comes after it", highest);
+        report_fault(match, BINDING_FAULT(match, binding, &rule_variable_count_not_last, .vuid = 3004),
+                     "has a variable count, but binding %u comes after it", highest);
 }
 
 static void check_set_can_update(const Match *match, const SetLayout *set, const LayoutBinding *updated) {
     const Rule *rule = &rule_binding_flag_not_for_set;
     if (!(set->flags & (VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT |
                         VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT)))
-        report_binding(
-            match, updated, rule, 3000,
+        report_fault(
+            match, BINDING_FAULT(match, updated, rule, .vuid = 3000),
             "has %s, but the set layout lacks VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT",
             flag_name(AFTER_BIND));
     EACH (const LayoutBinding, binding, set->bindings, set->binding_count)
         if (is_dynamic_buffer(binding->type) && !(binding->flags & AFTER_BIND))
-            report_binding(match, binding, rule, 3001,
-                           "cannot share a set layout with binding %u, which has %s", updated->binding,
-                           flag_name(AFTER_BIND));
+            report_fault(match, BINDING_FAULT(match, binding, rule, .vuid = 3001),
+                         "cannot share a set layout with binding %u, which has %s", updated->binding,
+                         flag_name(AFTER_BIND));
 }
 
 void check_binding_flags(const Match *match, const SetLayoutRequest *request) {
     const SetLayout *set = request->layout;
     uint32_t given = request->binding_flags_count;
     if (given && given != set->binding_count)
-        findings_add(match->findings, &rule_binding_flags_count,
+        report_fault(match, FAULT(&rule_binding_flags_count),
                      "VkDescriptorSetLayoutBindingFlagsCreateInfo has flags for %u binding%s, but the set "
                      "layout has %u",
                      given, plural(given), set->binding_count);

@@ -3,6 +3,7 @@
 
 #include "interface_match/layout/layout.h"
 
-// The message goes on from "binding 3 (VK_DESCRIPTOR_TYPE_SAMPLER) ".
-Finding *report_binding(const Match *match, const LayoutBinding *binding, const Rule *rule, uint32_t vuid,
-                        const char *format, ...) PRINTF_LIKE(5) COLD;
+// Such as "binding 3 (VK_DESCRIPTOR_TYPE_SAMPLER) ".
+const char *describe_binding(const Match *match, const LayoutBinding *binding) COLD;
+
+#define BINDING_FAULT(match, binding, ...) FAULT(__VA_ARGS__, .opening = describe_binding(match, binding))

@@ -1,5 +1,6 @@
 // Whether a pipeline and the sets that it uses agree on descriptor buffers. Only a draw breaks a VUID.
 #include "interface_match/device/device.h"
+#include "interface_match/fault.h"
 #include "interface_match/layout/checks.h"
 #include "interface_match/resources/resource_kind.h"
 #include "pipeline_layout_rules.h"
@@ -21,13 +22,11 @@ void check_descriptor_buffer_use(const Match *match, const Stage *stages, uint32
             if (!uses_descriptor(use) || set >= layout->set_count ||
                 can_be_bound(layout->sets[set], wants_buffer))
                 continue;
-            Finding *finding =
-                findings_add(match->findings, &rule_descriptor_buffer_flag_differs,
-                             "the %s stage uses %s from a set that is %s a descriptor buffer, but the "
-                             "pipeline %s VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT",
-                             stage_name(stage->kind), describe_resource(match->arena, stage, use->variable),
-                             wants_buffer ? "not for" : "for", wants_buffer ? "has" : "lacks");
-            finding_locate(finding, use->variable->origin);
+            report_fault(match, FAULT(&rule_descriptor_buffer_flag_differs, .variable = use->variable),
+                         "the %s stage uses %s from a set that is %s a descriptor buffer, but the "
+                         "pipeline %s VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT",
+                         stage_name(stage->kind), describe_resource(match->arena, stage, use->variable),
+                         wants_buffer ? "not for" : "for", wants_buffer ? "has" : "lacks");
             return;
         }
     }

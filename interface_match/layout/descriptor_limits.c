@@ -1,5 +1,6 @@
 // How many descriptors of each kind a pipeline layout holds, against the device's limits.
 #include "interface_match/device/device.h"
+#include "interface_match/fault.h"
 #include "interface_match/layout/checks.h"
 #include "interface_match/passes.h"
 #include "interface_match/stage.h"
@@ -158,19 +159,18 @@ static Census fullest_stage(Census all) {
     return fullest;
 }
 
-// NULL if the limit is kept. Stages are counted one by one only if together they pass it.
-static Finding *check_limit(const Match *match, const Rule *rule, Census census, bool is_for_each_stage,
-                            const char *things, const char *name, uint32_t limit) {
+// Stages are counted one by one only if together they pass the limit.
+static void check_limit(const Match *match, Fault fault, Census census, bool is_for_each_stage,
+                        const char *things, const char *name, uint32_t limit) {
     if (is_for_each_stage && census.total > limit) census = fullest_stage(census);
-    if (census.total <= limit) return NULL;
-    Finding *finding = findings_add(
-        match->findings, rule, "the layout has %" PRIu64 " %s%s, but %s is %u", census.total, things,
+    if (census.total <= limit) return;
+    if (census.largest > 1)
+        fault.help = arena_printf(match->arena, "set %u, binding %u has %u of them", census.largest_set,
+                                  census.largest_binding, census.largest);
+    report_fault(
+        match, &fault, "the layout has %" PRIu64 " %s%s, but %s is %u", census.total, things,
         is_for_each_stage ? arena_printf(match->arena, " for the %s stage", stage_name(census.stages)) : "",
         name, limit);
-    if (census.largest > 1)
-        finding->help = arena_printf(match->arena, "set %u, binding %u has %u of them", census.largest_set,
-                                     census.largest_binding, census.largest);
-    return finding;
 }
 
 static uint32_t limit_value(const Device *device, Limit limit) {
@@ -181,10 +181,9 @@ static void check_against(const Match *match, const LimitRow *row, Census census
                           uint32_t vuid) {
     if (!vuid) return;
     bool is_for_each_stage = row->scope == EACH_STAGE;
-    Finding *finding =
-        check_limit(match, is_for_each_stage ? &rule_stage_descriptor_limit : &rule_layout_descriptor_limit,
-                    census, is_for_each_stage, row->things, limit.name, limit_value(match->device, limit));
-    if (finding) finding_cite(finding, vuid);
+    const Rule *rule = is_for_each_stage ? &rule_stage_descriptor_limit : &rule_layout_descriptor_limit;
+    check_limit(match, *FAULT(rule, .vuid = vuid), census, is_for_each_stage, row->things, limit.name,
+                limit_value(match->device, limit));
 }
 
 static void check_row(const Match *match, const PipelineLayout *layout, const LimitRow *row) {
@@ -213,9 +212,9 @@ void check_stage_resource_count(const Match *match, const PipelineLayout *layout
     if (!layout) return;
     uint64_t key = key_with_value(joined_keys(PASS_OF_RESOURCE_COUNT, layout->key), stages);
     if (has_passed(match, key)) return;
-    Finding *finding =
-        check_limit(match, &rule_stage_resource_limit, take_census((Census){layout, RESOURCES}, stages), true,
-                    "resources", "maxPerStageResources", match->device->limits.maxPerStageResources);
-    if (finding) finding_cite_for(finding, route_subject(match->route));
+    check_limit(match, *FAULT(&rule_stage_resource_limit, .vuid_of = route_subject(match->route)),
+                take_census((Census){layout, RESOURCES}, stages), true, "resources", "maxPerStageResources",
+                match->device->limits.maxPerStageResources);
+
     note_pass(match, key);
 }

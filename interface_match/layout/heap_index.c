@@ -2,6 +2,7 @@
 
 #include "base/word_map.h"
 #include "heaps_rules.h"
+#include "interface_match/fault.h"
 #include "interface_match/routes/stage_info.h"
 
 #include <stdlib.h>
@@ -19,8 +20,8 @@ static int compare_spans(const void *first, const void *second) {
 
 static void report_overlap(const Match *match, const Stage *stage, const HeapIndex *index,
                            const HeapMapping *earlier, const HeapMapping *later) {
-    report_stage(
-        match, stage, &rule_heap_mappings_overlap,
+    report_fault(
+        match, FAULT(&rule_heap_mappings_overlap, .stages = stage->kind),
         "mappings %td and %td of the %s stage both cover set %u, binding %u, for %s",
         earlier - index->mappings, later - index->mappings, stage_name(stage->kind),
         later->given->descriptorSet, later->given->firstBinding,

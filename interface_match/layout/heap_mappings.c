@@ -1,6 +1,7 @@
 // Each set and binding mapping by itself, and embedded samplers against the device.
 #include "heaps_rules.h"
 #include "interface_match/device/device.h"
+#include "interface_match/fault.h"
 #include "interface_match/layout/heap_index.h"
 #include "interface_match/routes/stage_info.h"
 
@@ -14,53 +15,52 @@ typedef struct Subject {
     const HeapSource *source;
 } Subject;
 
-// The message goes on from "mapping 2 of the vertex stage (set 0, binding 1, PUSH_DATA) ".
-PRINTF_LIKE(4)
-COLD static void report_mapping(const Subject *subject, const Rule *rule, uint32_t vuid, const char *format,
-                                ...) {
-    Text text = {.arena = subject->match->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
-    va_end(arguments);
-    finding_cite(report_stage(subject->match, subject->stage, rule,
-                              "mapping %u of the %s stage (set %u, binding %u, %s) %s", subject->number,
-                              stage_name(subject->stage->kind), subject->given->descriptorSet,
-                              subject->given->firstBinding, subject->source->name, text_string(&text)),
-                 vuid);
+static COLD const char *describe_mapping(const Subject *subject) {
+    return arena_printf(subject->match->arena, "mapping %u of the %s stage (set %u, binding %u, %s) ",
+                        subject->number, stage_name(subject->stage->kind), subject->given->descriptorSet,
+                        subject->given->firstBinding, subject->source->name);
 }
+
+#define MAPPING_FAULT(subject, ...)                                                                          \
+    FAULT(__VA_ARGS__, .stages = (subject)->stage->kind, .opening = describe_mapping(subject))
 
 static void check_offset(const Subject *subject, SourceMember member, uint64_t alignment) {
     if (!member.alignment_vuid || !alignment) return;
     uint32_t value = source_value(subject->given, member);
     SourceLimit limit = source_limit(subject->match->device, subject->source);
     if (value % alignment)
-        report_mapping(subject, &rule_heap_mapping_offset_misaligned, member.alignment_vuid,
-                       "has %s = %u, which is not a multiple of %" PRIu64, member.name, value, alignment);
+        report_fault(
+            subject->match,
+            MAPPING_FAULT(subject, &rule_heap_mapping_offset_misaligned, .vuid = member.alignment_vuid),
+            "has %s = %u, which is not a multiple of %" PRIu64, member.name, value, alignment);
     if (member.limit_vuid && value + alignment > limit.bytes)
-        report_mapping(subject, &rule_heap_mapping_offset_limit, member.limit_vuid,
-                       "reads %" PRIu64 " bytes at %s = %u, but %s is %" PRIu64, alignment, member.name,
-                       value, limit.name, limit.bytes);
+        report_fault(subject->match,
+                     MAPPING_FAULT(subject, &rule_heap_mapping_offset_limit, .vuid = member.limit_vuid),
+                     "reads %" PRIu64 " bytes at %s = %u, but %s is %" PRIu64, alignment, member.name, value,
+                     limit.name, limit.bytes);
 }
 
 static void require_type(const Subject *subject, VkSpirvResourceTypeFlagsEXT types, uint32_t vuid,
                          const char *cause) {
     Arena *arena = subject->match->arena;
     if (!(subject->given->resourceMask & types))
-        report_mapping(subject, &rule_heap_mapping_resource_mask, vuid, "is for %s, but %s serves only %s",
-                       resource_type_names(arena, subject->given->resourceMask), cause,
-                       resource_type_names(arena, types));
+        report_fault(subject->match, MAPPING_FAULT(subject, &rule_heap_mapping_resource_mask, .vuid = vuid),
+                     "is for %s, but %s serves only %s",
+                     resource_type_names(arena, subject->given->resourceMask), cause,
+                     resource_type_names(arena, types));
 }
 
 static void check_mapping(const Subject *subject, const HeapMapping *mapping) {
     const HeapSource *source = subject->source;
     uint32_t count = subject->given->bindingCount;
     if (count != 1 && source->backing != BACKING_DESCRIPTOR)
-        report_mapping(subject, &rule_heap_mapping_binding_count, source->is_in_record ? 11248 : 11245,
-                       "covers %u bindings, but its source serves exactly one", count);
+        report_fault(subject->match,
+                     MAPPING_FAULT(subject, &rule_heap_mapping_binding_count,
+                                   .vuid = source->is_in_record ? 11248 : 11245),
+                     "covers %u bindings, but its source serves exactly one", count);
     if (count != 1 && embedded_sampler(subject->given))
-        report_mapping(subject, &rule_heap_mapping_binding_count, 11389,
-                       "covers %u bindings, but an embedded sampler serves exactly one", count);
+        report_fault(subject->match, MAPPING_FAULT(subject, &rule_heap_mapping_binding_count, .vuid = 11389),
+                     "covers %u bindings, but an embedded sampler serves exactly one", count);
     if (source->backing == BACKING_DATA)
         require_type(subject, RESOURCE_TYPE(UNIFORM_BUFFER), 11356, "its source");
     if (source->backing == BACKING_ADDRESS && !source->indirect.name)
@@ -74,19 +74,20 @@ static void check_mapping(const Subject *subject, const HeapMapping *mapping) {
     check_offset(subject, source->indirect, source->indirect.alignment);
     check_offset(subject, source->offset, subject->match->device->limits.minUniformBufferOffsetAlignment);
     if (mapping->has_custom_border)
-        report_mapping(subject, &rule_heap_sampler_custom_border, source->border_vuid,
-                       "embeds a sampler with a custom border colour");
+        report_fault(subject->match,
+                     MAPPING_FAULT(subject, &rule_heap_sampler_custom_border, .vuid = source->border_vuid),
+                     "embeds a sampler with a custom border colour");
     if (mapping->has_typed_name)
-        report_mapping(
-            subject, &rule_heap_sampler_name_type, source->name_vuid,
-            "embeds a sampler whose debug name has an objectType other than VK_OBJECT_TYPE_UNKNOWN");
+        report_fault(subject->match,
+                     MAPPING_FAULT(subject, &rule_heap_sampler_name_type, .vuid = source->name_vuid),
+                     "embeds a sampler whose debug name has an objectType other than VK_OBJECT_TYPE_UNKNOWN");
 }
 
 void check_heap_mappings(const Match *match, const Stage *stage, const HeapMapping *mappings,
                          uint32_t count) {
     if (count && !match->device->features.descriptorHeap) {
-        report_stage(
-            match, stage, &rule_heap_mappings_feature_off,
+        report_fault(
+            match, FAULT(&rule_heap_mappings_feature_off, .stages = stage->kind),
             "the %s stage has %u set and binding mapping%s, but the descriptorHeap feature is not enabled",
             stage_name(stage->kind), count, plural(count));
         return;
@@ -107,16 +108,16 @@ void check_sampler_census(const Match *match, const Stage *stage, SamplerCensus 
                         MAX(properties->samplerDescriptorSize_DescriptorHeap, 1);
     uint32_t allowed = match->device->limits.maxSamplerAllocationCount;
     if (census.objects && census.objects + reserved >= allowed)
-        finding_cite_for(report_stage(match, stage, &rule_heap_samplers_no_room,
-                                      "the %s stage embeds samplers, for which the device reserves %" PRIu64
-                                      ", but %u sampler objects exist and maxSamplerAllocationCount is %u",
-                                      stage_name(stage->kind), reserved, census.objects, allowed),
-                         commands[match->route]);
+        report_fault(
+            match,
+            FAULT(&rule_heap_samplers_no_room, .stages = stage->kind, .vuid_of = commands[match->route]),
+            "the %s stage embeds samplers, for which the device reserves %" PRIu64
+            ", but %u sampler objects exist and maxSamplerAllocationCount is %u",
+            stage_name(stage->kind), reserved, census.objects, allowed);
     if (census.has_grown && census.embedded > properties->maxDescriptorHeapEmbeddedSamplers)
-        finding_cite_for(report_stage(match, stage, &rule_heap_samplers_limit,
-                                      "with the %s stage, %u different samplers are embedded on the device, "
-                                      "but maxDescriptorHeapEmbeddedSamplers is %u",
-                                      stage_name(stage->kind), census.embedded,
-                                      properties->maxDescriptorHeapEmbeddedSamplers),
-                         commands[match->route]);
+        report_fault(
+            match, FAULT(&rule_heap_samplers_limit, .stages = stage->kind, .vuid_of = commands[match->route]),
+            "with the %s stage, %u different samplers are embedded on the device, "
+            "but maxDescriptorHeapEmbeddedSamplers is %u",
+            stage_name(stage->kind), census.embedded, properties->maxDescriptorHeapEmbeddedSamplers);
 }

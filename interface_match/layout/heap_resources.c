@@ -1,6 +1,7 @@
 // A stage's resources against the mappings that serve them.
 #include "heaps_rules.h"
 #include "interface_match/device/device.h"
+#include "interface_match/fault.h"
 #include "interface_match/layout/heap_index.h"
 #include "interface_match/resources/resource_kind.h"
 #include "interface_match/routes/stage_info.h"
@@ -47,35 +48,32 @@ static VkSpirvResourceTypeFlagsEXT resource_types(const ShaderVariable *variable
                                                                : RESOURCE_TYPE(READ_WRITE_IMAGE);
 }
 
-// The message goes on from "`camera` (set 0, binding 1) of the vertex stage ".
-PRINTF_LIKE(3)
-COLD static Finding *report_resource(const Resource *resource, const Rule *rule, const char *format, ...) {
-    const ShaderVariable *variable = resource->use->variable;
-    Text text = {.arena = resource->match->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
-    va_end(arguments);
-    return finding_locate(report_stage(resource->match, resource->stage, rule, "%s of the %s stage %s",
-                                       describe_resource(text.arena, resource->stage, variable),
-                                       stage_name(resource->stage->kind), text_string(&text)),
-                          variable->origin);
+static COLD const char *describe_in_stage(const Resource *resource) {
+    Arena *arena = resource->match->arena;
+    return arena_printf(arena, "%s of the %s stage ",
+                        describe_resource(arena, resource->stage, resource->use->variable),
+                        stage_name(resource->stage->kind));
 }
+
+#define RESOURCE_FAULT(resource, ...)                                                                        \
+    FAULT(__VA_ARGS__, .stage = (resource)->stage, .variable = (resource)->use->variable,                    \
+          .opening = describe_in_stage(resource))
 
 static void report_unmapped(const Resource *resource, const HeapIndex *index) {
     Arena *arena = resource->match->arena;
     const ShaderVariable *variable = resource->use->variable;
-    Finding *finding = report_resource(resource, &rule_heap_resource_unmapped, "has no mapping for %s",
-                                       resource_type_names(arena, resource->types));
-    finding_cite_for(finding, route_subject(resource->match->route));
+    const char *help = NULL;
     const HeapMapping *other =
         find_mapping(index, variable->set, variable->binding, VK_SPIRV_RESOURCE_TYPE_ALL_EXT);
     if (other)
-        finding->help =
-            arena_printf(arena, "mapping %td covers the binding, but its resourceMask has only %s",
-                         other - index->mappings, resource_type_names(arena, other->given->resourceMask));
+        help = arena_printf(arena, "mapping %td covers the binding, but its resourceMask has only %s",
+                            other - index->mappings, resource_type_names(arena, other->given->resourceMask));
     else if (!index->count)
-        finding->help = "chain a VkShaderDescriptorSetAndBindingMappingInfoEXT to the stage";
+        help = "chain a VkShaderDescriptorSetAndBindingMappingInfoEXT to the stage";
+    report_fault(resource->match,
+                 RESOURCE_FAULT(resource, &rule_heap_resource_unmapped,
+                                .vuid_of = route_subject(resource->match->route), .help = help),
+                 "has no mapping for %s", resource_type_names(arena, resource->types));
 }
 
 // `vuid` is 0 for the image of a combined image sampler, which no VUID covers.
@@ -84,12 +82,13 @@ static void check_alignment(const Resource *resource, SourceMember offset, Sourc
     SourceMember member = source_value(resource->given, offset) % MAX(alignment, 1) ? offset : stride;
     uint32_t value = source_value(resource->given, member);
     if (value % MAX(alignment, 1))
-        finding_cite(
-            report_resource(resource,
-                            vuid ? &rule_heap_descriptor_misaligned : &rule_heap_combined_image_misaligned,
-                            "has mapping %u, whose %s = %u is not a multiple of %s, %" PRIu64,
-                            resource->number, member.name, value, name, alignment),
-            vuid);
+        report_fault(
+            resource->match,
+            RESOURCE_FAULT(resource,
+                           vuid ? &rule_heap_descriptor_misaligned : &rule_heap_combined_image_misaligned,
+                           .vuid = vuid),
+            "has mapping %u, whose %s = %u is not a multiple of %s, %" PRIu64, resource->number, member.name,
+            value, name, alignment);
 }
 
 #define ALIGNMENT(kind) properties->kind##DescriptorAlignment, #kind "DescriptorAlignment"
@@ -111,14 +110,15 @@ static void check_descriptor(const Resource *resource) {
         check_alignment(resource, source->offset, source->stride, ALIGNMENT(image), 0);
     if (embedded_sampler(resource->given) && resource->use->variable->type &&
         is_array_type(resource->use->variable->type))
-        report_resource(resource, &rule_heap_sampler_for_array,
-                        "is an array, but its mapping %u embeds a sampler", resource->number);
+        report_fault(resource->match, RESOURCE_FAULT(resource, &rule_heap_sampler_for_array),
+                     "is an array, but its mapping %u embeds a sampler", resource->number);
 }
 
 static void report_source(const Resource *resource, const Rule *rule, const char *served) {
-    report_resource(resource, rule, "is `%s`, but its mapping %u is to %s, which serves only %s",
-                    spell_resource(resource->match->arena, resource->stage, resource->use->variable),
-                    resource->number, resource->source->name, served);
+    report_fault(resource->match, RESOURCE_FAULT(resource, rule),
+                 "is `%s`, but its mapping %u is to %s, which serves only %s",
+                 spell_resource(resource->match->arena, resource->stage, resource->use->variable),
+                 resource->number, resource->source->name, served);
 }
 
 static void check_data(const Resource *resource) {
@@ -137,18 +137,22 @@ static void check_data(const Resource *resource) {
     const Rule *rule =
         size > limit.bytes + start ? &rule_heap_push_data_too_large : &rule_heap_push_data_overflow;
     if (source->is_in_record) rule = &rule_heap_shader_record_overflow;
-    report_resource(resource, rule, "has %u bytes, which mapping %u puts at %s = %u, but %s is %" PRIu64,
-                    size, resource->number, source->position.name, start, limit.name, limit.bytes);
+    report_fault(resource->match, RESOURCE_FAULT(resource, rule),
+                 "has %u bytes, which mapping %u puts at %s = %u, but %s is %" PRIu64, size, resource->number,
+                 source->position.name, start, limit.name, limit.bytes);
 }
 
 static void check_address(const Resource *resource) {
     if (!(resource->types & ADDRESSED_TYPES) && !resource->source->indirect.name)
         report_source(resource, &rule_heap_address_not_buffer, "buffers and acceleration structures");
     if (resource->use->access & ACCESS_LENGTH)
-        report_resource(resource, &rule_heap_address_has_no_length,
-                        "is asked for its length, but its mapping %u is to %s, which has no size",
-                        resource->number, resource->source->name)
-            ->help = "pass the length to the shader, or map the buffer to a descriptor in the heap";
+        report_fault(
+            resource->match,
+            RESOURCE_FAULT(
+                resource, &rule_heap_address_has_no_length,
+                .help = "pass the length to the shader, or map the buffer to a descriptor in the heap"),
+            "is asked for its length, but its mapping %u is to %s, which has no size", resource->number,
+            resource->source->name);
 }
 
 void check_mapped_resources(const Match *match, const Stage *stage, const HeapIndex *index) {
@@ -171,8 +175,8 @@ void check_mapped_resources(const Match *match, const Stage *stage, const HeapIn
         case BACKING_ADDRESS: check_address(&resource); break;
         }
         if (use->access & ACCESS_DYNAMIC_INDEX)
-            report_resource(&resource, &rule_heap_mapping_dynamic_index,
-                            "has an index that is not constant, but its mapping %u is to %s", resource.number,
-                            resource.source->name);
+            report_fault(match, RESOURCE_FAULT(&resource, &rule_heap_mapping_dynamic_index),
+                         "has an index that is not constant, but its mapping %u is to %s", resource.number,
+                         resource.source->name);
     }
 }

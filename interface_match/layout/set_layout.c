@@ -1,5 +1,6 @@
 // A descriptor set layout as a whole: its flags, its binding numbers and its size.
 #include "interface_match/device/device.h"
+#include "interface_match/fault.h"
 #include "interface_match/layout/checks.h"
 #include "interface_match/stage.h"
 #include "set_layout_rules.h"
@@ -22,18 +23,15 @@ static const SetFlag push = SET_FLAG(PUSH_DESCRIPTOR_BIT), after_bind = SET_FLAG
 
 static void exclude_flags(const Match *match, const SetLayout *set, SetFlag a, SetFlag b, uint32_t vuid) {
     if (set->flags & a.bit && set->flags & b.bit)
-        finding_cite(findings_add(match->findings, &rule_set_layout_flags_conflict,
-                                  "the set layout has both %s and %s", a.name, b.name),
-                     vuid);
+        report_fault(match, FAULT(&rule_set_layout_flags_conflict, .vuid = vuid),
+                     "the set layout has both %s and %s", a.name, b.name);
 }
 
 static void require_feature(const Match *match, const SetLayout *set, SetFlag flag, bool is_enabled,
                             const char *feature, uint32_t vuid) {
     if (set->flags & flag.bit && !is_enabled)
-        finding_cite(findings_add(match->findings, &rule_set_layout_feature_off,
-                                  "the set layout has %s, but the %s feature is not enabled", flag.name,
-                                  feature),
-                     vuid);
+        report_fault(match, FAULT(&rule_set_layout_feature_off, .vuid = vuid),
+                     "the set layout has %s, but the %s feature is not enabled", flag.name, feature);
 }
 
 static void check_flags(const Match *match, const SetLayout *set) {
@@ -42,9 +40,8 @@ static void check_flags(const Match *match, const SetLayout *set) {
     exclude_flags(match, set, buffer, after_bind, 8002);
     exclude_flags(match, set, buffer, host_only, 8003);
     if (set->flags & embedded.bit && !(set->flags & buffer.bit))
-        finding_cite(findings_add(match->findings, &rule_set_layout_flags_conflict,
-                                  "the set layout has %s without %s", embedded.name, buffer.name),
-                     8001);
+        report_fault(match, FAULT(&rule_set_layout_flags_conflict, .vuid = 8001),
+                     "the set layout has %s without %s", embedded.name, buffer.name);
     const DeviceFeatures *features = &match->device->features;
     require_feature(match, set, host_only, features->mutableDescriptorType, "mutableDescriptorType", 4596);
     require_feature(match, set, per_stage, features->perStageDescriptorSet, "perStageDescriptorSet", 9463);
@@ -57,12 +54,14 @@ static void report_repeated(const Match *match, const LayoutBinding *run, uint32
     EACH (const LayoutBinding, binding, run, MIN(count, 8))
         text_printf(&uses, "%u x %s for %s\n", binding->count, name_of_VkDescriptorType(binding->type),
                     stage_names(match->arena, binding->stages));
-    Finding *finding = findings_add(
-        match->findings, &rule_binding_number_repeated, "binding %u is given %u times%s%s", run->binding,
-        count, shared ? ", more than once for " : "", shared ? stage_names(match->arena, shared) : "");
-    finding_cite(finding, shared ? 9464 : 279)->detail = text_string(&uses);
-    if (run[0].type == run[1].type && !shared)
-        finding->help = "give the binding once, with every stage that uses it in its stageFlags";
+    const char *help = run[0].type == run[1].type && !shared
+                           ? "give the binding once, with every stage that uses it in its stageFlags"
+                           : NULL;
+    report_fault(match,
+                 FAULT(&rule_binding_number_repeated, .vuid = shared ? 9464 : 279,
+                       .detail = text_string(&uses), .help = help),
+                 "binding %u is given %u times%s%s", run->binding, count,
+                 shared ? ", more than once for " : "", shared ? stage_names(match->arena, shared) : "");
 }
 
 static void check_numbers(const Match *match, const SetLayout *set) {
@@ -86,7 +85,7 @@ static void check_push_descriptor_count(const Match *match, const SetLayout *set
         if (binding->type != VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) total += binding->count;
     uint32_t limit = match->device->properties.maxPushDescriptors;
     if (total > limit)
-        findings_add(match->findings, &rule_push_descriptor_limit,
+        report_fault(match, FAULT(&rule_push_descriptor_limit),
                      "the set layout has %" PRIu64 " push descriptors, but maxPushDescriptors is %u", total,
                      limit);
 }

@@ -1,4 +1,5 @@
 // Built-in outputs against the built-in inputs of the next stage.
+#include "interface_match/fault.h"
 #include "interface_match/linkage/skipped.h"
 #include "interface_match/linkage/subjects.h"
 #include "linkage_rules.h"
@@ -54,24 +55,23 @@ static void report_block_difference(const Match *match, const Stage *producer, B
     const char *reader = arena_printf(arena, "%s input", stage_name(consumer->kind));
     bool output_lacks = index < inputs.count && !block_has(outputs, inputs.members[index].qualifiers.builtin);
     bool input_lacks = index < outputs.count && !block_has(inputs, outputs.members[index].qualifiers.builtin);
-    Finding *finding;
-    if (output_lacks || input_lacks)
-        finding = findings_add(
-            match->findings, &rule_builtin_block_differs,
-            "the %s block of built-ins has `%s`, which the %s block lacks", output_lacks ? reader : writer,
-            member_name(arena, output_lacks ? inputs : outputs, index), output_lacks ? writer : reader);
-    else
-        finding = findings_add(match->findings, &rule_builtin_block_differs,
-                               "the %s block of built-ins has `%s` where the %s block has `%s`", reader,
-                               member_name(arena, inputs, index), writer, member_name(arena, outputs, index));
     Table table = {.arena = arena, .columns = 4};
     table_add_row(&table, "member", writer, reader, "");
     for (uint32_t i = 0; i < MAX(outputs.count, inputs.count); i++)
         table_add_row(&table, arena_printf(arena, "%u", i), member_name(arena, outputs, i),
                       member_name(arena, inputs, i), i == index ? HERE : "");
-    finding_at(finding, consumer, inputs.variable)->detail = table_render_near_mark(&table);
-    finding_add_other_side(arena, finding, producer, outputs.variable);
-    finding->help = "redeclare gl_PerVertex with the same members in both stages, or in neither";
+    const Fault *fault = FAULT(
+        &rule_builtin_block_differs, .stage = consumer, .variable = inputs.variable, .other_stage = producer,
+        .other_variable = outputs.variable, .detail = table_render_near_mark(&table),
+        .help = "redeclare gl_PerVertex with the same members in both stages, or in neither");
+    if (output_lacks || input_lacks)
+        report_fault(match, fault, "the %s block of built-ins has `%s`, which the %s block lacks",
+                     output_lacks ? reader : writer,
+                     member_name(arena, output_lacks ? inputs : outputs, index),
+                     output_lacks ? writer : reader);
+    else
+        report_fault(match, fault, "the %s block of built-ins has `%s` where the %s block has `%s`", reader,
+                     member_name(arena, inputs, index), writer, member_name(arena, outputs, index));
 }
 
 static bool check_builtin_blocks(const Match *match, const Stage *producer, const Stage *consumer) {
@@ -93,25 +93,23 @@ static void check_builtin_written(const Match *match, const Stage *producer, con
     if (!input.use || !input.is_read) return;
     BuiltinUse output = find_builtin(producer->entry, SpvStorageClassOutput, passed->builtin);
     if (output.use && output.is_written) return;
-    Finding *finding = findings_add(match->findings, &rule_input_never_written,
-                                    "the %s stage reads the built-in %s, which the %s stage never writes",
-                                    stage_name(consumer->kind), passed->name, stage_name(producer->kind));
-    finding_at(finding, consumer, input.use->variable);
-    finding_add_other_side(match->arena, finding, producer, NULL);
+    report_fault(match,
+                 FAULT(&rule_input_never_written, .other_stage = producer, .stage = consumer,
+                       .variable = input.use->variable),
+                 "the %s stage reads the built-in %s, which the %s stage never writes",
+                 stage_name(consumer->kind), passed->name, stage_name(producer->kind));
 }
 
 // A stage that does not even declare Position is taken to draw nothing on purpose.
 static void check_position_written(const Match *match, const Stage *producer, const Stage *fragment) {
     BuiltinUse position = find_builtin(producer->entry, SpvStorageClassOutput, SpvBuiltInPosition);
     if (position.use && use_skips(position.use, position.member))
-        report_skipped_output(match, producer, position.use, "the built-in Position",
+        report_skipped_output(match, producer, NULL, position.use, "the built-in Position",
                               "the rasterizer needs it");
     if (!position.use || position.is_written) return;
-    Finding *finding =
-        findings_add(match->findings, &rule_position_never_written,
-                     "the %s stage feeds the rasterizer, but never writes the built-in Position",
-                     stage_name(producer->kind));
-    finding_locate(finding, producer->entry->origin)->stages = producer->kind | fragment->kind;
+    report_fault(match, FAULT(&rule_position_never_written, .stage = producer, .other_stage = fragment),
+                 "the %s stage feeds the rasterizer, but never writes the built-in Position",
+                 stage_name(producer->kind));
 }
 
 void check_builtin_linkage(const Match *match, const Stage *producer, const Stage *consumer) {

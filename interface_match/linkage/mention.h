@@ -9,11 +9,5 @@ enum { TABLE_CONTEXT_ROWS = 6 };
 
 #define HERE "<- here"
 
-// Points the finding at a variable of `stage`.
-Finding *finding_at(Finding *finding, const Stage *stage, const ShaderVariable *variable);
-// Names the other stage too, and adds the source line of its variable, which may be NULL, to the detail.
-void finding_add_other_side(Arena *arena, Finding *finding, const Stage *stage,
-                            const ShaderVariable *variable);
-
 // The rows around the one whose last cell is HERE, below the heading row.
 const char *table_render_near_mark(const Table *table);

@@ -1,5 +1,6 @@
 #include "interface_match/linkage/namesakes.h"
 
+#include "interface_match/fault.h"
 #include "interface_match/linkage/names.h"
 #include "linkage_rules.h"
 
@@ -51,9 +52,9 @@ static void report_swap(const StagePair *pair, const InterfaceSlot *input, const
         text_printf(&others, ", and `%s` receives `%s`", varying_name(deprived), varying_name(meant));
         *reported_flag(pair, deprived) = true;
     }
-    Finding *finding = findings_add(pair->match->findings, &rule_varyings_swapped, "%s receives %s%s", reader,
-                                    describe_varying(arena, &pair->outputs, feeder), text_string(&others));
-    show_input(pair, finding, input, meant)->help = locate_output(pair, meant);
+    Fault fault = fault_at_input(pair, &rule_varyings_swapped, input, meant, locate_output(pair, meant));
+    report_fault(pair->match, &fault, "%s receives %s%s", reader,
+                 describe_varying(arena, &pair->outputs, feeder), text_string(&others));
 }
 
 static bool has_same_name(const InterfaceSlot *a, const InterfaceSlot *b) {

@@ -1,27 +1,27 @@
 #include "interface_match/linkage/skipped.h"
 
+#include "interface_match/fault.h"
 #include "skipped_rules.h"
 
-static Finding *at_store(Finding *finding, const Stage *stage, const VariableUse *use) {
-    finding->stages = stage->kind;
-    finding->help = "this store is not on every path; store a default before the branch";
-    return finding_locate(finding, use->skipped->store);
-}
+static const char store_a_default[] = "this store is not on every path; store a default before the branch";
 
-Finding *report_skipped_output(const Match *match, const Stage *stage, const VariableUse *use,
-                               const char *output, const char *consumer) {
-    return at_store(findings_add(match->findings, &rule_output_sometimes_unwritten,
-                                 "%s is left unwritten on some path, but %s", output, consumer),
-                    stage, use);
+void report_skipped_output(const Match *match, const Stage *stage, const Stage *next_stage,
+                           const VariableUse *use, const char *output, const char *consumer) {
+    report_fault(match,
+                 FAULT(&rule_output_sometimes_unwritten, .stage = stage, .variable = use->variable,
+                       .origin = use->skipped->store, .other_stage = next_stage, .help = store_a_default),
+                 "%s is left unwritten on some path, but %s", output, consumer);
 }
 
 static void check_builtin(const Match *match, const Stage *stage, SpvBuiltIn builtin, const char *name,
                           uint32_t vuid_number) {
     BuiltinUse output = find_builtin(stage->entry, SpvStorageClassOutput, builtin);
     if (!output.use || !use_skips(output.use, output.member)) return;
-    Finding *finding = findings_add(match->findings, &rule_depth_sometimes_unwritten,
-                                    "the fragment stage stores %s on some paths, but not on all", name);
-    finding_cite(at_store(finding, stage, output.use), vuid_number);
+    report_fault(match,
+                 FAULT(&rule_depth_sometimes_unwritten, .vuid = vuid_number, .stage = stage,
+                       .variable = output.use->variable, .origin = output.use->skipped->store,
+                       .help = store_a_default),
+                 "the fragment stage stores %s on some paths, but not on all", name);
 }
 
 void check_skipped_depth(const Match *match, const Stage *stage) {

@@ -5,6 +5,6 @@
 
 // For a use that use_skips. `output` names it, and `consumer` says what needs it, as in "the fragment stage
 // reads it".
-Finding *report_skipped_output(const Match *match, const Stage *stage, const VariableUse *use,
-                               const char *output, const char *consumer) COLD;
+void report_skipped_output(const Match *match, const Stage *stage, const Stage *next_stage,
+                           const VariableUse *use, const char *output, const char *consumer) COLD;
 void check_skipped_depth(const Match *match, const Stage *stage);

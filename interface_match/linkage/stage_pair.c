@@ -150,21 +150,26 @@ static const char *location_table(const StagePair *pair, uint32_t marked) {
     return table_render_near_mark(&table);
 }
 
-Finding *show_input(const StagePair *pair, Finding *finding, const InterfaceSlot *input,
-                    const InterfaceSlot *output) {
+Fault fault_at_input(const StagePair *pair, const Rule *rule, const InterfaceSlot *input,
+                     const InterfaceSlot *output, const char *help) {
     *reported_flag(pair, input) = true;
-    if (finding == &pair->match->findings->discarded) return finding;
-    finding_at(finding, pair->inputs.stage, input->use->variable)->detail =
-        location_table(pair, input->location);
-    finding_add_other_side(pair->match->arena, finding, pair->outputs.stage,
-                           output ? output->use->variable : NULL);
-    return finding;
+    return (Fault){.rule = rule,
+                   .stage = pair->inputs.stage,
+                   .variable = input->use->variable,
+                   .other_stage = pair->outputs.stage,
+                   .other_variable = output ? output->use->variable : NULL,
+                   .detail = findings_would_drop(pair->match->findings, rule)
+                                 ? NULL
+                                 : location_table(pair, input->location),
+                   .help = help};
 }
 
-Finding *show_output(const StagePair *pair, Finding *finding, const InterfaceSlot *output) {
-    if (finding == &pair->match->findings->discarded) return finding;
-    finding_at(finding, pair->outputs.stage, output->use->variable)->detail =
-        location_table(pair, output->location);
-    finding_add_other_side(pair->match->arena, finding, pair->inputs.stage, NULL);
-    return finding;
+Fault fault_at_output(const StagePair *pair, const Rule *rule, const InterfaceSlot *output) {
+    return (Fault){.rule = rule,
+                   .stage = pair->outputs.stage,
+                   .variable = output->use->variable,
+                   .other_stage = pair->inputs.stage,
+                   .detail = findings_would_drop(pair->match->findings, rule)
+                                 ? NULL
+                                 : location_table(pair, output->location)};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/word_map.h"
+#include "interface_match/fault.h"
 #include "interface_match/linkage/mention.h"
 #include "shader_val/specialize/slots.h"
 
@@ -48,7 +49,7 @@ const char *varying_type_name(Arena *arena, const PairSide *side, const Interfac
 const char *describe_varying(Arena *arena, const PairSide *side, const InterfaceSlot *slot);
 
 // Completes a finding about an input with the table of both sides. `output` may be NULL.
-Finding *show_input(const StagePair *pair, Finding *finding, const InterfaceSlot *input,
-                    const InterfaceSlot *output);
+Fault fault_at_input(const StagePair *pair, const Rule *rule, const InterfaceSlot *input,
+                     const InterfaceSlot *output, const char *help);
 // The same for a finding about an output that has no reader.
-Finding *show_output(const StagePair *pair, Finding *finding, const InterfaceSlot *output);
+Fault fault_at_output(const StagePair *pair, const Rule *rule, const InterfaceSlot *output);

@@ -59,18 +59,19 @@ void check_task_payload(const Match *match, const Stage *task, const Stage *mesh
     if (!received) return;
     const ShaderVariable *sent = task ? payload_of(task) : NULL;
     if (sent && same_type(arena, contents_of(task, sent), contents_of(mesh, received))) return;
-    Finding *finding;
-    if (sent) {
-        finding = findings_add(match->findings, &rule_task_payload_differs,
-                               "the mesh stage's %s is not of the same type as the task stage's %s",
-                               describe_payload(arena, received), describe_payload(arena, sent));
-        finding->detail = payload_table(arena, contents_of(task, sent), contents_of(mesh, received));
-        finding->help = "declare the payload in one file that both stages include";
-    } else {
-        finding = findings_add(match->findings, &rule_task_payload_differs,
-                               "the mesh stage's %s has no sender: %s", describe_payload(arena, received),
-                               task ? "the task stage passes none" : "the pipeline has no task stage");
+    Fault fault = {.rule = &rule_task_payload_differs,
+                   .stage = mesh,
+                   .variable = received,
+                   .other_stage = task,
+                   .other_variable = sent};
+    if (!sent) {
+        report_fault(match, &fault, "the mesh stage's %s has no sender: %s",
+                     describe_payload(arena, received),
+                     task ? "the task stage passes none" : "the pipeline has no task stage");
+        return;
     }
-    finding_at(finding, mesh, received);
-    if (task) finding_add_other_side(arena, finding, task, sent);
+    fault.detail = payload_table(arena, contents_of(task, sent), contents_of(mesh, received));
+    fault.help = "declare the payload in one file that both stages include";
+    report_fault(match, &fault, "the mesh stage's %s is not of the same type as the task stage's %s",
+                 describe_payload(arena, received), describe_payload(arena, sent));
 }

@@ -1,5 +1,6 @@
 // User-defined outputs against the inputs that they feed, component by component.
 #include "interface_match/device/device.h"
+#include "interface_match/fault.h"
 #include "interface_match/linkage/names.h"
 #include "interface_match/linkage/namesakes.h"
 #include "interface_match/linkage/skipped.h"
@@ -50,29 +51,20 @@ static const char *output_type(const Link *link) {
     return varying_type_name(link->arena, &link->pair->outputs, link->output);
 }
 
-static Finding *report(const Link *link, const Rule *rule, const char *format, ...) PRINTF_LIKE(3) COLD;
-
-// Where the input's namesake lies elsewhere, that is the likely cause of any mismatch.
-static Finding *report(const Link *link, const Rule *rule, const char *format, ...) {
+// Where the input's namesake lies elsewhere, that is the likely cause of any mismatch, and replaces `help`.
+static COLD const Fault *link_fault(const Link *link, const Rule *rule, const char *help) {
     const StagePair *pair = link->pair;
     const InterfaceSlot *namesake = NULL;
     if (!findings_would_drop(pair->match->findings, rule)) {
         Namesakes outputs = index_namesakes(link->arena, &pair->outputs);
         namesake = find_namesake(&outputs, link->input);
     }
-    va_list arguments;
-    va_start(arguments, format);
-    Finding *finding = findings_vadd(pair->match->findings, rule, format, arguments);
-    va_end(arguments);
-    show_input(pair, finding, link->input, link->output ? link->output : namesake);
-    if (!namesake) return finding;
-    const InterfaceSlot *reader = slot_facing(&pair->inputs, namesake, namesake->component);
-    if (!reader || !same_varying(reader, link->input)) finding->help = locate_output(pair, namesake);
-    return finding;
-}
-
-static void suggest(Finding *finding, const char *help) {
-    if (!finding->help) finding->help = help;
+    if (namesake) {
+        const InterfaceSlot *reader = slot_facing(&pair->inputs, namesake, namesake->component);
+        if (!reader || !same_varying(reader, link->input)) help = locate_output(pair, namesake);
+    }
+    Fault fault = fault_at_input(pair, rule, link->input, link->output ? link->output : namesake, help);
+    return ARENA_COPY(link->arena, &fault, 1);
 }
 
 static void report_missing_output(const Link *link) {
@@ -80,22 +72,21 @@ static void report_missing_output(const Link *link) {
     const char *producer = stage_name(pair->outputs.stage->kind);
     Link start = *link;
     start.output = slot_facing(&pair->outputs, link->input, link->input->component);
-    Finding *finding;
-    if (start.output)
-        finding = report(&start, &rule_input_without_output,
-                         "%s is %s, but %s is %s and leaves component %u of location %u without a value",
-                         the_input(link), input_type(link), the_output(&start), output_type(&start),
-                         link->component, link->input->location);
-    else
-        finding = report(link, &rule_input_without_output, "%s has no matching %s output", the_input(link),
-                         producer);
+    const char *help = NULL;
     if (!use_reads(link->input->use, ABSENT))
-        suggest(finding, "the input is never read, so its declaration can be removed");
+        help = "the input is never read, so its declaration can be removed";
     else if (!start.output)
-        suggest(finding,
-                arena_printf(link->arena, "declare and write a %s output at location %u in the %s stage",
-                             spell_type(link->arena, &pair->inputs.stage->specialization, link->input->type),
-                             link->input->location, producer));
+        help = arena_printf(link->arena, "declare and write a %s output at location %u in the %s stage",
+                            spell_type(link->arena, &pair->inputs.stage->specialization, link->input->type),
+                            link->input->location, producer);
+    const Fault *fault = link_fault(&start, &rule_input_without_output, help);
+    if (start.output)
+        report_fault(pair->match, fault,
+                     "%s is %s, but %s is %s and leaves component %u of location %u without a value",
+                     the_input(link), input_type(link), the_output(&start), output_type(&start),
+                     link->component, link->input->location);
+    else
+        report_fault(pair->match, fault, "%s has no matching %s output", the_input(link), producer);
 }
 
 static const char *rate_name(uint32_t flags) {
@@ -118,15 +109,19 @@ static void check_validity(const Link *link) {
     if (!link->output) {
         report_missing_output(link);
     } else if (rates_differ(link)) {
-        report(link, &rule_varying_decoration_differs, "%s is %s, but %s is %s", the_input(link),
-               rate_name(link->input->flags), the_output(link), rate_name(link->output->flags));
+        report_fault(link->pair->match, link_fault(link, &rule_varying_decoration_differs, NULL),
+                     "%s is %s, but %s is %s", the_input(link), rate_name(link->input->flags),
+                     the_output(link), rate_name(link->output->flags));
     } else if (!same_representation(scalar_of(link->input->type), scalar_of(link->output->type))) {
-        report(link, &rule_varying_type_differs, "%s is %s, but %s is %s", the_input(link), input_type(link),
-               the_output(link), output_type(link));
+        report_fault(link->pair->match, link_fault(link, &rule_varying_type_differs, NULL),
+                     "%s is %s, but %s is %s", the_input(link), input_type(link), the_output(link),
+                     output_type(link));
     } else if (!link->pair->match->device->features.maintenance4 && is_wider_vector(link)) {
-        suggest(report(link, &rule_output_vector_wider, "%s is %s, but %s is the wider %s", the_input(link),
-                       input_type(link), the_output(link), output_type(link)),
-                "declare both with one type, or enable the maintenance4 feature");
+        report_fault(link->pair->match,
+                     link_fault(link, &rule_output_vector_wider,
+                                "declare both with one type, or enable the maintenance4 feature"),
+                     "%s is %s, but %s is the wider %s", the_input(link), input_type(link), the_output(link),
+                     output_type(link));
     }
 }
 
@@ -178,10 +173,12 @@ static void check_shapes(const StagePair *pair) {
             is_piece(arena, &pair->inputs, &input_names, input))
             continue;
         const Link *link = &(Link){pair, arena, input, output, input->component};
-        suggest(report(link, &rule_varying_shape_differs, "%s is %s, but %s is %s", the_input(link),
-                       spell_whole(link, &pair->inputs, input), the_output(link),
-                       spell_whole(link, &pair->outputs, output)),
-                "their components agree, but only equal types are sure to link; declare both alike");
+        report_fault(
+            link->pair->match,
+            link_fault(link, &rule_varying_shape_differs,
+                       "their components agree, but only equal types are sure to link; declare both alike"),
+            "%s is %s, but %s is %s", the_input(link), spell_whole(link, &pair->inputs, input),
+            the_output(link), spell_whole(link, &pair->outputs, output));
     }
 }
 
@@ -189,13 +186,12 @@ static void check_written(const Link *link) {
     const InterfaceSlot *output = link->output;
     if (!output || !link->input->is_read) return;
     if (!output->is_written) {
-        report(link, &rule_input_never_written, "%s is read, but %s is never written", the_input(link),
-               the_output(link));
+        report_fault(link->pair->match, link_fault(link, &rule_input_never_written, NULL),
+                     "%s is read, but %s is never written", the_input(link), the_output(link));
     } else if (use_skips(output->use, output->member)) {
         const Stage *consumer = link->pair->inputs.stage;
-        report_skipped_output(link->pair->match, link->pair->outputs.stage, output->use, the_output(link),
-                              arena_printf(link->arena, "%s is read", the_input(link)))
-            ->stages |= consumer->kind;
+        report_skipped_output(link->pair->match, link->pair->outputs.stage, consumer, output->use,
+                              the_output(link), arena_printf(link->arena, "%s is read", the_input(link)));
         *reported_flag(link->pair, link->input) = true;
     }
 }
@@ -223,11 +219,9 @@ static void check_unread_outputs(const StagePair *pair) {
             !output->is_written || has_reader(pair, output);
     ARRAY_EACH (const InterfaceSlot, output, pair->outputs.slots) {
         if ((*word_map_at(arena, &settled, varying_key(&pair->outputs, output)))++) continue;
-        Finding *finding = findings_add(pair->match->findings, &rule_output_never_read,
-                                        "%s is written, but the %s stage does not read it",
-                                        describe_varying(arena, &pair->outputs, output),
-                                        stage_name(pair->inputs.stage->kind));
-        show_output(pair, finding, output);
+        Fault fault = fault_at_output(pair, &rule_output_never_read, output);
+        report_fault(pair->match, &fault, "%s is written, but the %s stage does not read it",
+                     describe_varying(arena, &pair->outputs, output), stage_name(pair->inputs.stage->kind));
     }
 }
 
@@ -250,11 +244,13 @@ static const char *interpolation_name(uint32_t flags) {
 
 static void check_same_interpolation(const Link *link) {
     if (!link->output || !((link->input->flags ^ link->output->flags) & INTERPOLATION_QUALIFIERS)) return;
-    suggest(
-        report(link, &rule_library_interpolation_differs, "%s is %s, but %s in the other library is %s",
-               the_input(link), interpolation_name(link->input->flags), the_output(link),
-               interpolation_name(link->output->flags)),
-        "this device lacks graphicsPipelineLibraryIndependentInterpolationDecoration; qualify both alike");
+    report_fault(link->pair->match,
+                 link_fault(link, &rule_library_interpolation_differs,
+                            "this device lacks graphicsPipelineLibraryIndependentInterpolationDecoration; "
+                            "qualify both alike"),
+                 "%s is %s, but %s in the other library is %s", the_input(link),
+                 interpolation_name(link->input->flags), the_output(link),
+                 interpolation_name(link->output->flags));
 }
 
 void check_interpolation(const StagePair *pair) {

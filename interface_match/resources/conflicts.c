@@ -1,5 +1,6 @@
 // Bindings and push constant bytes that two variables take for different things.
 #include "base/word_map.h"
+#include "interface_match/fault.h"
 #include "interface_match/linkage/mention.h"
 #include "interface_match/linkage/names.h"
 #include "interface_match/resources/block_difference.h"
@@ -25,11 +26,9 @@ static const ShaderVariable *variable_of(const Block *user) {
     return user->use->variable;
 }
 
-static Finding *show_both(const Sharing *sharing, Finding *finding, const char *table) {
-    finding_at(finding, sharing->users[1].stage, variable_of(&sharing->users[1]))->detail = table;
-    finding_add_other_side(sharing->arena, finding, sharing->users[0].stage, variable_of(&sharing->users[0]));
-    return finding;
-}
+#define SHARING_FAULT(sharing, ...)                                                                          \
+    FAULT(__VA_ARGS__, .stage = (sharing)->users[1].stage, .variable = variable_of(&(sharing)->users[1]),    \
+          .other_stage = (sharing)->users[0].stage, .other_variable = variable_of(&(sharing)->users[0]))
 
 static const char *heading(const Sharing *sharing, uint32_t side) {
     const Block *user = &sharing->users[side];
@@ -78,11 +77,12 @@ static void report_drift(const Sharing *sharing, const BlockDifference *differen
             arena_printf(arena, "the %s stage has %s as %s at byte %u", stage_name(users[side].stage->kind),
                          field_name(sharing, difference, side), field_type(sharing, difference, side),
                          difference->fields[side]->bytes.start);
-    Finding *finding =
-        findings_add(sharing->match->findings, &rule_block_drift,
-                     "two stages declare %s differently: %s, but %s", block, views[0], views[1]);
-    show_both(sharing, finding, members_table(sharing, difference))->help =
-        "declare the block in one file that both stages include";
+
+    const char *help = "declare the block in one file that both stages include";
+    report_fault(
+        sharing->match,
+        SHARING_FAULT(sharing, &rule_block_drift, .detail = members_table(sharing, difference), .help = help),
+        "two stages declare %s differently: %s, but %s", block, views[0], views[1]);
 }
 
 static const char *collision_help(const Sharing *sharing, bool are_blocks) {
@@ -96,21 +96,25 @@ static const char *collision_help(const Sharing *sharing, bool are_blocks) {
 // `difference` is NULL unless both are blocks that differ.
 static void report_collision(const Sharing *sharing, const Rule *rule, const BlockDifference *difference) {
     const ShaderVariable *variable = variable_of(&sharing->users[1]);
-    Finding *finding = findings_add(sharing->match->findings, rule, "%s and %s share set %u, binding %u%s",
-                                    describe_user(sharing, 0), describe_user(sharing, 1), variable->set,
-                                    variable->binding, difference ? ", with conflicting layouts" : "");
+
     Table table = {.arena = sharing->arena, .columns = 2};
     table_add_row(&table, "stage", "declaration");
     EACH (const Block, user, sharing->users, 2)
         table_add_row(&table, stage_name(user->stage->kind),
                       spell_resource(sharing->arena, user->stage, variable_of(user)));
-    show_both(sharing, finding, difference ? members_table(sharing, difference) : table_render(&table))
-        ->help = collision_help(sharing, difference);
+    const char *help = collision_help(sharing, difference);
+    report_fault(
+        sharing->match,
+        SHARING_FAULT(sharing, rule,
+                      .detail = difference ? members_table(sharing, difference) : table_render(&table),
+                      .help = help),
+        "%s and %s share set %u, binding %u%s", describe_user(sharing, 0), describe_user(sharing, 1),
+        variable->set, variable->binding, difference ? ", with conflicting layouts" : "");
 }
 
 // Whether the layout has been found not to suit this variable, which says all there is to say.
 static bool has_type_error(const Findings *findings, const Block *user) {
-    ARRAY_EACH (Finding *const, finding, findings->list)
+    ARRAY_EACH (const Finding *const, finding, findings->list)
         if ((*finding)->rule == &rule_descriptor_type_differs && (*finding)->stages == user->stage->kind &&
             (*finding)->word_offset == variable_of(user)->origin.word_offset)
             return true;
@@ -237,16 +241,18 @@ static void report_push_clash(const Sharing *sharing, const BlockDifference *dif
     ByteRange shared = {MAX(fields[0]->bytes.start, fields[1]->bytes.start),
                         MIN(fields[0]->bytes.end, fields[1]->bytes.end)};
     const Block *users = sharing->users;
-    Finding *finding =
-        findings_add(sharing->match->findings, &rule_push_constant_clash,
-                     "push constant bytes %s are %s (%s) in the %s stage, but %s (%s) in the %s stage",
-                     spell_bytes(sharing->arena, shared), field_name(sharing, difference, 0),
-                     field_type(sharing, difference, 0), stage_name(users[0].stage->kind),
-                     field_name(sharing, difference, 1), field_type(sharing, difference, 1),
-                     stage_name(users[1].stage->kind));
-    show_both(sharing, finding, members_table(sharing, difference))->help =
+
+    const char *help =
         arena_printf(sharing->arena, "all stages share these bytes; start the %s stage's block at offset %u",
                      stage_name(users[1].stage->kind), saturate(round_up(block_bytes(&users[0]).end, 16)));
+    report_fault(sharing->match,
+                 SHARING_FAULT(sharing, &rule_push_constant_clash,
+                               .detail = members_table(sharing, difference), .help = help),
+                 "push constant bytes %s are %s (%s) in the %s stage, but %s (%s) in the %s stage",
+                 spell_bytes(sharing->arena, shared), field_name(sharing, difference, 0),
+                 field_type(sharing, difference, 0), stage_name(users[0].stage->kind),
+                 field_name(sharing, difference, 1), field_type(sharing, difference, 1),
+                 stage_name(users[1].stage->kind));
 }
 
 static void check_push_blocks(const Match *match, const Stage *stages, uint32_t count) {

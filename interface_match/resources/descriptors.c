@@ -1,6 +1,7 @@
 // A stage's resource variables against the bindings of a layout.
 #include "base/word_map.h"
 #include "interface_match/device/device.h"
+#include "interface_match/fault.h"
 #include "interface_match/linkage/mention.h"
 #include "interface_match/resources/block_layout.h"
 #include "interface_match/resources/subjects.h"
@@ -113,22 +114,14 @@ static const char *suggest_spare_binding(const Demand *demand) {
                         spare->binding, descriptor_type_name(spare->type));
 }
 
-static Finding *report(const Demand *demand, const Rule *rule, const char *format, ...) PRINTF_LIKE(3) COLD;
-
-// `format` continues "the ... stage uses `name` (set 0, binding 0)".
-static Finding *report(const Demand *demand, const Rule *rule, const char *format, ...) {
-    Text rest = {.arena = demand->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&rest, format, arguments);
-    va_end(arguments);
-    Finding *finding =
-        findings_add(demand->match->findings, rule, "the %s stage uses %s%s", stage_name(demand->stage->kind),
-                     describe_resource(demand->arena, demand->stage, demand->variable), text_string(&rest));
-    finding_cite_for(finding, route_subject(demand->match->route));
-    finding_at(finding, demand->stage, demand->variable)->detail = binding_table(demand);
-    return finding;
+static COLD const char *describe_use(const Demand *demand) {
+    return arena_printf(demand->arena, "the %s stage uses %s", stage_name(demand->stage->kind),
+                        describe_resource(demand->arena, demand->stage, demand->variable));
 }
+
+#define RESOURCE_FAULT(demand, ...)                                                                          \
+    FAULT(__VA_ARGS__, .vuid_of = route_subject((demand)->match->route), .stage = (demand)->stage,           \
+          .variable = (demand)->variable, .opening = describe_use(demand), .detail = binding_table(demand))
 
 static uint32_t needed_count(const Demand *demand) {
     return MAX(descriptor_count(&demand->stage->specialization, demand->variable), 1);
@@ -137,52 +130,54 @@ static uint32_t needed_count(const Demand *demand) {
 static void report_missing(const Demand *demand) {
     const ShaderVariable *variable = demand->variable;
     uint32_t set_count = demand->layout->set_count;
-    Finding *finding;
+    const char *help = suggest_spare_binding(demand);
+    if (!help && natural_descriptor_type(variable) != VK_DESCRIPTOR_TYPE_MAX_ENUM)
+        help = arena_printf(demand->arena, "add binding %u to set %u, with %u %s for %s", variable->binding,
+                            variable->set, needed_count(demand),
+                            name_of_VkDescriptorType(natural_descriptor_type(variable)),
+                            name_of_VkShaderStageFlagBits(demand->stage->kind));
     if (variable->set >= set_count)
-        finding = report(demand, &rule_descriptor_missing, ", but the layout has %u set%s", set_count,
-                         plural(set_count));
+        report_fault(demand->match, RESOURCE_FAULT(demand, &rule_descriptor_missing, .help = help),
+                     ", but the layout has %u set%s", set_count, plural(set_count));
     else if (!set_of(demand->layout, variable->set))
-        finding = report(demand, &rule_descriptor_missing, ", but that set of the layout is VK_NULL_HANDLE");
+        report_fault(demand->match, RESOURCE_FAULT(demand, &rule_descriptor_missing, .help = help),
+                     ", but that set of the layout is VK_NULL_HANDLE");
     else
-        finding = report(demand, &rule_descriptor_missing, ", but the layout has no such binding");
-    finding->help = suggest_spare_binding(demand);
-    if (!finding->help && natural_descriptor_type(variable) != VK_DESCRIPTOR_TYPE_MAX_ENUM)
-        finding->help = arena_printf(demand->arena, "add binding %u to set %u, with %u %s for %s",
-                                     variable->binding, variable->set, needed_count(demand),
-                                     name_of_VkDescriptorType(natural_descriptor_type(variable)),
-                                     name_of_VkShaderStageFlagBits(demand->stage->kind));
+        report_fault(demand->match, RESOURCE_FAULT(demand, &rule_descriptor_missing, .help = help),
+                     ", but the layout has no such binding");
 }
 
 static void report_wrong_type(const Demand *demand) {
     const char *needed = descriptor_type_name(natural_descriptor_type(demand->variable));
-    Finding *finding = report(demand, &rule_descriptor_type_differs, " as %s, but the layout has %s there",
-                              needed, descriptor_type_name(demand->binding->type));
+    const char *help = NULL;
     EACH (const VariableUse, use, demand->stage->entry->uses, demand->stage->entry->use_count) {
         const ShaderVariable *other = use->variable;
         if (uses_descriptor(use) && other->set == demand->variable->set &&
             other->binding == demand->variable->binding && descriptor_suits(demand->binding->type, other))
-            finding->help = arena_printf(demand->arena, "%s has that binding too; give each its own",
-                                         describe_resource(demand->arena, demand->stage, other));
+            help = arena_printf(demand->arena, "%s has that binding too; give each its own",
+                                describe_resource(demand->arena, demand->stage, other));
     }
-    if (!finding->help) finding->help = suggest_spare_binding(demand);
-    if (!finding->help)
-        finding->help =
-            arena_printf(demand->arena, "make the binding's descriptorType VK_DESCRIPTOR_TYPE_%s", needed);
+    if (!help) help = suggest_spare_binding(demand);
+    if (!help)
+        help = arena_printf(demand->arena, "make the binding's descriptorType VK_DESCRIPTOR_TYPE_%s", needed);
+    report_fault(demand->match, RESOURCE_FAULT(demand, &rule_descriptor_type_differs, .help = help),
+                 " as %s, but the layout has %s there", needed, descriptor_type_name(demand->binding->type));
 }
 
 static void report_short_count(const Demand *demand) {
     const ShaderType *type = demand->variable->type;
     uint32_t needed = needed_count(demand), given = demand->binding->count;
-    Finding *finding;
+    const char *help = arena_printf(demand->arena, "raise descriptorCount to at least %u", needed);
     if (!type || !is_array_type(type))
-        finding = report(demand, &rule_descriptor_missing, ", but the binding's descriptorCount is 0");
+        report_fault(demand->match, RESOURCE_FAULT(demand, &rule_descriptor_missing, .help = help),
+                     ", but the binding's descriptorCount is 0");
     else if (type->opcode == SpvOpTypeRuntimeArray)
-        finding = report(demand, &rule_descriptor_count_short, ", but the binding's descriptorCount is 0");
+        report_fault(demand->match, RESOURCE_FAULT(demand, &rule_descriptor_count_short, .help = help),
+                     ", but the binding's descriptorCount is 0");
     else
-        finding = report(demand, &rule_descriptor_count_short,
-                         " as an array of %u%s, but the binding's descriptorCount is %u", needed,
-                         type->count.constant ? " after specialization" : "", given);
-    finding->help = arena_printf(demand->arena, "raise descriptorCount to at least %u", needed);
+        report_fault(demand->match, RESOURCE_FAULT(demand, &rule_descriptor_count_short, .help = help),
+                     " as an array of %u%s, but the binding's descriptorCount is %u", needed,
+                     type->count.constant ? " after specialization" : "", given);
 }
 
 static void check_mutable_types(const Demand *demand) {
@@ -195,16 +190,19 @@ static void check_mutable_types(const Demand *demand) {
         text_separate(&listed, ", ");
         text_append(&listed, descriptor_type_name(*type));
     }
-    report(demand, &rule_mutable_type_unlisted, " as %s, but the mutable binding can only hold %s",
-           descriptor_type_name(natural_descriptor_type(demand->variable)), text_string(&listed));
+    report_fault(demand->match, RESOURCE_FAULT(demand, &rule_mutable_type_unlisted),
+                 " as %s, but the mutable binding can only hold %s",
+                 descriptor_type_name(natural_descriptor_type(demand->variable)), text_string(&listed));
 }
 
 static void check_inline_block(const Demand *demand) {
     const ShaderType *type = demand->variable->type;
     if (type && is_array_type(type)) {
-        report(demand, &rule_inline_block_arrayed,
-               " as an array, but the layout has an inline uniform block there")
-            ->help = "declare one block, or make the binding an array of uniform buffers";
+        report_fault(
+            demand->match,
+            RESOURCE_FAULT(demand, &rule_inline_block_arrayed,
+                           .help = "declare one block, or make the binding an array of uniform buffers"),
+            " as an array, but the layout has an inline uniform block there");
         return;
     }
     Block block = block_of(demand->stage, demand->use);
@@ -213,11 +211,13 @@ static void check_inline_block(const Demand *demand) {
         // A shader may declare a long array and index only the part that is there.
         if (is_array_type(block.members[i].type)) bytes.end = bytes.start + 1;
         if (bytes.end <= demand->binding->count || !member_is_used(&block, i)) continue;
-        report(demand, &rule_inline_block_short,
-               " and reads %s at byte %u, but the inline block has %u bytes",
-               describe_member(demand->arena, &block, i), bytes.start, demand->binding->count)
-            ->help = arena_printf(demand->arena, "the whole block needs a descriptorCount of %u",
-                                  saturate(round_up(block_bytes(&block).end, 4)));
+        report_fault(demand->match,
+                     RESOURCE_FAULT(demand, &rule_inline_block_short,
+                                    .help = arena_printf(demand->arena,
+                                                         "the whole block needs a descriptorCount of %u",
+                                                         saturate(round_up(block_bytes(&block).end, 4)))),
+                     " and reads %s at byte %u, but the inline block has %u bytes",
+                     describe_member(demand->arena, &block, i), bytes.start, demand->binding->count);
         return;
     }
 }
@@ -231,10 +231,12 @@ static void check_demand(const Demand *demand) {
     bool is_inline = binding->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
     // The other members of a binding with no descriptors are ignored.
     if (binding->count && !(binding->stages & demand->stage->kind))
-        report(demand, &rule_descriptor_stage_missing, ", but the binding's stageFlags has only %s",
-               stage_names(demand->arena, binding->stages))
-            ->help = arena_printf(demand->arena, "add %s to the binding's stageFlags",
-                                  name_of_VkShaderStageFlagBits(demand->stage->kind));
+        report_fault(demand->match,
+                     RESOURCE_FAULT(demand, &rule_descriptor_stage_missing,
+                                    .help = arena_printf(demand->arena, "add %s to the binding's stageFlags",
+                                                         name_of_VkShaderStageFlagBits(demand->stage->kind))),
+                     ", but the binding's stageFlags has only %s",
+                     stage_names(demand->arena, binding->stages));
     else if (binding->count && binding->type != VK_DESCRIPTOR_TYPE_MUTABLE_EXT &&
              !descriptor_suits(binding->type, demand->variable))
         report_wrong_type(demand);

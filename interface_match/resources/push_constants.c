@@ -1,5 +1,6 @@
 // A stage's push constant block against the ranges of a layout.
 #include "interface_match/device/device.h"
+#include "interface_match/fault.h"
 #include "interface_match/linkage/mention.h"
 #include "interface_match/resources/block_layout.h"
 #include "interface_match/resources/subjects.h"
@@ -24,29 +25,27 @@ static const char *describe_block(Arena *arena, const Block *block) {
     return name ? arena_printf(arena, "push constant block `%s`", name) : "push constant block";
 }
 
-static Finding *cite_block(const Match *match, Finding *finding, const Block *block) {
-    return finding_at(finding_cite_for(finding, route_subject(match->route)), block->stage,
-                      block->use->variable);
-}
+#define BLOCK_FAULT(match, block, ...)                                                                       \
+    FAULT(__VA_ARGS__, .vuid_of = route_subject((match)->route), .stage = (block)->stage,                    \
+          .variable = (block)->use->variable)
 
 static void report_missing_range(const Match *match, const Block *block, const PipelineLayout *layout) {
     Arena *arena = match->arena;
-    Finding *finding = findings_add(
-        match->findings, &rule_push_range_missing, "the %s stage uses its %s, but the layout has %s",
-        stage_name(block->stage->kind), describe_block(arena, block),
-        layout->push_range_count ? "no range for that stage" : "no push constant range");
+
     Table table = {.arena = arena, .columns = 2};
     table_add_row(&table, "bytes", "stages of the layout's range");
     const char *flag = name_of_VkShaderStageFlagBits(block->stage->kind);
-    finding->help = arena_printf(arena, "add %s for %s", range_that_fits(arena, block), flag);
+    const char *help = arena_printf(arena, "add %s for %s", range_that_fits(arena, block), flag);
     EACH (const VkPushConstantRange, range, layout->push_ranges, MIN(layout->push_range_count, 32)) {
         table_add_row(&table, spell_bytes(arena, range_bytes(range)), stage_names(arena, range->stageFlags));
         if (is_inside(block_bytes(block), range_bytes(range)))
-            finding->help = arena_printf(arena, "add %s to the stageFlags of the range at offset %u", flag,
-                                         range->offset);
+            help = arena_printf(arena, "add %s to the stageFlags of the range at offset %u", flag,
+                                range->offset);
     }
-    if (layout->push_range_count) finding->detail = table_render(&table);
-    cite_block(match, finding, block);
+    const char *ranges = layout->push_range_count ? table_render(&table) : NULL;
+    report_fault(match, BLOCK_FAULT(match, block, &rule_push_range_missing, .detail = ranges, .help = help),
+                 "the %s stage uses its %s, but the layout has %s", stage_name(block->stage->kind),
+                 describe_block(arena, block), ranges ? "no range for that stage" : "no push constant range");
 }
 
 static const char *member_table(Arena *arena, const Block *block, ByteRange range, uint32_t marked) {
@@ -79,15 +78,17 @@ static void check_inside_range(const Match *match, const Block *block, ByteRange
     uint32_t member = member_outside(block, range);
     if (member == ABSENT) return;
     bool is_used = member_is_used(block, member);
-    Finding *finding = findings_add(
-        match->findings, &rule_push_block_outside_range,
-        "%s of the %s stage's %s takes bytes %s, but the stage's range covers bytes %s%s",
-        describe_member(arena, block, member), stage_name(block->stage->kind), describe_block(arena, block),
-        spell_bytes(arena, member_bytes(block, member)), spell_bytes(arena, range),
-        is_used ? "" : "; what lies outside is unused, but the whole block must fit");
-    cite_block(match, finding, block)->detail = member_table(arena, block, range, member);
-    finding->help = arena_printf(arena, "the block needs %s%s", range_that_fits(arena, block),
-                                 is_used ? "" : "; or declare only the used members, with explicit offsets");
+    const char *help =
+        arena_printf(arena, "the block needs %s%s", range_that_fits(arena, block),
+                     is_used ? "" : "; or declare only the used members, with explicit offsets");
+    report_fault(match,
+                 BLOCK_FAULT(match, block, &rule_push_block_outside_range,
+                             .detail = member_table(arena, block, range, member), .help = help),
+                 "%s of the %s stage's %s takes bytes %s, but the stage's range covers bytes %s%s",
+                 describe_member(arena, block, member), stage_name(block->stage->kind),
+                 describe_block(arena, block), spell_bytes(arena, member_bytes(block, member)),
+                 spell_bytes(arena, range),
+                 is_used ? "" : "; what lies outside is unused, but the whole block must fit");
 }
 
 void check_push_constants(const Match *match, const Stage *stage, const PipelineLayout *layout) {

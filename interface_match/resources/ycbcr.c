@@ -1,4 +1,5 @@
 // What a shader may do with an immutable sampler that converts from YCbCr.
+#include "interface_match/fault.h"
 #include "interface_match/linkage/mention.h"
 #include "interface_match/resources/subjects.h"
 #include "resources_rules.h"
@@ -13,29 +14,33 @@ static SpvOp converted_kind(const PipelineLayout *layout, const ShaderVariable *
     return without_arrays(variable->type)->opcode;
 }
 
-static Finding *report(const Match *match, const Rule *rule, const Stage *stage,
-                       const ShaderVariable *variable, const char *verb, const char *manner) {
-    Finding *finding = findings_add(
-        match->findings, rule, "the %s stage %s %s%s, but its immutable sampler converts from YCbCr",
-        stage_name(stage->kind), verb, describe_resource(match->arena, stage, variable), manner);
-    return finding_at(finding, stage, variable);
+static void report_misuse(const Match *match, const Fault *fault, const char *verb, const char *manner) {
+    report_fault(match, fault, "the %s stage %s %s%s, but its immutable sampler converts from YCbCr",
+                 stage_name(fault->stage->kind), verb,
+                 describe_resource(match->arena, fault->stage, fault->variable), manner);
 }
 
 static void check_declaration(const Match *match, const Stage *stage, const VariableUse *use, SpvOp kind) {
     if (kind == SpvOpTypeSampler || kind == SpvOpTypeImage) {
         bool is_sampler = kind == SpvOpTypeSampler;
-        Finding *finding = report(match, &rule_ycbcr_not_combined, stage, use->variable, "declares",
-                                  is_sampler ? " as a separate sampler" : " as a separate image");
-        finding_cite(finding, is_sampler ? 12203 : 12204)->help = "declare one combined image sampler";
+        report_misuse(match,
+                      FAULT(&rule_ycbcr_not_combined, .vuid = is_sampler ? 12203 : 12204, .stage = stage,
+                            .variable = use->variable, .help = "declare one combined image sampler"),
+                      "declares", is_sampler ? " as a separate sampler" : " as a separate image");
     } else if (kind == SpvOpTypeSampledImage && (use->access & ACCESS_DYNAMIC_INDEX)) {
-        report(match, &rule_ycbcr_dynamic_index, stage, use->variable, "indexes", " with a variable")->help =
-            "branch on the index, and use a constant in each branch";
+        report_misuse(match,
+                      FAULT(&rule_ycbcr_dynamic_index, .stage = stage, .variable = use->variable,
+                            .help = "branch on the index, and use a constant in each branch"),
+                      "indexes", " with a variable");
     }
 }
 
 static void check_operation(const Match *match, const Stage *stage, const Operation *operation) {
-    const ShaderVariable *variable = operation->variable;
-    Finding *finding = NULL;
+    Fault fault = {.rule = &rule_ycbcr_not_sampled,
+                   .vuid = 12206,
+                   .stage = stage,
+                   .variable = operation->variable,
+                   .origin = operation->origin};
     switch (operation->opcode) {
     case SpvOpImageQueryLevels:
     case SpvOpImageQuerySizeLod: return;
@@ -43,28 +48,24 @@ static void check_operation(const Match *match, const Stage *stage, const Operat
     case SpvOpImageFetch:
     case SpvOpImageSparseFetch:
         if (operation->kind != OPERATION_IMAGE_USE) return;
-        finding =
-            finding_cite(report(match, &rule_ycbcr_not_sampled, stage, variable, "fetches from", ""), 12207);
+        fault.vuid = 12207;
+        report_misuse(match, &fault, "fetches from", "");
         break;
     case SpvOpImageGather:
     case SpvOpImageDrefGather:
     case SpvOpImageSparseGather:
     case SpvOpImageSparseDrefGather:
         if (operation->kind != OPERATION_IMAGE_USE) return;
-        finding =
-            finding_cite(report(match, &rule_ycbcr_not_sampled, stage, variable, "gathers from", ""), 12206);
+        report_misuse(match, &fault, "gathers from", "");
         break;
-    case SpvOpImageQueryLod:
-        finding =
-            report(match, &rule_ycbcr_not_sampled, stage, variable, "queries the level of detail of", "");
-        finding_cite(finding, 12206);
-        break;
+    case SpvOpImageQueryLod: report_misuse(match, &fault, "queries the level of detail of", ""); break;
     default:
         if (operation->kind != OPERATION_TEXEL_OFFSET) return;
-        finding = report(match, &rule_ycbcr_texel_offset, stage, variable, "samples", " with an offset");
-        finding->help = "add the offset to the coordinates";
+        report_misuse(match,
+                      FAULT(&rule_ycbcr_texel_offset, .stage = stage, .variable = operation->variable,
+                            .origin = operation->origin, .help = "add the offset to the coordinates"),
+                      "samples", " with an offset");
     }
-    finding_locate(finding, operation->origin);
 }
 
 void check_ycbcr_samplers(const Match *match, const Stage *stage, const PipelineLayout *layout) {

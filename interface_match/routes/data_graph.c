@@ -2,6 +2,7 @@
 
 #include "base/word_map.h"
 #include "data_graph_rules.h"
+#include "interface_match/fault.h"
 #include "shader_val/reflect/graphs.h"
 #include "shader_val/specialize/spelling.h"
 
@@ -109,11 +110,11 @@ static void check_tensor(const Match *match, const Stage *stage, const GraphTens
                            : arena_printf(arena, "the tensor %sat set %u, binding %u",
                                           variable->name ? arena_printf(arena, "`%s` ", variable->name) : "",
                                           variable->set, variable->binding);
-    Finding *finding = findings_add(
-        match->findings, tensor->shape ? &rule_graph_tensor_not_described : &rule_graph_tensor_shape_missing,
-        "%s %s", name, fault);
-    finding_cite(finding, tensor->shape ? (variable ? 9923 : 9921) : (variable ? 9919 : 9920));
-    finding_locate(finding, tensor->origin);
+    report_fault(match,
+                 FAULT(tensor->shape ? &rule_graph_tensor_not_described : &rule_graph_tensor_shape_missing,
+                       .vuid = tensor->shape ? (variable ? 9923 : 9921) : (variable ? 9919 : 9920),
+                       .origin = tensor->origin),
+                 "%s %s", name, fault);
 }
 
 static const GraphEntry *find_graph(const Match *match, const Stage *stage) {
@@ -122,12 +123,13 @@ static const GraphEntry *find_graph(const Match *match, const Stage *stage) {
         if (strcmp(graph->name, stage->entry_name) == 0) return graph;
     // Such a module has errors of its own.
     if (!reflection->graph_count && declares_capability(reflection, SpvCapabilityGraphARM)) return NULL;
-    Finding *finding =
-        findings_add(match->findings, &rule_graph_entry_point_not_found,
-                     "the module has no graph entry point `%s`", printable(match->arena, stage->entry_name));
-    if (reflection->graph_count == 1)
-        finding->help = arena_printf(match->arena, "set `pName` to \"%s\"",
-                                     printable(match->arena, reflection->graphs->name));
+    report_fault(match,
+                 FAULT(&rule_graph_entry_point_not_found,
+                       .help = reflection->graph_count == 1
+                                   ? arena_printf(match->arena, "set `pName` to \"%s\"",
+                                                  printable(match->arena, reflection->graphs->name))
+                                   : NULL),
+                 "the module has no graph entry point `%s`", printable(match->arena, stage->entry_name));
     return NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "interface_match/routes/ray_pipeline.h"
 
 #include "interface_match/device/device.h"
+#include "interface_match/fault.h"
 #include "interface_match/graphics/pipeline.h"
 #include "interface_match/routes/stage_info.h"
 #include "ray_pipeline_rules.h"
@@ -30,13 +31,13 @@ RayShaders list_ray_shaders(Arena *arena, const RayPipeline *pipeline) {
 static void check_stage_kinds(const Match *match, const RayPipeline *pipeline, const RayShaders *shaders) {
     EACH (const Stage, stage, pipeline->stages, pipeline->stage_count)
         if (!(stage->kind & (GENERAL_STAGES | HIT_STAGES)))
-            report_stage(match, stage, &rule_ray_pipeline_of_other_stage,
+            report_fault(match, FAULT(&rule_ray_pipeline_of_other_stage, .stages = stage->kind),
                          "pStages[%td] is a %s stage, which a ray tracing pipeline cannot have",
                          stage - pipeline->stages, stage_name(stage->kind));
     if (pipeline->flags & VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR || shaders->is_partial) return;
     EACH (const VkShaderStageFlagBits, kind, shaders->kinds, shaders->count)
         if (*kind == VK_SHADER_STAGE_RAYGEN_BIT_KHR) return;
-    findings_add(match->findings, &rule_ray_generation_missing,
+    report_fault(match, FAULT(&rule_ray_generation_missing),
                  "the pipeline is not a library, but none of its %u shader%s is a ray generation shader",
                  shaders->count, plural(shaders->count));
 }
@@ -55,11 +56,9 @@ static void check_group_member(const Match *match, const RayShaders *shaders, ui
     bool is_unused = member->index == VK_SHADER_UNUSED_KHR;
     if (is_unused && !member->is_required) return;
     if (!member->stages) {
-        finding_cite(
-            findings_add(match->findings, &rule_shader_group_member_not_unused,
-                         "pGroups[%u].%s is %u, but in a group of this type it must be VK_SHADER_UNUSED_KHR",
-                         group, member->name, member->index),
-            member->number);
+        report_fault(match, FAULT(&rule_shader_group_member_not_unused, .vuid = member->number),
+                     "pGroups[%u].%s is %u, but in a group of this type it must be VK_SHADER_UNUSED_KHR",
+                     group, member->name, member->index);
         return;
     }
     bool is_listed = member->index < shaders->count;
@@ -70,10 +69,9 @@ static void check_group_member(const Match *match, const RayShaders *shaders, ui
                                                    stage_name(shaders->kinds[member->index]))
                                     : arena_printf(arena, "%u, past the pipeline's %u shader%s",
                                                    member->index, shaders->count, plural(shaders->count));
-    finding_cite(findings_add(match->findings, &rule_shader_group_member_invalid,
-                              "pGroups[%u].%s is %s, but must be a shader of: %s", group, member->name, found,
-                              stage_names(arena, member->stages)),
-                 member->number);
+    report_fault(match, FAULT(&rule_shader_group_member_invalid, .vuid = member->number),
+                 "pGroups[%u].%s is %s, but must be a shader of: %s", group, member->name, found,
+                 stage_names(arena, member->stages));
 }
 
 static void check_group(const Match *match, const RayShaders *shaders, uint32_t index,
@@ -97,30 +95,26 @@ static void check_group(const Match *match, const RayShaders *shaders, uint32_t 
 static void check_library(const Match *match, const RayInterface *own, uint32_t index,
                           const RayInterface *library) {
     if (library->recursion_depth != own->recursion_depth)
-        finding_cite(findings_add(match->findings, &rule_ray_library_interface_differs,
-                                  "pLibraries[%u] has a recursion depth of %u, but the pipeline has %u",
-                                  index, library->recursion_depth, own->recursion_depth),
-                     3591);
+        report_fault(match, FAULT(&rule_ray_library_interface_differs, .vuid = 3591),
+                     "pLibraries[%u] has a recursion depth of %u, but the pipeline has %u", index,
+                     library->recursion_depth, own->recursion_depth);
     if (own->has_sizes && library->has_sizes &&
         (library->payload_size != own->payload_size || library->attribute_size != own->attribute_size))
-        finding_cite(
-            findings_add(match->findings, &rule_ray_library_interface_differs,
-                         "pLibraries[%u] has payloads of %u bytes and hit attributes of %u, but the pipeline "
-                         "has %u and %u",
-                         index, library->payload_size, library->attribute_size, own->payload_size,
-                         own->attribute_size),
-            3593);
+        report_fault(match, FAULT(&rule_ray_library_interface_differs, .vuid = 3593),
+                     "pLibraries[%u] has payloads of %u bytes and hit attributes of %u, but the pipeline "
+                     "has %u and %u",
+                     index, library->payload_size, library->attribute_size, own->payload_size,
+                     own->attribute_size);
     if (own->uses_heaps != library->uses_heaps)
-        finding_cite(findings_add(match->findings, &rule_ray_library_heap_use_differs,
-                                  "the pipeline %s descriptor heaps, but pLibraries[%u] %s",
-                                  own->uses_heaps ? "uses" : "does not use", index,
-                                  own->uses_heaps ? "does not" : "does"),
-                     own->uses_heaps ? 11275 : 11276);
+        report_fault(match,
+                     FAULT(&rule_ray_library_heap_use_differs, .vuid = own->uses_heaps ? 11275 : 11276),
+                     "the pipeline %s descriptor heaps, but pLibraries[%u] %s",
+                     own->uses_heaps ? "uses" : "does not use", index, own->uses_heaps ? "does not" : "does");
     const char *difference = own->layout && library->layout
                                  ? library_layout_difference(match, own->layout, library->layout)
                                  : NULL;
     if (difference)
-        findings_add(match->findings, &rule_ray_library_layout_incompatible,
+        report_fault(match, FAULT(&rule_ray_library_layout_incompatible),
                      "the layout of pLibraries[%u] is not compatible: %s", index, difference);
 }
 
@@ -129,21 +123,17 @@ static void check_interface(const Match *match, const RayPipeline *pipeline) {
     const DeviceProperties *properties = &match->device->properties;
     bool is_library = pipeline->flags & VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR;
     if (!own->has_sizes && (is_library || pipeline->library_count))
-        finding_cite(findings_add(match->findings, &rule_ray_library_interface_missing,
-                                  "the pipeline %s, but `pLibraryInterface` is NULL",
-                                  is_library ? "is a library" : "links libraries"),
-                     is_library ? 3465 : 3590);
+        report_fault(match, FAULT(&rule_ray_library_interface_missing, .vuid = is_library ? 3465 : 3590),
+                     "the pipeline %s, but `pLibraryInterface` is NULL",
+                     is_library ? "is a library" : "links libraries");
     if (own->recursion_depth > properties->maxRayRecursionDepth)
-        finding_cite(findings_add(match->findings, &rule_ray_interface_over_limit,
-                                  "`maxPipelineRayRecursionDepth` is %u, but `maxRayRecursionDepth` is %u",
-                                  own->recursion_depth, properties->maxRayRecursionDepth),
-                     3589);
+        report_fault(match, FAULT(&rule_ray_interface_over_limit, .vuid = 3589),
+                     "`maxPipelineRayRecursionDepth` is %u, but `maxRayRecursionDepth` is %u",
+                     own->recursion_depth, properties->maxRayRecursionDepth);
     if (own->attribute_size > properties->maxRayHitAttributeSize)
-        finding_cite(
-            findings_add(match->findings, &rule_ray_interface_over_limit,
-                         "`maxPipelineRayHitAttributeSize` is %u, but `maxRayHitAttributeSize` is %u",
-                         own->attribute_size, properties->maxRayHitAttributeSize),
-            3605);
+        report_fault(match, FAULT(&rule_ray_interface_over_limit, .vuid = 3605),
+                     "`maxPipelineRayHitAttributeSize` is %u, but `maxRayHitAttributeSize` is %u",
+                     own->attribute_size, properties->maxRayHitAttributeSize);
     for (uint32_t i = 0; i < pipeline->library_count; i++)
         if (pipeline->libraries[i]) check_library(match, own, i, &pipeline->libraries[i]->interface);
 }
@@ -179,14 +169,11 @@ static void check_declared_sizes(const Match *match, const RayInterface *interfa
         uint32_t size = sizes[variable->type->index];
         uint32_t room = is_payload ? interface->payload_size : interface->attribute_size;
         if (size > room)
-            finding_locate(
-                report_stage(match, stage, &rule_ray_interface_too_small,
-                             "%s of the %s stage takes at least %u bytes, but `%s` is %u",
-                             describe_variable(match->arena, &stage->specialization, variable),
-                             stage_name(stage->kind), size,
-                             is_payload ? "maxPipelineRayPayloadSize" : "maxPipelineRayHitAttributeSize",
-                             room),
-                variable->origin);
+            report_fault(match, FAULT(&rule_ray_interface_too_small, .stage = stage, .variable = variable),
+                         "%s of the %s stage takes at least %u bytes, but `%s` is %u",
+                         describe_variable(match->arena, &stage->specialization, variable),
+                         stage_name(stage->kind), size,
+                         is_payload ? "maxPipelineRayPayloadSize" : "maxPipelineRayHitAttributeSize", room);
     }
 }
 

@@ -1,5 +1,6 @@
 // From a module, a name and specialization data to the shader that will run.
 #include "base/word_map.h"
+#include "interface_match/fault.h"
 #include "interface_match/linkage/skipped.h"
 #include "interface_match/passes.h"
 #include "interface_match/routes/stage_info.h"
@@ -42,15 +43,15 @@ static void report_missing_entry(const Match *match, const Stage *stage) {
         if (index == LISTED_ENTRY_LIMIT) text_append(&listed, "and more");
     }
     const char *name = printable(arena, stage->entry_name);
-    Finding *finding = report_stage(match, stage, &rule_entry_point_not_found,
-                                    "the module has no %s entry point `%s`; it has %s",
-                                    stage_name(stage->kind), name, listed.length ? listed.bytes : "none");
+    const char *help = NULL;
     if (nearest)
-        finding->help = arena_printf(arena, "set `pName` to \"%s\"", printable(arena, nearest->name));
+        help = arena_printf(arena, "set `pName` to \"%s\"", printable(arena, nearest->name));
     else if (namesake)
-        finding->help =
-            arena_printf(arena, "`%s` is a %s shader, so either `stage` or the module is the wrong one", name,
-                         stage_name(stage_of_model(namesake->model)));
+        help = arena_printf(arena, "`%s` is a %s shader, so either `stage` or the module is the wrong one",
+                            name, stage_name(stage_of_model(namesake->model)));
+    report_fault(match, FAULT(&rule_entry_point_not_found, .stages = stage->kind, .help = help),
+                 "the module has no %s entry point `%s`; it has %s", stage_name(stage->kind), name,
+                 listed.length ? listed.bytes : "none");
 }
 
 static int compare_entries(const void *left, const void *right) {
@@ -105,19 +106,19 @@ static WordMap index_entries(const Match *match, const Stage *stage) {
         const VkSpecializationMapEntry *entry = &info->pMapEntries[i];
         uint32_t *position = word_map_at(match->findings->arena, &positions, pair_key(1, entry->constantID));
         if (*position)
-            report_stage(match, stage, &rule_specialization_id_repeated,
+            report_fault(match, FAULT(&rule_specialization_id_repeated, .stages = stage->kind),
                          "specialization entries %u and %u of the %s stage both set constant id %u",
                          *position - 1, i, stage_name(stage->kind), entry->constantID);
         else
             *position = i + 1;
         if (!lies_in_data(info, entry))
-            finding_cite(
-                report_stage(match, stage, &rule_specialization_entry_outside_data,
-                             "specialization entry %u (constant id %u) of the %s stage takes %zu byte%s at "
-                             "offset %u, but `dataSize` is %zu",
-                             i, entry->constantID, stage_name(stage->kind), entry->size, plural(entry->size),
-                             entry->offset, info->dataSize),
-                entry->offset < info->dataSize ? 774 : 773);
+            report_fault(match,
+                         FAULT(&rule_specialization_entry_outside_data, .stages = stage->kind,
+                               .vuid = entry->offset < info->dataSize ? 774 : 773),
+                         "specialization entry %u (constant id %u) of the %s stage takes %zu byte%s at "
+                         "offset %u, but `dataSize` is %zu",
+                         i, entry->constantID, stage_name(stage->kind), entry->size, plural(entry->size),
+                         entry->offset, info->dataSize);
     }
     return positions;
 }
@@ -128,13 +129,13 @@ static void report_wrong_size(const Match *match, const Stage *stage, const Spec
     const char *type = constant->width == 1 ? "Boolean"
                                             : arena_printf(arena, "%u-bit %s", constant->width,
                                                            constant->is_float ? "float" : "integer");
-    Finding *finding =
-        report_stage(match, stage, &rule_specialization_size_differs,
-                     "specialization constant %s(id %u) of the %s stage is a %s and takes %zu byte%s, but "
-                     "its entry has size %zu",
-                     constant->name ? arena_printf(arena, "`%s` ", constant->name) : "", constant->spec_id,
-                     stage_name(stage->kind), type, needed, plural(needed), given);
-    if (constant->width == 1) finding->help = "pass a VkBool32, not a bool";
+    report_fault(match,
+                 FAULT(&rule_specialization_size_differs, .stages = stage->kind,
+                       .help = constant->width == 1 ? "pass a VkBool32, not a bool" : NULL),
+                 "specialization constant %s(id %u) of the %s stage is a %s and takes %zu byte%s, but "
+                 "its entry has size %zu",
+                 constant->name ? arena_printf(arena, "`%s` ", constant->name) : "", constant->spec_id,
+                 stage_name(stage->kind), type, needed, plural(needed), given);
 }
 
 static uint64_t read_bits(const char *bytes, size_t size) {
@@ -176,17 +177,15 @@ static bool read_values(const Match *match, const Stage *stage, const WordMap *p
 static bool check_specialized(const Match *match, const Stage *stage) {
     Findings replayed = {.arena = match->findings->arena, .policy = match->findings->policy};
     check_specialized_module(&stage->specialization, &replayed);
-    ARRAY_EACH (Finding *, item, replayed.list) {
+    ARRAY_EACH (const Finding *const, item, replayed.list) {
         const Finding *cause = *item;
         if (cause->severity != SEVERITY_ERROR) continue;
-        Finding *finding = report_stage(match, stage, &rule_specialized_module_invalid,
-                                        "the %s stage is invalid once it is specialized: %s [%s]",
-                                        stage_name(stage->kind), cause->message, cause->rule->name);
-        finding->word_offset = cause->word_offset;
-        finding->source = cause->source;
-        finding->instruction = cause->instruction;
-        finding->detail = cause->detail;
-        finding->help = cause->help;
+        report_fault(match,
+                     FAULT(&rule_specialized_module_invalid, .stages = stage->kind,
+                           .origin = {cause->word_offset, &cause->source}, .detail = cause->detail,
+                           .help = cause->help),
+                     "the %s stage is invalid once it is specialized: %s [%s]", stage_name(stage->kind),
+                     cause->message, cause->rule->name);
     }
     return !replayed.error_count;
 }

@@ -1,4 +1,5 @@
 // Shader objects that are linked in one call.
+#include "interface_match/fault.h"
 #include "interface_match/linkage/linkage.h"
 #include "interface_match/resources/resources.h"
 #include "interface_match/routes/shader_object.h"
@@ -22,52 +23,49 @@ typedef struct Link {
 } Link;
 
 // `problem` follows the names of the two.
-static Finding *report_pair(Link *link, const Rule *rule, const ShaderObject *one, const ShaderObject *other,
-                            const char *problem) {
-    Finding *finding = findings_add(
-        link->match->findings, rule, "pCreateInfos[%td] (%s) and pCreateInfos[%td] (%s) %s", one - link->all,
-        stage_name(one->stage.kind), other - link->all, stage_name(other->stage.kind), problem);
-    finding->stages = one->stage.kind | other->stage.kind;
+static void refuse_link(Link *link, const Rule *rule, uint32_t vuid, const ShaderObject *one,
+                        const ShaderObject *other, const char *problem) {
+    report_fault(link->match, FAULT(rule, .vuid = vuid, .stages = one->stage.kind | other->stage.kind),
+                 "pCreateInfos[%td] (%s) and pCreateInfos[%td] (%s) %s", one - link->all,
+                 stage_name(one->stage.kind), other - link->all, stage_name(other->stage.kind), problem);
     link->is_malformed = true;
-    return finding;
 }
 
 static void add_to_link(Link *link, const ShaderObject *shader, uint32_t place) {
     const ShaderObject *first = link->first;
     if (!is_linked(shader->flags, shader->stage.kind)) {
-        finding_cite(
-            report_pair(link, &rule_shader_left_out_of_link, first, shader,
-                        "are created together, but only the former has VK_SHADER_CREATE_LINK_STAGE_BIT_EXT"),
-            place == TASK || place == MESH ? 8403 : 8402);
+        refuse_link(link, &rule_shader_left_out_of_link, place == TASK || place == MESH ? 8403 : 8402, first,
+                    shader,
+                    "are created together, but only the former has VK_SHADER_CREATE_LINK_STAGE_BIT_EXT");
         return;
     }
     if (link->at[place])
-        report_pair(link, &rule_linked_stage_repeated, link->at[place], shader,
+        refuse_link(link, &rule_linked_stage_repeated, 0, link->at[place], shader,
                     "are linked, but are the same stage");
     else
         link->at[place] = shader;
     if (shader->is_binary != first->is_binary)
-        report_pair(link, &rule_linked_code_types_differ, first, shader,
+        refuse_link(link, &rule_linked_code_types_differ, 0, first, shader,
                     "are linked, but one is SPIR-V and the other a binary");
     if ((shader->flags ^ first->flags) & VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT)
-        report_pair(link, &rule_linked_heap_use_differs, first, shader,
+        refuse_link(link, &rule_linked_heap_use_differs, 0, first, shader,
                     "are linked, but only one has VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT");
 }
 
 static void check_order(Link *link) {
     const ShaderObject *task = link->at[TASK], *mesh = link->at[MESH], *previous = NULL;
     if (link->at[VERTEX] && (task || mesh)) {
-        report_pair(link, &rule_linked_vertex_and_mesh, link->at[VERTEX], mesh ? mesh : task,
+        refuse_link(link, &rule_linked_vertex_and_mesh, 0, link->at[VERTEX], mesh ? mesh : task,
                     "are linked, but can never be used together");
         return;
     }
     if (task && mesh && mesh->flags & VK_SHADER_CREATE_NO_TASK_SHADER_BIT_EXT)
-        report_pair(link, &rule_linked_task_refused, task, mesh,
+        refuse_link(link, &rule_linked_task_refused, 0, task, mesh,
                     "are linked, but the latter has VK_SHADER_CREATE_NO_TASK_SHADER_BIT_EXT");
     EACH (const ShaderObject *, shader, link->at, PLACE_COUNT) {
         if (!*shader) continue;
         if (previous && previous->next_stages != (*shader)->stage.kind)
-            report_pair(link, &rule_linked_next_stage_differs, previous, *shader,
+            refuse_link(link, &rule_linked_next_stage_differs, 0, previous, *shader,
                         arena_printf(link->match->arena,
                                      "are linked neighbours, but `nextStage` of the former is: %s",
                                      stage_names(link->match->arena, previous->next_stages)));
@@ -93,10 +91,8 @@ static const char *chosen_mode(const Stage *stage, const ModeChoice *choice) {
 
 static void report_modes(Link *link, uint32_t number, const char *what, const char *control,
                          const char *evaluation) {
-    finding_cite(
-        report_pair(link, &rule_linked_tessellation_modes_differ, link->at[CONTROL], link->at[EVALUATION],
-                    arena_printf(link->match->arena, "disagree on %s: %s and %s", what, control, evaluation)),
-        number);
+    refuse_link(link, &rule_linked_tessellation_modes_differ, number, link->at[CONTROL], link->at[EVALUATION],
+                arena_printf(link->match->arena, "disagree on %s: %s and %s", what, control, evaluation));
 }
 
 static void check_tessellation(Link *link) {
@@ -118,10 +114,9 @@ static void check_tessellation(Link *link) {
         if (one && other && one != other)
             report_modes(link, choice->differs_number, choice->what, one, other);
         if (!one && !other && choice->missing_number)
-            finding_cite(report_pair(link, &rule_shader_object_tessellation_mode_missing, link->at[CONTROL],
-                                     link->at[EVALUATION],
-                                     arena_printf(arena, "are linked, but neither gives %s", choice->what)),
-                         choice->missing_number);
+            refuse_link(link, &rule_shader_object_tessellation_mode_missing, choice->missing_number,
+                        link->at[CONTROL], link->at[EVALUATION],
+                        arena_printf(arena, "are linked, but neither gives %s", choice->what));
     }
     const ExecutionMode *one = find_execution_mode(control->entry, SpvExecutionModeOutputVertices);
     const ExecutionMode *other = find_execution_mode(evaluation->entry, SpvExecutionModeOutputVertices);

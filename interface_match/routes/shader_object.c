@@ -1,6 +1,7 @@
 #include "interface_match/routes/shader_object.h"
 
 #include "interface_match/device/device.h"
+#include "interface_match/fault.h"
 #include "interface_match/routes/stage_info.h"
 #include "shader_object_rules.h"
 
@@ -13,21 +14,23 @@
 static void check_device(const Match *match, const Stage *stage) {
     const Device *device = match->device;
     if (!device->features.shaderObject)
-        report_stage(match, stage, &rule_shader_objects_not_enabled,
+        report_fault(match, FAULT(&rule_shader_objects_not_enabled, .stages = stage->kind),
                      "the feature `shaderObject` is not enabled");
     if (!is_power_of_two(stage->kind)) return;
     bool is_compute = stage->kind == VK_SHADER_STAGE_COMPUTE_BIT;
     if ((is_compute || stage->kind & LINKABLE_STAGES) &&
         !(device->queue_flags & (is_compute ? VK_QUEUE_COMPUTE_BIT : VK_QUEUE_GRAPHICS_BIT)))
-        finding_cite(report_stage(match, stage, &rule_shader_object_without_queue,
-                                  "a %s shader needs a %s queue family, and the device has none",
-                                  stage_name(stage->kind), is_compute ? "compute" : "graphics"),
-                     is_compute ? 9670 : 9671);
+        report_fault(
+            match,
+            FAULT(&rule_shader_object_without_queue, .stages = stage->kind, .vuid = is_compute ? 9670 : 9671),
+            "a %s shader needs a %s queue family, and the device has none", stage_name(stage->kind),
+            is_compute ? "compute" : "graphics");
     bool is_subpass = stage->kind == VK_SHADER_STAGE_SUBPASS_SHADING_BIT_HUAWEI;
     if (is_subpass || stage->kind == VK_SHADER_STAGE_CLUSTER_CULLING_BIT_HUAWEI)
-        finding_cite(report_stage(match, stage, &rule_shader_object_stage_unsupported,
-                                  "a %s stage cannot be a shader object", stage_name(stage->kind)),
-                     is_subpass ? 8425 : 8426);
+        report_fault(match,
+                     FAULT(&rule_shader_object_stage_unsupported, .stages = stage->kind,
+                           .vuid = is_subpass ? 8425 : 8426),
+                     "a %s stage cannot be a shader object", stage_name(stage->kind));
 }
 
 static void check_flags(const Match *match, const ShaderObject *shader) {
@@ -55,15 +58,17 @@ static void check_flags(const Match *match, const ShaderObject *shader) {
     EACH (const struct Flag, flag, flags, COUNT_OF(flags)) {
         if (!(shader->flags & flag->bit)) continue;
         if (flag->stages && !(stage->kind & flag->stages))
-            finding_cite(report_stage(match, stage, &rule_shader_flag_on_wrong_stage,
-                                      "the %s shader has %s, which is only for: %s", stage_name(stage->kind),
-                                      flag->name, stage_names(match->arena, flag->stages)),
-                         flag->stage_number);
+            report_fault(
+                match,
+                FAULT(&rule_shader_flag_on_wrong_stage, .stages = stage->kind, .vuid = flag->stage_number),
+                "the %s shader has %s, which is only for: %s", stage_name(stage->kind), flag->name,
+                stage_names(match->arena, flag->stages));
         if (flag->feature && !flag->has_feature)
-            finding_cite(report_stage(match, stage, &rule_shader_flag_not_enabled,
-                                      "the %s shader has %s, but `%s` is not enabled",
-                                      stage_name(stage->kind), flag->name, flag->feature),
-                         flag->feature_number);
+            report_fault(
+                match,
+                FAULT(&rule_shader_flag_not_enabled, .stages = stage->kind, .vuid = flag->feature_number),
+                "the %s shader has %s, but `%s` is not enabled", stage_name(stage->kind), flag->name,
+                flag->feature);
     }
 }
 
@@ -87,32 +92,26 @@ static void check_next_stages(const Match *match, const ShaderObject *shader) {
     VkShaderStageFlags next = shader->next_stages;
     EACH (const struct Successors, row, successors, COUNT_OF(successors)) {
         if (row->kind != stage->kind || !(next & ~row->allowed)) continue;
-        finding_cite(report_stage(match, stage, &rule_next_stage_impossible,
-                                  "`nextStage` of the %s shader has %s, but what can follow it is: %s", name,
-                                  stage_names(match->arena, next & ~row->allowed),
-                                  stage_names(match->arena, row->allowed)),
-                     row->number);
+        report_fault(match, FAULT(&rule_next_stage_impossible, .stages = stage->kind, .vuid = row->number),
+                     "`nextStage` of the %s shader has %s, but what can follow it is: %s", name,
+                     stage_names(match->arena, next & ~row->allowed),
+                     stage_names(match->arena, row->allowed));
         next &= row->allowed;
     }
     if (next & (CONTROL | EVALUATION) && !match->device->features.tessellationShader)
-        finding_cite(
-            report_stage(match, stage, &rule_next_stage_not_enabled,
-                         "`nextStage` of the %s shader has %s, but `tessellationShader` is not enabled", name,
-                         stage_names(match->arena, next & (CONTROL | EVALUATION))),
-            8428);
+        report_fault(match, FAULT(&rule_next_stage_not_enabled, .stages = stage->kind, .vuid = 8428),
+                     "`nextStage` of the %s shader has %s, but `tessellationShader` is not enabled", name,
+                     stage_names(match->arena, next & (CONTROL | EVALUATION)));
     if (next & GEOMETRY && !match->device->features.geometryShader)
-        finding_cite(
-            report_stage(match, stage, &rule_next_stage_not_enabled,
-                         "`nextStage` of the %s shader has geometry, but `geometryShader` is not enabled",
-                         name),
-            8429);
+        report_fault(match, FAULT(&rule_next_stage_not_enabled, .stages = stage->kind, .vuid = 8429),
+                     "`nextStage` of the %s shader has geometry, but `geometryShader` is not enabled", name);
 }
 
 static void check_absent_with_heaps(const Match *match, const Stage *stage, const char *member,
                                     uint32_t number) {
-    finding_cite(report_stage(match, stage, &rule_shader_object_has_heaps_and_layout,
-                              "the %s shader uses descriptor heaps, so %s", stage_name(stage->kind), member),
-                 number);
+    report_fault(match,
+                 FAULT(&rule_shader_object_has_heaps_and_layout, .stages = stage->kind, .vuid = number),
+                 "the %s shader uses descriptor heaps, so %s", stage_name(stage->kind), member);
 }
 
 static void check_heap_layout(const Match *match, const ShaderObject *shader) {
@@ -131,38 +130,32 @@ static void check_entry(const Match *match, const ShaderObject *shader) {
     const Stage *stage = &shader->stage;
     const EntryPoint *entry = stage->entry;
     if (stage->kind == CONTROL && !find_execution_mode(entry, SpvExecutionModeOutputVertices))
-        finding_cite(finding_locate(
-                         report_stage(match, stage, &rule_shader_object_tessellation_mode_missing,
-                                      "the tessellation control shader does not give its output patch size"),
-                         entry->origin),
-                     12226);
+        report_fault(match,
+                     FAULT(&rule_shader_object_tessellation_mode_missing, .stage = stage, .vuid = 12226),
+                     "the tessellation control shader does not give its output patch size");
     if (stage->kind == EVALUATION && !find_execution_mode(entry, SpvExecutionModeTriangles) &&
         !find_execution_mode(entry, SpvExecutionModeQuads) &&
         !find_execution_mode(entry, SpvExecutionModeIsolines))
-        finding_cite(
-            finding_locate(report_stage(match, stage, &rule_shader_object_tessellation_mode_missing,
-                                        "the tessellation evaluation shader does not choose among triangles, "
-                                        "quads and isolines"),
-                           entry->origin),
-            8872);
+        report_fault(match,
+                     FAULT(&rule_shader_object_tessellation_mode_missing, .stage = stage, .vuid = 8872),
+                     "the tessellation evaluation shader does not choose among triangles, "
+                     "quads and isolines");
     if (shader->flags & VK_SHADER_CREATE_INDIRECT_BINDABLE_BIT_EXT &&
         find_execution_mode(entry, SpvExecutionModeXfb))
-        finding_locate(
-            report_stage(match, stage, &rule_indirect_shader_object_uses_xfb,
-                         "the %s shader uses transform feedback, so it cannot be indirectly bindable",
-                         stage_name(stage->kind)),
-            entry->origin);
+        report_fault(match, FAULT(&rule_indirect_shader_object_uses_xfb, .stage = stage),
+                     "the %s shader uses transform feedback, so it cannot be indirectly bindable",
+                     stage_name(stage->kind));
     if (stage->kind != VK_SHADER_STAGE_MESH_BIT_EXT ||
         shader->flags & VK_SHADER_CREATE_NO_TASK_SHADER_BIT_EXT)
         return;
     const VariableUse *draw_index = find_builtin(entry, SpvStorageClassInput, SpvBuiltInDrawIndex).use;
     if (draw_index)
-        finding_locate(
-            report_stage(match, stage, &rule_mesh_shader_object_draw_index,
-                         "the mesh shader declares `DrawIndex`, but may be used after a task shader"),
-            draw_index->variable->origin)
-            ->help =
-            "create it with VK_SHADER_CREATE_NO_TASK_SHADER_BIT_EXT, or pass the index in the task payload";
+        report_fault(match,
+                     FAULT(&rule_mesh_shader_object_draw_index, .stage = stage,
+                           .variable = draw_index->variable,
+                           .help = "create it with VK_SHADER_CREATE_NO_TASK_SHADER_BIT_EXT, or pass the "
+                                   "index in the task payload"),
+                     "the mesh shader declares `DrawIndex`, but may be used after a task shader");
 }
 
 void check_shader_object(const Match *match, const ShaderObject *shader) {
@@ -171,11 +164,11 @@ void check_shader_object(const Match *match, const ShaderObject *shader) {
     check_next_stages(match, shader);
     uint32_t alignment = shader->is_binary ? 16 : 4;
     if (shader->code_misalignment % alignment)
-        finding_cite(report_stage(match, &shader->stage, &rule_shader_code_misaligned,
-                                  "`pCode` of the %s shader is not aligned to the %u bytes that %s needs",
-                                  stage_name(shader->stage.kind), alignment,
-                                  shader->is_binary ? "a binary" : "SPIR-V"),
-                     shader->is_binary ? 8492 : 8493);
+        report_fault(match,
+                     FAULT(&rule_shader_code_misaligned, .stages = shader->stage.kind,
+                           .vuid = shader->is_binary ? 8492 : 8493),
+                     "`pCode` of the %s shader is not aligned to the %u bytes that %s needs",
+                     stage_name(shader->stage.kind), alignment, shader->is_binary ? "a binary" : "SPIR-V");
     if (shader->flags & VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT) check_heap_layout(match, shader);
     if (shader->stage.entry) check_entry(match, shader);
 }

@@ -1,6 +1,7 @@
 #include "interface_match/routes/stage_info.h"
 
 #include "interface_match/device/device.h"
+#include "interface_match/fault.h"
 #include "stage_info_rules.h"
 
 #include <inttypes.h>
@@ -8,35 +9,21 @@
 #define WORKGROUP_STAGES                                                                                     \
     (VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT)
 
-Finding *report_stage(const Match *match, const Stage *stage, const Rule *rule, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    Finding *finding = findings_vadd(match->findings, rule, format, arguments);
-    va_end(arguments);
-    finding->stages = stage->kind;
-    if (finding->vuid) return finding;
-    return finding_cite_for(finding, match->route == ROUTE_SHADER_OBJECT ? "VkShaderCreateInfoEXT"
-                                                                         : "VkPipelineShaderStageCreateInfo");
-}
-
 static void check_identifier(const Match *match, const Stage *stage, CodeSource source) {
     const char *name = stage_name(stage->kind);
     if (source.has_inline_code)
-        finding_cite(
-            report_stage(match, stage, &rule_stage_code_given_twice,
-                         "the %s stage has both a module identifier and a chained VkShaderModuleCreateInfo",
-                         name),
-            6844);
+        report_fault(match, FAULT(&rule_stage_code_given_twice, .stages = stage->kind, .vuid = 6844),
+                     "the %s stage has both a module identifier and a chained VkShaderModuleCreateInfo",
+                     name);
     if (source.has_module)
-        finding_cite(report_stage(match, stage, &rule_stage_code_given_twice,
-                                  "the %s stage has both a module identifier and a module", name),
-                     6848);
+        report_fault(match, FAULT(&rule_stage_code_given_twice, .stages = stage->kind, .vuid = 6848),
+                     "the %s stage has both a module identifier and a module", name);
     if (!match->device->features.shaderModuleIdentifier)
-        report_stage(match, stage, &rule_module_identifier_not_enabled,
+        report_fault(match, FAULT(&rule_module_identifier_not_enabled, .stages = stage->kind),
                      "the %s stage has a module identifier, but `shaderModuleIdentifier` is not enabled",
                      name);
     if (!(stage->pipeline_flags & VK_PIPELINE_CREATE_2_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT))
-        report_stage(match, stage, &rule_module_identifier_may_need_compiling,
+        report_fault(match, FAULT(&rule_module_identifier_may_need_compiling, .stages = stage->kind),
                      "the %s stage has a module identifier, but the pipeline lacks "
                      "VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT",
                      name);
@@ -47,20 +34,20 @@ void check_code_source(const Match *match, const Stage *stage, CodeSource source
     if (source.identifier_size)
         check_identifier(match, stage, source);
     else if (!source.has_module && !features->maintenance5 && !features->graphicsPipelineLibrary)
-        report_stage(match, stage, &rule_stage_needs_module,
+        report_fault(match, FAULT(&rule_stage_needs_module, .stages = stage->kind),
                      "the %s stage has no module, and code can be chained to it only with `maintenance5` or "
                      "`graphicsPipelineLibrary`",
                      stage_name(stage->kind));
     else if (!source.has_module && !source.has_inline_code)
-        report_stage(match, stage, &rule_stage_has_no_code,
+        report_fault(match, FAULT(&rule_stage_has_no_code, .stages = stage->kind),
                      "the %s stage has neither a module nor a chained VkShaderModuleCreateInfo",
                      stage_name(stage->kind));
 }
 
 static void check_kind(const Match *match, const Stage *stage) {
     if (!is_power_of_two(stage->kind)) {
-        report_stage(match, stage, &rule_stage_not_single, "`stage` must be one stage, but it is %s",
-                     stage_names(match->arena, stage->kind));
+        report_fault(match, FAULT(&rule_stage_not_single, .stages = stage->kind),
+                     "`stage` must be one stage, but it is %s", stage_names(match->arena, stage->kind));
         return;
     }
     const DeviceFeatures *features = &match->device->features;
@@ -83,10 +70,9 @@ static void check_kind(const Match *match, const Stage *stage) {
     EACH (const struct Need, need, needs, COUNT_OF(needs)) {
         uint32_t number = match->route == ROUTE_SHADER_OBJECT ? need->in_shader_object : need->in_pipeline;
         if (stage->kind & need->stages && !need->is_met && number)
-            finding_cite(report_stage(match, stage, &rule_stage_not_enabled,
-                                      "a %s stage needs the feature `%s`, which is not enabled",
-                                      stage_name(stage->kind), need->feature),
-                         number);
+            report_fault(match, FAULT(&rule_stage_not_enabled, .stages = stage->kind, .vuid = number),
+                         "a %s stage needs the feature `%s`, which is not enabled", stage_name(stage->kind),
+                         need->feature);
     }
 }
 
@@ -94,14 +80,14 @@ static void check_subgroup_flags(const Match *match, const Stage *stage) {
     const DeviceFeatures *features = &match->device->features;
     const char *name = stage_name(stage->kind);
     if (stage->allows_varying_subgroup_size && !features->subgroupSizeControl)
-        report_stage(match, stage, &rule_varying_subgroup_size_not_enabled,
+        report_fault(match, FAULT(&rule_varying_subgroup_size_not_enabled, .stages = stage->kind),
                      "the %s stage allows a varying subgroup size, but `subgroupSizeControl` is not enabled",
                      name);
     if (stage->requires_full_subgroups && !features->computeFullSubgroups)
-        report_stage(match, stage, &rule_full_subgroups_not_enabled,
+        report_fault(match, FAULT(&rule_full_subgroups_not_enabled, .stages = stage->kind),
                      "the %s stage requires full subgroups, but `computeFullSubgroups` is not enabled", name);
     if (stage->requires_full_subgroups && !(stage->kind & WORKGROUP_STAGES))
-        report_stage(match, stage, &rule_full_subgroups_without_workgroup,
+        report_fault(match, FAULT(&rule_full_subgroups_without_workgroup, .stages = stage->kind),
                      "the %s stage requires full subgroups, which only compute, task and mesh stages can",
                      name);
 }
@@ -113,16 +99,16 @@ static void check_required_size(const Match *match, const Stage *stage) {
     bool has_control = match->device->features.subgroupSizeControl;
     if (match->route != ROUTE_SHADER_OBJECT) {
         if (stage->allows_varying_subgroup_size)
-            report_stage(match, stage, &rule_subgroup_size_required_and_varying,
+            report_fault(match, FAULT(&rule_subgroup_size_required_and_varying, .stages = stage->kind),
                          "the %s stage both requires a subgroup size of %u and allows it to vary", name,
                          size);
         if (!has_control)
-            report_stage(match, stage, &rule_required_subgroup_size_not_enabled,
+            report_fault(match, FAULT(&rule_required_subgroup_size_not_enabled, .stages = stage->kind),
                          "the %s stage requires a subgroup size, but `subgroupSizeControl` is not enabled",
                          name);
         else if (!(properties->requiredSubgroupSizeStages & stage->kind))
-            report_stage(
-                match, stage, &rule_required_subgroup_size_not_enabled,
+            report_fault(
+                match, FAULT(&rule_required_subgroup_size_not_enabled, .stages = stage->kind),
                 "the %s stage requires a subgroup size, but `requiredSubgroupSizeStages` has only %s", name,
                 stage_names(match->arena, properties->requiredSubgroupSizeStages));
     }
@@ -132,12 +118,11 @@ static void check_required_size(const Match *match, const Stage *stage) {
                       : size > properties->maxSubgroupSize ? 2762
                                                            : 0;
     if (number)
-        finding_cite(
-            report_stage(match, stage, &rule_required_subgroup_size_invalid,
-                         "the %s stage requires a subgroup size of %u, but the device takes powers of two "
-                         "from %u to %u",
-                         name, size, properties->minSubgroupSize, properties->maxSubgroupSize),
-            number);
+        report_fault(match,
+                     FAULT(&rule_required_subgroup_size_invalid, .stages = stage->kind, .vuid = number),
+                     "the %s stage requires a subgroup size of %u, but the device takes powers of two "
+                     "from %u to %u",
+                     name, size, properties->minSubgroupSize, properties->maxSubgroupSize);
 }
 
 static void check_full_subgroups(const Match *match, const Stage *stage, uint32_t width) {
@@ -157,12 +142,10 @@ static void check_full_subgroups(const Match *match, const Stage *stage, uint32_
         subgroup.number = 2757;
     }
     if (!is_power_of_two(subgroup.size) || width % subgroup.size == 0) return;
-    Finding *finding =
-        report_stage(match, stage, &rule_workgroup_not_in_full_subgroups,
-                     "the %s stage requires full subgroups, but its workgroup is %u wide, which is "
-                     "not a multiple of `%s` (%u)",
-                     stage_name(stage->kind), width, subgroup.name, subgroup.size);
-    finding_locate(finding_cite(finding, subgroup.number), stage->entry->origin);
+    report_fault(match, FAULT(&rule_workgroup_not_in_full_subgroups, .stage = stage, .vuid = subgroup.number),
+                 "the %s stage requires full subgroups, but its workgroup is %u wide, which is "
+                 "not a multiple of `%s` (%u)",
+                 stage_name(stage->kind), width, subgroup.name, subgroup.size);
 }
 
 static void check_workgroup(const Match *match, const Stage *stage) {
@@ -176,12 +159,10 @@ static void check_workgroup(const Match *match, const Stage *stage) {
         invocations = saturate(invocations * amount_of(&stage->specialization, size[axis]));
     uint32_t most_subgroups = match->device->properties.maxComputeWorkgroupSubgroups;
     if (invocations > (uint64_t)stage->required_subgroup_size * most_subgroups)
-        finding_locate(report_stage(match, stage, &rule_workgroup_has_too_many_subgroups,
-                                    "the %s stage's workgroup of %" PRIu64 " does not fit in "
-                                    "`maxComputeWorkgroupSubgroups` (%u) subgroups of the required size %u",
-                                    stage_name(stage->kind), invocations, most_subgroups,
-                                    stage->required_subgroup_size),
-                       stage->entry->origin);
+        report_fault(match, FAULT(&rule_workgroup_has_too_many_subgroups, .stage = stage),
+                     "the %s stage's workgroup of %" PRIu64 " does not fit in "
+                     "`maxComputeWorkgroupSubgroups` (%u) subgroups of the required size %u",
+                     stage_name(stage->kind), invocations, most_subgroups, stage->required_subgroup_size);
 }
 
 void check_stage_info(const Match *match, const Stage *stage) {
@@ -194,15 +175,12 @@ void check_stage_info(const Match *match, const Stage *stage) {
 void check_layout_presence(const Match *match, VkPipelineCreateFlags2 flags, bool has_layout) {
     bool uses_heaps = flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT;
     if (uses_heaps && has_layout)
-        finding_cite_for(
-            findings_add(match->findings, &rule_pipeline_has_heaps_and_layout,
-                         "the pipeline uses descriptor heaps, so `layout` must be VK_NULL_HANDLE"),
-            route_subject(match->route));
+        report_fault(match,
+                     FAULT(&rule_pipeline_has_heaps_and_layout, .vuid_of = route_subject(match->route)),
+                     "the pipeline uses descriptor heaps, so `layout` must be VK_NULL_HANDLE");
     if (!uses_heaps && !has_layout)
-        finding_cite_for(
-            findings_add(match->findings, &rule_pipeline_needs_layout,
-                         "`layout` is VK_NULL_HANDLE, but the pipeline does not use descriptor heaps"),
-            route_subject(match->route));
+        report_fault(match, FAULT(&rule_pipeline_needs_layout, .vuid_of = route_subject(match->route)),
+                     "`layout` is VK_NULL_HANDLE, but the pipeline does not use descriptor heaps");
 }
 
 void check_compute_stage(const Match *match, const Stage *stage) {
@@ -210,6 +188,6 @@ void check_compute_stage(const Match *match, const Stage *stage) {
     bool is_subpass =
         stage->kind == VK_SHADER_STAGE_SUBPASS_SHADING_BIT_HUAWEI && match->device->features.subpassShading;
     if (stage->kind != VK_SHADER_STAGE_COMPUTE_BIT && !is_subpass && is_power_of_two(stage->kind))
-        report_stage(match, stage, &rule_compute_pipeline_of_other_stage,
+        report_fault(match, FAULT(&rule_compute_pipeline_of_other_stage, .stages = stage->kind),
                      "a compute pipeline is given a %s stage", stage_name(stage->kind));
 }

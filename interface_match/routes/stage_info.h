@@ -18,7 +18,3 @@ void check_stage_info(const Match *match, const Stage *stage);
 // For compute and ray tracing pipelines: a layout, or descriptor heaps, and not both.
 void check_layout_presence(const Match *match, VkPipelineCreateFlags2 flags, bool has_layout);
 void check_compute_stage(const Match *match, const Stage *stage);
-
-// A finding about this stage, under the VUID that its route has for the rule.
-Finding *report_stage(const Match *match, const Stage *stage, const Rule *rule, const char *format, ...)
-    PRINTF_LIKE(4) COLD;

@@ -70,12 +70,13 @@ static void report_recursion(Linker *linker, const Entry *entry, const Call *cal
     Module *m = linker->m;
     if (!m->is_vulkan || linker->visits[call->callee].has_reported_recursion) return;
     linker->visits[call->callee].has_reported_recursion = true;
-    report_at(m, call->offset, &rule_recursion, "function %s calls itself%s, and entry point %s reaches it",
-              id_name(m, m->functions.items[call->callee].id),
-              call->caller == call->callee
-                  ? ""
-                  : arena_printf(m->arena, " through %s", id_name(m, m->functions.items[call->caller].id)),
-              entry_name(m, entry));
+    report(m, AT_OFFSET(call->offset, &rule_recursion),
+           "function %s calls itself%s, and entry point %s reaches it",
+           id_name(m, m->functions.items[call->callee].id),
+           call->caller == call->callee
+               ? ""
+               : arena_printf(m->arena, " through %s", id_name(m, m->functions.items[call->caller].id)),
+           entry_name(m, entry));
 }
 
 static void walk_calls(Linker *linker, Entry *entry, uint32_t root) {
@@ -147,9 +148,9 @@ static bool admit_reach(Linker *linker, const Entry *entry) {
                          (1 + function->use_count) * ITEM_WEIGHT;
     }
     return linker->reach <= REACH_LIMIT ||
-           fail(m, NULL, &rule_module_too_large,
-                "the module's %u entry points together reach more code than Tenon checks; split the module",
-                m->entries.count);
+           report(m, AT(NULL, &rule_module_too_large),
+                  "the module's %u entry points together reach more code than Tenon checks; split the module",
+                  m->entries.count);
 }
 
 bool link_entry_points(Module *m) {

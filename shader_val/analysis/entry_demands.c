@@ -34,12 +34,12 @@ static void judge_stage_rule(Module *m, const EntryDemand *demand) {
     const Entry *entry = entry_reaching(m, demand->function, ~rule->allowed);
     Instruction instruction = instruction_at(m, demand->offset);
     bool is_exclusion = __builtin_popcount(rule->allowed & STAGES_ALL) > 12;
-    fail_as(m, &instruction, rule->rule, rule->vuid_number,
-            "%s %s %s shaders, but the %s entry point %s reaches it",
-            rule->what ? rule->what : instruction_name(m, &instruction),
-            is_exclusion ? "is not for" : "is only for",
-            spell_stage_set(m->arena, is_exclusion ? ~rule->allowed : rule->allowed),
-            enumerant_name(OPERAND_ExecutionModel, entry->model), entry_name(m, entry));
+    report(m, AT(&instruction, rule->rule, .vuid = rule->vuid_number),
+           "%s %s %s shaders, but the %s entry point %s reaches it",
+           rule->what ? rule->what : instruction_name(m, &instruction),
+           is_exclusion ? "is not for" : "is only for",
+           spell_stage_set(m->arena, is_exclusion ? ~rule->allowed : rule->allowed),
+           enumerant_name(OPERAND_ExecutionModel, entry->model), entry_name(m, entry));
 }
 
 static void run_checks(Module *m, const Entry *entry, const Function *function) {

@@ -12,7 +12,7 @@ static inline bool may_run_in(const Module *m, uint32_t stages) {
 typedef struct StageRule {
     const Rule *rule;
     uint32_t allowed;     // STAGE_ bits
-    uint32_t vuid_number; // as for fail_as
+    uint32_t vuid_number; // see rule_vuid_numbered
     const char *what;     // a literal, as in "a Workgroup scope"; NULL for the instruction's name
 } StageRule;
 

@@ -18,8 +18,8 @@ static void prepare_scratch(Module *m, const Function *function) {
 
 static COLD uint32_t report_bad_label(Module *m, const Function *function, uint32_t offset, uint32_t id) {
     if (!m->is_incomplete && !(m->ids[id].flags & ID_POISON))
-        report_at(m, offset, &rule_not_a_label, "%s is not a label of function %s", id_name(m, id),
-                  id_name(m, function->id));
+        report(m, AT_OFFSET(offset, &rule_not_a_label), "%s is not a label of function %s", id_name(m, id),
+               id_name(m, function->id));
     return 0;
 }
 
@@ -31,9 +31,9 @@ static inline uint32_t target_at(Module *m, const Function *function, uint32_t o
 static inline bool add_successor(Module *m, const Function *function, Block *block, uint32_t word) {
     uint32_t target = target_at(m, function, block->terminator_offset, word);
     if (UNLIKELY(target == function->first_block))
-        report_at(m, block->terminator_offset, &rule_entry_block_targeted,
-                  "%s is the function's first block, and cannot be branched to",
-                  id_name(m, m->blocks.items[target].label));
+        report(m, AT_OFFSET(block->terminator_offset, &rule_entry_block_targeted),
+               "%s is the function's first block, and cannot be branched to",
+               id_name(m, m->blocks.items[target].label));
     if (UNLIKELY(target <= function->first_block)) return false;
     FlowNode *node = &m->flow->nodes[target];
     if (node->stamp == m->flow->last_stamp) return true;
@@ -69,9 +69,9 @@ static bool link_merge(Module *m, const Function *function, uint32_t header) {
     block->merge = target_at(m, function, block->merge_offset, 1);
     if (!block->merge) return false;
     if (nodes[block->merge].merge_of) {
-        report_at(m, block->merge_offset, &rule_merge_block_shared, "%s is the merge block of %s already",
-                  id_name(m, m->blocks.items[block->merge].label),
-                  id_name(m, m->blocks.items[nodes[block->merge].merge_of].label));
+        report(m, AT_OFFSET(block->merge_offset, &rule_merge_block_shared),
+               "%s is the merge block of %s already", id_name(m, m->blocks.items[block->merge].label),
+               id_name(m, m->blocks.items[nodes[block->merge].merge_of].label));
         return false;
     }
     nodes[block->merge].merge_of = header;

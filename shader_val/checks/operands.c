@@ -35,9 +35,9 @@ static const char *related_note(Module *m, const Type *related) {
 
 bool fail_result_type(Module *m, const Instruction *instruction, const char *wanted, const Type *related) {
     poison_result(m, instruction);
-    return fail(m, instruction, unless_strict(m, &rule_result_type),
-                "the result of %s has type `%s`, but must be %s%s", instruction_name(m, instruction),
-                type_name(m, instruction->type), wanted, related_note(m, related));
+    return report(m, AT(instruction, unless_strict(m, &rule_result_type)),
+                  "the result of %s has type `%s`, but must be %s%s", instruction_name(m, instruction),
+                  type_name(m, instruction->type), wanted, related_note(m, related));
 }
 
 static const OperandList *operands_of(Module *m, const Instruction *instruction) {
@@ -64,9 +64,9 @@ bool fail_operand_type(Module *m, const Instruction *instruction, uint32_t word,
         id->flags & ID_TYPE    ? arena_printf(m->arena, "is the type `%s`", type_name(m, id->declared))
         : id->type == &no_type ? arena_printf(m->arena, "is an %s", opcode_name(id->opcode))
                                : arena_printf(m->arena, "has type `%s`", type_name(m, id->type));
-    return fail(m, instruction, unless_strict(m, &rule_operand_type), "%s of %s %s, but must be %s%s",
-                operand_name(m, instruction, word), instruction_name(m, instruction), found, wanted,
-                related_note(m, related));
+    return report(m, AT(instruction, unless_strict(m, &rule_operand_type)), "%s of %s %s, but must be %s%s",
+                  operand_name(m, instruction, word), instruction_name(m, instruction), found, wanted,
+                  related_note(m, related));
 }
 
 bool note_strict_operand_type(Module *m, const Instruction *instruction, uint32_t word, const char *wanted,
@@ -80,10 +80,10 @@ bool note_strict_operand_type(Module *m, const Instruction *instruction, uint32_
 
 static COLD bool fail_constancy(Module *m, const Instruction *instruction, uint32_t word,
                                 const char *wanted) {
-    return fail(m, instruction, unless_strict(m, &rule_operand_not_constant),
-                "%s of %s comes from %s, but must be %s", operand_name(m, instruction, word),
-                instruction_name(m, instruction), opcode_name(operand_id(m, instruction, word)->opcode),
-                wanted);
+    return report(m, AT(instruction, unless_strict(m, &rule_operand_not_constant)),
+                  "%s of %s comes from %s, but must be %s", operand_name(m, instruction, word),
+                  instruction_name(m, instruction), opcode_name(operand_id(m, instruction, word)->opcode),
+                  wanted);
 }
 
 bool require_const_operand(Module *m, const Instruction *instruction, uint32_t word) {
@@ -107,16 +107,16 @@ uint32_t word_with_flag(Module *m, const Instruction *instruction, uint32_t flag
 bool check_operands_are_values(Module *m, const Instruction *instruction) {
     uint32_t word = word_with_flag(m, instruction, ID_NOT_VALUE);
     return !word ||
-           fail(m, instruction, &rule_operand_not_value, "%s is an %s, but %s of %s must be a value",
-                id_name(m, instruction->words[word]), opcode_name(operand_id(m, instruction, word)->opcode),
-                operand_name(m, instruction, word), instruction_name(m, instruction));
+           report(m, AT(instruction, &rule_operand_not_value), "%s is an %s, but %s of %s must be a value",
+                  id_name(m, instruction->words[word]), opcode_name(operand_id(m, instruction, word)->opcode),
+                  operand_name(m, instruction, word), instruction_name(m, instruction));
 }
 
 bool check_non_semantic_use(Module *m, const Instruction *instruction) {
     if (m->ids[instruction->result].flags & ID_NON_SEMANTIC) return true;
     uint32_t word = word_with_flag(m, instruction, ID_NON_SEMANTIC);
-    return !word || fail(m, instruction, &rule_non_semantic_use, "%s uses %s, which is non-semantic",
-                         instruction_name(m, instruction), id_name(m, instruction->words[word]));
+    return !word || report(m, AT(instruction, &rule_non_semantic_use), "%s uses %s, which is non-semantic",
+                           instruction_name(m, instruction), id_name(m, instruction->words[word]));
 }
 
 bool check_extended_instruction(Module *m, const Instruction *instruction) {
@@ -131,6 +131,6 @@ bool check_has_forward_reference(Module *m, const Instruction *instruction) {
         if (is_id_operand(operand) &&
             operand_id(m, instruction, operand->word)->offset >= offset_of(m, instruction))
             return true;
-    return fail(m, instruction, &rule_forward_reference_missing,
-                "the instruction names no later id, so it must be an OpExtInst");
+    return report(m, AT(instruction, &rule_forward_reference_missing),
+                  "the instruction names no later id, so it must be an OpExtInst");
 }

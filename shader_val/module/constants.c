@@ -51,7 +51,8 @@ bool require_constant(Module *m, const Instruction *instruction, uint32_t id, Co
         return true;
     }
     const char *fault = constant_fault(m->arena, &rule, value);
-    return !fault || fail_as(m, instruction, rule.rule, rule.vuid_number, "%s %s", rule.what, fault);
+    return !fault ||
+           report(m, AT(instruction, rule.rule, .vuid = rule.vuid_number), "%s %s", rule.what, fault);
 }
 
 bool require_equal_constants(Module *m, const Instruction *instruction, uint32_t first, uint32_t second,
@@ -59,8 +60,8 @@ bool require_equal_constants(Module *m, const Instruction *instruction, uint32_t
     if (first == second) return true;
     uint64_t a, b;
     if (constant_value(m, first, &a) && constant_value(m, second, &b))
-        return a == b || fail(m, instruction, rule, "%s differ: %" PRId64 " and %" PRId64, what, (int64_t)a,
-                              (int64_t)b);
+        return a == b || report(m, AT(instruction, rule), "%s differ: %" PRId64 " and %" PRId64, what,
+                                (int64_t)a, (int64_t)b);
     if (is_scalar_constant(m, first) && is_scalar_constant(m, second))
         ARRAY_PUSH(m->arena, m->constant_demands,
                    (ConstantDemand){{rule, what}, offset_of(m, instruction), first, second});

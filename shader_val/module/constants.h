@@ -14,7 +14,7 @@ typedef struct ConstantRule {
     const char *what; // a literal that names the operand, as in "the cluster size"
     uint64_t least, most;
     bool power_of_two;
-    uint32_t vuid_number; // as for fail_as
+    uint32_t vuid_number; // see rule_vuid_numbered
 } ConstantRule;
 
 // Both report and return false only for known values. Ids that are no constants pass.

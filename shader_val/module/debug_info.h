@@ -11,6 +11,7 @@ const char *debug_member_name(Module *m, uint32_t type_id, uint32_t member);
 SourceLine source_line_at(Module *m, uint32_t offset);
 
 struct Lookups {
+    WordMap reported; // faults that are said once
     // How far the names have been read; findings may ask before the decoder has reached them.
     uint32_t names_end;
     uint32_t *name_offsets; // by id

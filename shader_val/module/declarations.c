@@ -7,9 +7,9 @@
 static bool declare_variable(Module *m, const Instruction *instruction) {
     const uint32_t *words = instruction->words;
     if (!(instruction->type->kind & KIND_POINTER))
-        return fail(m, instruction, &rule_variable_not_pointer,
-                    "variable %s has type %s, which is not a pointer", id_name(m, instruction->result),
-                    type_name(m, instruction->type));
+        return report(m, AT(instruction, &rule_variable_not_pointer),
+                      "variable %s has type %s, which is not a pointer", id_name(m, instruction->result),
+                      type_name(m, instruction->type));
     if (m->function) return true;
     bool is_untyped = instruction->opcode == SpvOpUntypedVariableKHR;
     Variable variable = {
@@ -33,8 +33,8 @@ static bool declare_function(Module *m, const Instruction *instruction) {
     id->seen_until = UINT32_MAX;
     const Type *type = declared_type(m, instruction->words[4]);
     if (type->kind != KIND_FUNCTION)
-        return fail(m, instruction, &rule_not_a_type, "%s is not a function type",
-                    id_name(m, instruction->words[4]));
+        return report(m, AT(instruction, &rule_not_a_type), "%s is not a function type",
+                      id_name(m, instruction->words[4]));
     current_function(m)->type = type;
     return true;
 }
@@ -44,11 +44,11 @@ static bool declare_import(Module *m, const Instruction *instruction) {
     InstructionSet set = find_instruction_set(name);
     m->ids[instruction->result].root = set;
     if (set == SET_NONE)
-        return fail(m, instruction, &rule_unknown_instruction_set,
-                    "`%s` is no known extended instruction set", printable(m->arena, name));
+        return report(m, AT(instruction, &rule_unknown_instruction_set),
+                      "`%s` is no known extended instruction set", printable(m->arena, name));
     if (is_non_semantic_set(set) && m->version < SPIRV_VERSION(1, 6) &&
         !m->has_extension[EXT_KHR_non_semantic_info])
-        report(m, instruction, &rule_extension_not_declared,
+        report(m, AT(instruction, &rule_extension_not_declared),
                "`%s` needs SPIR-V 1.6 or OpExtension \"SPV_KHR_non_semantic_info\"",
                printable(m->arena, name));
     return true;
@@ -56,7 +56,7 @@ static bool declare_import(Module *m, const Instruction *instruction) {
 
 static void declare_memory_model(Module *m, const Instruction *instruction) {
     if (m->memory_model != ABSENT) {
-        report(m, instruction, &rule_memory_model_count, "the module has an OpMemoryModel already");
+        report(m, AT(instruction, &rule_memory_model_count), "the module has an OpMemoryModel already");
         return;
     }
     m->addressing_model = instruction->words[1];

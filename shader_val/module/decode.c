@@ -18,7 +18,7 @@ static ALWAYS_INLINE uint32_t use_id(Module *m, const Instruction *instruction, 
 static bool is_excused_by_extension(Module *m, const Instruction *instruction) {
     const char *extension = unknown_extension(m);
     if (!extension) return false;
-    report(m, instruction, &rule_newer_extension,
+    report(m, AT(instruction, &rule_newer_extension),
            "the module is not checked: it uses `%s`, which is newer than Tenon's tables",
            printable(m->arena, extension));
     m->decoder->must_stop = true;
@@ -35,28 +35,28 @@ static COLD void report_operand_fault(Module *m, const Instruction *instruction,
     const char *name = opcode_name(instruction->opcode);
     switch (fault) {
     case OPERANDS_MISSING:
-        report(m, instruction, &rule_operand_count, "%s ends before its %s operand", name, culprit->name);
+        report(m, AT(instruction, &rule_operand_count), "%s ends before its %s operand", name, culprit->name);
         break;
     case OPERANDS_EXCESS:
-        report(m, instruction, &rule_operand_count, "%s has %u words, but its operands end after %u", name,
-               instruction->count, culprit->word);
+        report(m, AT(instruction, &rule_operand_count), "%s has %u words, but its operands end after %u",
+               name, instruction->count, culprit->word);
         break;
     case OPERANDS_OPEN_STRING:
-        report(m, instruction, &rule_operand_count, "a string of %s has no terminating zero", name);
+        report(m, AT(instruction, &rule_operand_count), "a string of %s has no terminating zero", name);
         break;
     case OPERANDS_UNKNOWN_VALUE:
         if (!is_excused_by_extension(m, instruction))
-            report(m, instruction, &rule_unknown_token, "%u is no valid %s", words[culprit->word],
+            report(m, AT(instruction, &rule_unknown_token), "%u is no valid %s", words[culprit->word],
                    culprit->name);
         break;
     case OPERANDS_NOT_A_SET:
         if (!is_poison(m, words[3]))
-            report(m, instruction, &rule_unknown_instruction_set,
+            report(m, AT(instruction, &rule_unknown_instruction_set),
                    "%s is not the result of an OpExtInstImport", id_name(m, words[3]));
         break;
     default:
         if (!is_poison(m, words[1]))
-            report(m, instruction, &rule_literal_number,
+            report(m, AT(instruction, &rule_literal_number),
                    "the literal of %s takes its type from %s, which is no %s", name, id_name(m, words[1]),
                    instruction->opcode == SpvOpSwitch ? "integer" : "scalar number");
     }
@@ -68,7 +68,7 @@ static void check_literal(Module *m, const Instruction *instruction, const Opera
     if (!used_bits) return;
     bool is_negative = operand->type->kind == KIND_SINT && top >> (used_bits - 1) & 1;
     if ((is_negative ? ~top : top) >> used_bits)
-        report(m, instruction, &rule_literal_number, "literal 0x%08x is not a %u-bit value %s to 32 bits",
+        report(m, AT(instruction, &rule_literal_number), "literal 0x%08x is not a %u-bit value %s to 32 bits",
                top, operand->type->width,
                operand->type->kind == KIND_SINT ? "sign-extended" : "zero-extended");
 }
@@ -123,7 +123,7 @@ static ALWAYS_INLINE uint32_t use_result_type(Module *m, Instruction *instructio
         return instruction->type->value_flags;
     }
     if (!(flags & UNCHECKABLE))
-        report(m, instruction, &rule_not_a_type, "the result type %s is not a type",
+        report(m, AT(instruction, &rule_not_a_type), "the result type %s is not a type",
                id_name(m, instruction->words[1]));
     return ID_POISON | (flags & IS_UNREADABLE);
 }
@@ -134,7 +134,7 @@ static ALWAYS_INLINE uint32_t claim_result(Module *m, Instruction *instruction, 
         return IS_UNREADABLE;
     }
     if (UNLIKELY(m->ids[number].offset)) {
-        report(m, instruction, &rule_id_redefined, "%s is defined at word %u already", id_name(m, number),
+        report(m, AT(instruction, &rule_id_redefined), "%s is defined at word %u already", id_name(m, number),
                m->ids[number].offset);
         m->is_incomplete = true;
         return IS_UNREADABLE;
@@ -218,7 +218,7 @@ static ALWAYS_INLINE void decode_instruction(Module *m, Instruction *instruction
         flags |= use_operands(m, instruction, facts);
     } else {
         if (!is_excused_by_extension(m, instruction))
-            report(m, instruction, &rule_unknown_token, "%u is no valid opcode", instruction->opcode);
+            report(m, AT(instruction, &rule_unknown_token), "%u is no valid opcode", instruction->opcode);
         flags = IS_UNREADABLE;
     }
     if (UNLIKELY(!decoder->is_met[info->requirement])) check_opcode_requirement(m, instruction);
@@ -340,13 +340,12 @@ static NOINLINE uint32_t decode_plain_code(Module *m, uint32_t offset) {
 
 static bool report_broken_framing(Module *m, uint32_t offset) {
     uint32_t count = word_count_of(m->words + offset);
-    Finding *finding = count
-                           ? report(m, NULL, &rule_truncated,
-                                    "the module is truncated: %s has %u words, but only %u are left",
-                                    opcode_name(opcode_of(m->words + offset)), count, m->word_count - offset)
-                           : report(m, NULL, &rule_zero_word_count, "an instruction has a word count of 0");
-    finding->word_offset = offset;
-    return false;
+    if (!count)
+        return report(m, AT_OFFSET(offset, &rule_zero_word_count, .is_unreadable = true),
+                      "an instruction has a word count of 0");
+    return report(m, AT_OFFSET(offset, &rule_truncated, .is_unreadable = true),
+                  "the module is truncated: %s has %u words, but only %u are left",
+                  opcode_name(opcode_of(m->words + offset)), count, m->word_count - offset);
 }
 
 bool decode_module(Module *m) {
@@ -402,7 +401,7 @@ void check_deferred_instructions(Module *m) {
         Instruction instruction = instruction_at(m, offset);
         uint32_t index = opcode_index(instruction.opcode);
         // Before the global section nearly every id is a later one, so there is nothing to add.
-        if (opcode_infos[index].section >= SECTION_GLOBAL || m->findings->error_count)
+        if (opcode_infos[index].section >= SECTION_GLOBAL || m->is_damaged)
             flags = final_flags(m, &instruction);
         if (!(flags & ID_POISON) && !(m->ids[instruction.result].flags & ID_POISON))
             check_instruction(m, &instruction, index, flags);

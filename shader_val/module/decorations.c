@@ -64,7 +64,7 @@ void record_decoration(Module *m, const Instruction *instruction) {
     default: break;
     }
     if (UNLIKELY(m->decorations.count > DECORATION_LIMIT)) {
-        report(m, instruction, &rule_module_too_large,
+        report(m, AT(instruction, &rule_module_too_large),
                "the module has %d decorations or more, with those that groups apply; Tenon checks fewer",
                DECORATION_LIMIT);
         m->decoder->must_stop = true;

@@ -35,29 +35,31 @@ static uint32_t rank_of(const Finding *finding) {
     return ABSENT;
 }
 
+typedef struct BestRanks {
+    WordMap by_offset; // counted from 1
+    uint32_t of_all;
+} BestRanks;
+
+static bool is_consequence(const void *context, const Finding *finding) {
+    const BestRanks *ranks = context;
+    uint32_t rank = rank_of(finding),
+             best = word_map_get(&ranks->by_offset, pair_key(1, finding->word_offset)) - 1;
+    // An instruction that is otherwise sound may well lack several things.
+    bool has_better = rank != ABSENT && rank > best && best < FIRST_REQUIREMENT;
+    bool is_upset = ranks->of_all < GARBLING_CAUSES && rank > ranks->of_all && rank >= FIRST_UPSET &&
+                    rank < FIRST_REQUIREMENT;
+    return finding->severity == SEVERITY_ERROR && (has_better || is_upset);
+}
+
 void drop_structural_echoes(Findings *findings) {
     if (findings->error_count < 2) return;
-    WordMap best_ranks = {0}; // by offset, counted from 1
-    uint32_t best_of_all = ABSENT;
-    ARRAY_EACH (Finding *const, finding, findings->list) {
+    BestRanks ranks = {.of_all = ABSENT};
+    ARRAY_EACH (const Finding *const, finding, findings->list) {
         uint32_t rank = rank_of(*finding);
         if (rank == ABSENT) continue;
-        uint32_t *best = word_map_at(findings->arena, &best_ranks, pair_key(1, (*finding)->word_offset));
+        uint32_t *best = word_map_at(findings->arena, &ranks.by_offset, pair_key(1, (*finding)->word_offset));
         if (!*best || rank < *best) *best = rank + 1;
-        best_of_all = MIN(best_of_all, rank);
+        ranks.of_all = MIN(ranks.of_all, rank);
     }
-    uint32_t kept = 0;
-    ARRAY_EACH (Finding *const, finding, findings->list) {
-        uint32_t rank = rank_of(*finding),
-                 best = word_map_get(&best_ranks, pair_key(1, (*finding)->word_offset)) - 1;
-        // An instruction that is otherwise sound may well lack several things.
-        bool has_better = rank != ABSENT && rank > best && best < FIRST_REQUIREMENT;
-        bool is_upset = best_of_all < GARBLING_CAUSES && rank > best_of_all && rank >= FIRST_UPSET &&
-                        rank < FIRST_REQUIREMENT;
-        if ((*finding)->severity == SEVERITY_ERROR && (has_better || is_upset))
-            findings->error_count--;
-        else
-            findings->list.items[kept++] = *finding;
-    }
-    findings->list.count = kept;
+    findings_remove_if(findings, 0, is_consequence, &ranks);
 }

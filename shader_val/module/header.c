@@ -28,7 +28,7 @@ static bool report_foreign(Module *m, const void *code, size_t size) {
         what = "is text, not a SPIR-V binary";
         help = "if it is shader source, compile it to SPIR-V first";
     }
-    report(m, NULL, &rule_not_spirv, "the code %s", what)->help = help;
+    report(m, AT(NULL, &rule_not_spirv, .help = help), "the code %s", what);
     return false;
 }
 
@@ -36,34 +36,38 @@ static void check_header_fields(Module *m) {
     uint32_t major = m->version >> 16 & 0xff, minor = m->version >> 8 & 0xff,
              highest = m->options->spirv_version;
     if (m->version & 0xff0000ff || major != 1) {
-        report(m, NULL, &rule_spirv_version, "the version word 0x%08x names no SPIR-V version", m->version);
+        report(m, AT(NULL, &rule_spirv_version), "the version word 0x%08x names no SPIR-V version",
+               m->version);
         m->version = highest;
     } else if (m->version > highest) {
-        report(m, NULL, &rule_spirv_version,
-               "the module is SPIR-V %u.%u, but the target accepts at most %u.%u", major, minor,
-               highest >> 16, highest >> 8 & 0xff)
-            ->help = "compile for an older target, or raise the Vulkan version";
+        report(
+            m,
+            AT(NULL, &rule_spirv_version, .help = "compile for an older target, or raise the Vulkan version"),
+            "the module is SPIR-V %u.%u, but the target accepts at most %u.%u", major, minor, highest >> 16,
+            highest >> 8 & 0xff);
     }
     if (m->bound > m->options->limits.id_bound)
-        report(m, NULL, &rule_id_bound, "the id bound is %u, above the limit of %u", m->bound,
+        report(m, AT(NULL, &rule_id_bound), "the id bound is %u, above the limit of %u", m->bound,
                m->options->limits.id_bound);
 }
 
 bool read_header(Module *m, const void *code, size_t size) {
-    if (size == 0) return fail(m, NULL, &rule_not_spirv, "the code is empty");
+    if (size == 0) return report(m, AT(NULL, &rule_not_spirv), "the code is empty");
     if (size > MODULE_SIZE_LIMIT)
-        return fail(m, NULL, &rule_module_too_large, "the module has %zu bytes; Tenon checks at most %zu MiB",
-                    size, MODULE_SIZE_LIMIT >> 20);
+        return report(m, AT(NULL, &rule_module_too_large),
+                      "the module has %zu bytes; Tenon checks at most %zu MiB", size,
+                      MODULE_SIZE_LIMIT >> 20);
     uint32_t magic = 0;
     memcpy(&magic, code, MIN(size, sizeof magic));
     bool is_swapped = magic == __builtin_bswap32(SpvMagicNumber);
     if (magic != SpvMagicNumber && !is_swapped) return report_foreign(m, code, size);
     if (size < HEADER_WORDS * sizeof(uint32_t))
-        return fail(m, NULL, &rule_truncated, "the module is truncated: its %zu bytes end inside the header",
-                    size);
+        return report(m, AT(NULL, &rule_truncated),
+                      "the module is truncated: its %zu bytes end inside the header", size);
     if (size % 4)
-        return fail(m, NULL, &rule_truncated,
-                    "the module is truncated or padded: its %zu bytes are not a whole number of words", size);
+        return report(m, AT(NULL, &rule_truncated),
+                      "the module is truncated or padded: its %zu bytes are not a whole number of words",
+                      size);
 
     m->words = code;
     m->word_count = (uint32_t)(size / 4);

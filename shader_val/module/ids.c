@@ -36,10 +36,10 @@ void renumber_id(Module *m, const uint32_t *word) {
 void report_bad_id(Module *m, const Instruction *instruction, uint32_t id) {
     m->is_incomplete = true;
     if (id == 0) {
-        report(m, instruction, &rule_id_bound, "0 is not an id");
+        report(m, AT(instruction, &rule_id_bound), "0 is not an id");
     } else if (!m->decoder->has_reported_bound) {
         m->decoder->has_reported_bound = true;
-        report(m, instruction, &rule_id_bound, "id %u is not below the header's bound of %u", id,
+        report(m, AT(instruction, &rule_id_bound), "id %u is not below the header's bound of %u", id,
                m->decoder->declared_bound);
     }
 }
@@ -65,9 +65,8 @@ static void note_global_use(Module *m, const Instruction *instruction, uint32_t 
 
 static uint32_t report_foreign_use(Module *m, uint32_t offset, uint32_t id) {
     const Function *owner = &m->functions.items[m->blocks.items[m->ids[id].block].function];
-    report_at(m, offset, &rule_id_of_other_function,
-              "%s belongs to function %s, and cannot be used in another", id_name(m, id),
-              id_name(m, owner->id));
+    report(m, AT_OFFSET(offset, &rule_id_of_other_function),
+           "%s belongs to function %s, and cannot be used in another", id_name(m, id), id_name(m, owner->id));
     return ID_POISON;
 }
 
@@ -136,17 +135,17 @@ uint32_t resolve_forward_use(Module *m, const ForwardUse *use) {
     Id *id = &m->ids[use->id];
     const uint32_t *words = m->words + use->offset;
     // With no error so far, the poison comes from a cycle of forward uses, such as this one.
-    if (id->flags & ID_POISON && m->findings->error_count) return ID_POISON;
+    if (id->flags & ID_POISON && m->is_damaged) return ID_POISON;
     if (!id->offset) {
         if (!m->is_incomplete)
-            report_at(m, use->offset, &rule_id_undefined, "%s is never defined", id_name(m, use->id));
+            report(m, AT_OFFSET(use->offset, &rule_id_undefined), "%s is never defined", id_name(m, use->id));
         id->flags = ID_POISON;
         id->type = &no_type;
         return ID_POISON;
     }
     if (!may_precede(m, words, use->id)) {
-        report_at(m, use->offset, &rule_id_used_before_definition,
-                  "%s is used before its definition at word %u", id_name(m, use->id), id->offset);
+        report(m, AT_OFFSET(use->offset, &rule_id_used_before_definition),
+               "%s is used before its definition at word %u", id_name(m, use->id), id->offset);
         return ID_POISON;
     }
     if (use->block && !(id->flags & ID_GLOBAL) && m->blocks.items[id->block].function != m->function)

@@ -4,65 +4,73 @@
 #include "shader_val/module/decoder.h"
 #include "shader_val/module/disassemble.h"
 
-static Finding *add_finding(Module *m, const Instruction *instruction, const Rule *rule, const char *format,
-                            va_list arguments) {
-    Finding *finding = findings_vadd(m->findings, rule, format, arguments);
-    if (!m->is_vulkan) finding->vuid = NULL;
-    if (m->findings->error_count >= FINDINGS_LIMIT && m->findings->dropped_count)
-        m->decoder->must_stop = true;
-    if (instruction && finding != &m->findings->discarded) {
-        finding->word_offset = offset_of(m, instruction);
-        finding->instruction = disassemble(m, instruction);
-        finding->source = source_line_at(m, finding->word_offset);
+static bool is_repeat(Module *m, const ModuleFault *fault) {
+    uint32_t cause = (uint32_t)(uintptr_t)fault->rule ^ fault->vuid << 16;
+    return (*word_map_at(m->arena, &module_lookups(m)->reported, pair_key(fault->offset, cause)))++;
+}
+
+static const Function *function_around(const Module *m, uint32_t offset) {
+    uint32_t low = 0, high = m->functions.count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        *(m->functions.items[middle].offset <= offset ? &low : &high) = middle;
     }
-    strict_if(m, m->is_in_strict_row, finding);
-    return finding;
+    return low ? &m->functions.items[low] : NULL;
 }
 
-Finding *report(Module *m, const Instruction *instruction, const Rule *rule, const char *format, ...) {
+// A block without an instance name is known by its type's.
+static const char *name_or_block_name(Module *m, uint32_t id) {
+    const char *name = debug_name(m, id);
+    const Variable *variable = id < m->bound ? global_variable(m, id) : NULL;
+    return !name && variable ? debug_name(m, variable->type->innermost->id) : name;
+}
+
+// The function around the instruction, or else what the instruction declares or decorates.
+static const char *subject_of(Module *m, const Instruction *instruction, uint32_t offset) {
+    const Function *function = function_around(m, offset);
+    uint32_t id = function ? function->id : instruction->result;
+    if (!id && instruction->count > 1 && opcode_info(instruction->opcode)->section == SECTION_ANNOTATION)
+        id = instruction->words[1];
+    const char *name = id ? name_or_block_name(m, id) : NULL;
+    return name ? abridged(m->arena, name) : NULL;
+}
+
+static void locate(Module *m, const ModuleFault *fault, Finding *finding) {
+    finding->word_offset = fault->instruction ? offset_of(m, fault->instruction) : fault->offset;
+    if (!finding->word_offset || fault->is_unreadable) return;
+    Instruction instruction = fault->instruction ? *fault->instruction : instruction_at(m, fault->offset);
+    if (m->spec_operation && instruction.words == m->spec_operation->words + 1) {
+        instruction = *m->spec_operation;
+        finding->word_offset--;
+    }
+    finding->instruction = disassemble(m, &instruction);
+    finding->source = source_line_at(m, finding->word_offset);
+    finding->subject = subject_of(m, &instruction, finding->word_offset);
+}
+
+bool report(Module *m, const ModuleFault *fault, const char *format, ...) {
+    if (fault->once && is_repeat(m, fault)) return fault->is_strict;
+    Findings *findings = m->findings;
+    Finding finding = findings_classify(
+        findings, &(Finding){.rule = fault->rule,
+                             .vuid = m->is_vulkan ? rule_vuid_numbered(fault->rule, fault->vuid) : NULL,
+                             .is_strict = fault->is_strict || m->is_in_strict_row,
+                             .detail = fault->detail,
+                             .help = fault->help});
+    m->is_damaged |= finding.severity == SEVERITY_ERROR;
+    const Rule *rule = fault->rule;
+    if (!findings_ignores(findings, &finding) && (fault->is_strict || !findings_would_drop(findings, rule)))
+        locate(m, fault, &finding);
     va_list arguments;
     va_start(arguments, format);
-    Finding *finding = add_finding(m, instruction, rule, format, arguments);
+    findings_vadd(findings, &finding, format, arguments);
     va_end(arguments);
-    return finding;
-}
-
-Finding *report_at(Module *m, uint32_t offset, const Rule *rule, const char *format, ...) {
-    Instruction instruction = instruction_at(m, offset);
-    va_list arguments;
-    va_start(arguments, format);
-    Finding *finding = add_finding(m, offset ? &instruction : NULL, rule, format, arguments);
-    va_end(arguments);
-    return finding;
-}
-
-bool fail(Module *m, const Instruction *instruction, const Rule *rule, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add_finding(m, instruction, rule, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
-bool fail_as(Module *m, const Instruction *instruction, const Rule *rule, uint32_t number, const char *format,
-             ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    finding_cite(add_finding(m, instruction, rule, format, arguments), m->is_vulkan ? number : 0);
-    va_end(arguments);
-    return false;
-}
-
-bool strict_if(Module *m, bool is_overlooked, Finding *finding) {
-    if (is_overlooked) findings_make_strict(m->findings, finding);
-    return is_overlooked;
+    if (findings->error_count >= FINDINGS_LIMIT && findings->dropped_count) m->decoder->must_stop = true;
+    return fault->is_strict;
 }
 
 const char *id_name(Module *m, uint32_t id) {
-    const char *name = debug_name(m, id);
-    // A block without an instance name is known by its type's.
-    const Variable *variable = id < m->bound ? global_variable(m, id) : NULL;
-    if (!name && variable) name = debug_name(m, variable->type->innermost->id);
+    const char *name = name_or_block_name(m, id);
     if (name) return arena_printf(m->arena, "`%s`", abridged(m->arena, name));
     return arena_printf(m->arena, "%%%u", original_id(m, id));
 }

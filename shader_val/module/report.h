@@ -3,20 +3,23 @@
 
 #include "shader_val/module/module.h"
 
-// `instruction` may be NULL for the module as a whole. VUIDs are cited under Vulkan only.
-Finding *report(Module *m, const Instruction *instruction, const Rule *rule, const char *format, ...)
-    PRINTF_LIKE(4) COLD;
-// These return false, as a hook that has failed does. `number` picks one of the rule's VUIDs, or 0 none.
-bool fail(Module *m, const Instruction *instruction, const Rule *rule, const char *format, ...)
-    PRINTF_LIKE(4) COLD;
-bool fail_as(Module *m, const Instruction *instruction, const Rule *rule, uint32_t number, const char *format,
-             ...) PRINTF_LIKE(5) COLD;
-// Like `report`, for the instruction at an offset, such as Id.offset or Decoration.offset.
-Finding *report_at(Module *m, uint32_t offset, const Rule *rule, const char *format, ...) PRINTF_LIKE(4) COLD;
+// All of a finding but its message. Write it with AT or AT_OFFSET.
+typedef struct ModuleFault {
+    const Instruction *instruction; // with no offset either, the module as a whole
+    uint32_t offset;                // of an instruction, such as Id.offset or Decoration.offset
+    const Rule *rule;
+    uint32_t vuid;      // see rule_vuid_numbered; cited under Vulkan only
+    bool is_strict;     // a corner of an error rule that spirv-val overlooks
+    bool once;          // for checks that several entry points repeat
+    bool is_unreadable; // there is no whole instruction at the offset
+    const char *detail, *help;
+} ModuleFault;
 
-// For a corner of a rule that spirv-val overlooks: if `is_overlooked`, the finding that was just reported is
-// of kind strict. Returns `is_overlooked`, as the module then stays valid.
-bool strict_if(Module *m, bool is_overlooked, Finding *finding) COLD;
+#define AT(where, ...) (&(ModuleFault){.instruction = (where), .rule = __VA_ARGS__})
+#define AT_OFFSET(where, ...) (&(ModuleFault){.offset = (where), .rule = __VA_ARGS__})
+
+// Returns false, as a hook that has failed does, unless the fault is strict and the module stays valid.
+bool report(Module *m, const ModuleFault *fault, const char *format, ...) PRINTF_LIKE(3) COLD;
 
 // "`name`", or "%12" for an id without one.
 const char *id_name(Module *m, uint32_t id);

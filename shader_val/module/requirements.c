@@ -66,15 +66,15 @@ static bool check_capabilities(Module *m, const Instruction *instruction, const 
         text_separate(&names, " or ");
         text_append(&names, capability_name(needs->capabilities[i]));
     }
-    return fail(m, instruction, &rule_capability_not_declared, "%s needs OpCapability %s", token->name,
-                text_string(&names));
+    return report(m, AT(instruction, &rule_capability_not_declared), "%s needs OpCapability %s", token->name,
+                  text_string(&names));
 }
 
 static bool check_not_removed(Module *m, const Instruction *instruction, const Token *token) {
     uint32_t last = requirements[token->requirement].last_version;
-    return m->version <= last || fail(m, instruction, &rule_not_in_version,
-                                      "%s was removed after SPIR-V 1.%u, and the module is 1.%u", token->name,
-                                      last >> 8 & 0xff, m->version >> 8 & 0xff);
+    return m->version <= last || report(m, AT(instruction, &rule_not_in_version),
+                                        "%s was removed after SPIR-V 1.%u, and the module is 1.%u",
+                                        token->name, last >> 8 & 0xff, m->version >> 8 & 0xff);
 }
 
 static void check_version_or_extension(Module *m, const Instruction *instruction, const Token *token) {
@@ -90,7 +90,7 @@ static void check_version_or_extension(Module *m, const Instruction *instruction
         text_separate(&ways, " or ");
         text_printf(&ways, "OpExtension \"%s\"", extension_names[needs->extensions[i]]);
     }
-    report(m, instruction, needs->extension_count ? &rule_extension_not_declared : &rule_not_in_version,
+    report(m, AT(instruction, needs->extension_count ? &rule_extension_not_declared : &rule_not_in_version),
            "%s needs %s", token->name, text_string(&ways));
 }
 

@@ -41,7 +41,7 @@ static void place_in_module(Module *m, const Instruction *instruction, Section s
     bool is_reported = decoder->has_reported_order && !is_in_function(m);
     decoder->has_reported_order = true;
     if (is_reported) return;
-    report(m, instruction, &rule_section_order, "%s belongs with the %s, which come before the %s",
+    report(m, AT(instruction, &rule_section_order), "%s belongs with the %s, which come before the %s",
            instruction_name(m, instruction), section_names[section],
            section_names[is_in_function(m) ? SECTION_BETWEEN_FUNCTIONS : decoder->section]);
 }
@@ -49,9 +49,9 @@ static void place_in_module(Module *m, const Instruction *instruction, Section s
 static void report_unfinished_merge(Module *m) {
     Block *block = &m->blocks.items[m->block];
     bool is_loop = opcode_of(m->words + block->merge_offset) == SpvOpLoopMerge;
-    report_at(m, block->merge_offset, &rule_merge_position, "%s must come right before %s",
-              is_loop ? "OpLoopMerge" : "OpSelectionMerge",
-              is_loop ? "an OpBranch or OpBranchConditional" : "an OpBranchConditional or OpSwitch");
+    report(m, AT_OFFSET(block->merge_offset, &rule_merge_position), "%s must come right before %s",
+           is_loop ? "OpLoopMerge" : "OpSelectionMerge",
+           is_loop ? "an OpBranch or OpBranchConditional" : "an OpBranchConditional or OpSwitch");
     m->decoder->is_function_damaged = true;
 }
 
@@ -64,7 +64,7 @@ static bool place_in_block(Module *m, const Instruction *instruction) {
     }
     // A lost OpLabel or OpFunction strands all that follows it.
     if (!decoder->has_reported_stray)
-        report(m, instruction, &rule_outside_block, "%s must be in a block, %s",
+        report(m, AT(instruction, &rule_outside_block), "%s must be in a block, %s",
                instruction_name(m, instruction),
                is_in_function(m) ? "after an OpLabel and before its terminator" : "inside a function");
     decoder->has_reported_stray = decoder->is_function_damaged = m->is_incomplete = true;
@@ -87,7 +87,8 @@ static void place_terminator(Module *m, const Instruction *instruction) {
 static void expect_block_closed(Module *m, const Instruction *instruction) {
     if (!is_in_block(m)) return;
     if (!m->is_incomplete)
-        report(m, instruction, &rule_block_not_terminated, "block %s has not ended with a branch or a return",
+        report(m, AT(instruction, &rule_block_not_terminated),
+               "block %s has not ended with a branch or a return",
                id_name(m, m->blocks.items[m->block].label));
     m->decoder->is_function_damaged = true;
 }
@@ -120,9 +121,9 @@ static void close_function(Module *m, uint32_t offset) {
         decoder->has_definitions = true;
         if (!decoder->is_function_damaged) check_control_flow(m, function);
     } else if (decoder->has_definitions && !decoder->is_function_damaged) {
-        report_at(m, function->offset, &rule_section_order,
-                  "function %s has no body, so it must come before those that have one",
-                  id_name(m, function->id));
+        report(m, AT_OFFSET(function->offset, &rule_section_order),
+               "function %s has no body, so it must come before those that have one",
+               id_name(m, function->id));
     }
     m->block = m->function = 0;
     decoder->section = SECTION_BETWEEN_FUNCTIONS;
@@ -131,8 +132,8 @@ static void close_function(Module *m, uint32_t offset) {
 static void expect_function_closed(Module *m, uint32_t offset) {
     if (!is_in_function(m)) return;
     if (!m->is_incomplete)
-        report_at(m, current_function(m)->offset, &rule_function_not_ended,
-                  "function %s has no OpFunctionEnd", id_name(m, current_function(m)->id));
+        report(m, AT_OFFSET(current_function(m)->offset, &rule_function_not_ended),
+               "function %s has no OpFunctionEnd", id_name(m, current_function(m)->id));
     m->decoder->is_function_damaged = true;
     close_function(m, offset);
 }
@@ -156,7 +157,8 @@ static void place_function(Module *m, const Instruction *instruction) {
 
 static void place_function_end(Module *m, const Instruction *instruction) {
     if (!is_in_function(m)) {
-        if (!m->is_incomplete) report(m, instruction, &rule_outside_block, "OpFunctionEnd ends no function");
+        if (!m->is_incomplete)
+            report(m, AT(instruction, &rule_outside_block), "OpFunctionEnd ends no function");
         return;
     }
     expect_block_closed(m, instruction);
@@ -170,9 +172,10 @@ static void place_at_block_start(Module *m, const Instruction *instruction) {
     if (m->decoder->section == SECTION_BLOCK_START && is_phi != is_first_block) return;
     if (!place_in_block(m, instruction)) return;
     if (is_phi)
-        report(m, instruction, &rule_phi_position, "OpPhi must come first in a block other than the first");
+        report(m, AT(instruction, &rule_phi_position),
+               "OpPhi must come first in a block other than the first");
     else
-        report(m, instruction, &rule_variable_position,
+        report(m, AT(instruction, &rule_variable_position),
                "a variable must come first in its function's first block");
     // Those that follow it are not at fault.
     if (is_phi != is_first_block) m->decoder->section = SECTION_BLOCK_START;
@@ -218,7 +221,8 @@ static void place_varying(Module *m, const Instruction *instruction, bool is_rea
         if (decoder->section == SECTION_PARAMETERS)
             current_function(m)->parameter_count++;
         else if (!m->is_incomplete)
-            report(m, instruction, &rule_outside_block, "a parameter must come right after its OpFunction");
+            report(m, AT(instruction, &rule_outside_block),
+                   "a parameter must come right after its OpFunction");
         break;
     case SpvOpLine:
     case SpvOpNoLine:
@@ -268,19 +272,19 @@ void place_instruction(Module *m, const Instruction *instruction, Section sectio
 
 void place_end(Module *m) {
     if (is_in_function(m)) {
-        report_at(m, current_function(m)->offset, &rule_function_not_ended,
-                  "the module is truncated: it ends inside function %s", id_name(m, current_function(m)->id));
+        report(m, AT_OFFSET(current_function(m)->offset, &rule_function_not_ended),
+               "the module is truncated: it ends inside function %s", id_name(m, current_function(m)->id));
         m->is_incomplete = true;
         expect_function_closed(m, m->word_count);
     }
     if (m->entries.count && m->functions.count == 1 && !m->is_incomplete) {
-        report(m, NULL, &rule_truncated,
+        report(m, AT(NULL, &rule_truncated),
                "the module is truncated: it has an entry point, but ends before any function");
         m->is_incomplete = true;
     }
     if (!m->functions_offset) m->functions_offset = m->word_count;
     if (m->memory_model == ABSENT && !m->is_incomplete) {
-        report(m, NULL, &rule_memory_model_count, "the module has no OpMemoryModel");
+        report(m, AT(NULL, &rule_memory_model_count), "the module has no OpMemoryModel");
         m->is_incomplete = true;
     }
 }

@@ -16,7 +16,8 @@ const Type no_type = {.element = &no_type,
 static const Type *take_part(Module *m, const Instruction *instruction, uint32_t word, Type *whole) {
     const Type *part = declared_type(m, instruction->words[word]);
     if (part == &no_type) {
-        report(m, instruction, &rule_not_a_type, "%s is not a type", id_name(m, instruction->words[word]));
+        report(m, AT(instruction, &rule_not_a_type), "%s is not a type",
+               id_name(m, instruction->words[word]));
         return NULL;
     }
     if (whole) {

@@ -63,7 +63,7 @@ static void list_variables(Builder *builder, const uint32_t *words, GraphEntry *
 
 void reflect_graphs(Builder *builder, Reflection *reflection) {
     Module *m = builder->m;
-    if (!m->has_capability[CAP_GraphARM] || m->findings->error_count) return;
+    if (!m->has_capability[CAP_GraphARM] || m->is_damaged) return;
     ARRAY(GraphEntry) entries = {0};
     WordMap first_entries = {0}; // by graph, counted from 1
     EACH_INSTRUCTION (words, m, HEADER_WORDS, m->word_count) {

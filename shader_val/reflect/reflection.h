@@ -7,16 +7,14 @@
 
 #include <spirv/unified1/spirv.h>
 
-// Where an instruction is, for finding_locate.
+// Where an instruction is.
 typedef struct Origin {
     uint32_t word_offset;
     const SourceLine *source; // NULL without debug information
 } Origin;
 
-static inline Finding *finding_locate(Finding *finding, Origin origin) {
-    finding->word_offset = origin.word_offset;
-    if (origin.source) finding->source = *origin.source;
-    return finding;
+static inline SourceLine source_of_origin(Origin origin) {
+    return origin.source ? *origin.source : (SourceLine){0};
 }
 
 // A number that a pipeline may specialize. Read it with amount_of.

@@ -151,7 +151,7 @@ static Stored run_function(OutputFlow *flow, const Function *function) {
 
 const OutputFlow *follow_outputs(Module *m) {
     bool has_branch = m->blocks.count > m->functions.count;
-    if (!has_branch || !(m->entry_stages & STAGES_FOLLOWED) || m->findings->error_count) return NULL;
+    if (!has_branch || !(m->entry_stages & STAGES_FOLLOWED) || m->is_damaged) return NULL;
     OutputFlow *flow = ARENA_NEW(m->arena, OutputFlow, 1);
     flow->m = m;
     flow->bits = ARENA_NEW(m->arena, uint64_t, m->variables.count);

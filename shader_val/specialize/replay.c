@@ -31,10 +31,11 @@ void check_specialized_module(const Specialization *specialization, Findings *fi
             fault = arena_printf(arena, "differ: %" PRId64 " and %" PRId64, value,
                                  value_of(specialization, check->equal_to));
         if (!fault) continue;
-        Finding *finding = findings_add(
-            findings, check->rule.rule, "%s%s %s", check->rule.what,
-            check->equal_to ? "" : label_of(arena, &reflection->constants[check->constant]), fault);
-        finding_locate(finding, check->origin);
-        if (check->rule.vuid_number) finding_cite(finding, check->rule.vuid_number);
+        Finding draft = {.rule = check->rule.rule,
+                         .vuid = rule_vuid_numbered(check->rule.rule, check->rule.vuid_number),
+                         .word_offset = check->origin.word_offset,
+                         .source = source_of_origin(check->origin)};
+        findings_add(findings, &draft, "%s%s %s", check->rule.what,
+                     check->equal_to ? "" : label_of(arena, &reflection->constants[check->constant]), fault);
     }
 }

@@ -118,7 +118,7 @@ static void run_on_small_stack(Run *run) {
 
 static const Findings *errors_of(const Findings *findings) {
     Findings *errors = test_findings();
-    ARRAY_EACH (Finding *const, finding, findings->list)
+    ARRAY_EACH (const Finding *const, finding, findings->list)
         if ((*finding)->severity == SEVERITY_ERROR) ARRAY_PUSH(test_arena(), errors->list, *finding);
     return errors;
 }

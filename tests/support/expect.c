@@ -10,7 +10,8 @@ Findings *test_findings(void) {
 
 const char *rendered(const Findings *findings) {
     Text text = {.arena = test_arena()};
-    ARRAY_EACH (Finding *const, finding, findings->list) render_finding(&text, *finding, &(RenderContext){0});
+    ARRAY_EACH (const Finding *const, finding, findings->list)
+        render_finding(&text, *finding, &(RenderContext){0});
     return text_string(&text);
 }
 

@@ -19,11 +19,12 @@ bool check_hit_terminator(Module *m, const Instruction *instruction) {
 bool check_conditional_branch(Module *m, const Instruction *instruction) {
     uint32_t weights = instruction->count - 4;
     if (weights && weights != 2)
-        return fail(m, instruction, &rule_branch_weights,
-                    "the branch has %u weight%s, but must have two or none", weights, plural(weights));
+        return report(m, AT(instruction, &rule_branch_weights),
+                      "the branch has %u weight%s, but must have two or none", weights, plural(weights));
     if (instruction->words[2] == instruction->words[3] && m->version >= SPIRV_VERSION(1, 6))
-        return fail(m, instruction, &rule_branch_labels_equal,
-                    "both labels are %s, which SPIR-V 1.6 does not allow", id_name(m, instruction->words[2]));
+        return report(m, AT(instruction, &rule_branch_labels_equal),
+                      "both labels are %s, which SPIR-V 1.6 does not allow",
+                      id_name(m, instruction->words[2]));
     return true;
 }
 
@@ -37,7 +38,7 @@ static COLD void find_repeated_case(Module *m, const Instruction *instruction, u
     for (uint32_t word = 3; word < instruction->count; word += stride) {
         uint64_t literal = case_literal(instruction->words + word, stride);
         if (literal ? (*word_map_at(m->arena, &seen, literal))++ : has_zero) {
-            report(m, instruction, &rule_switch_case_repeated, "the switch has two cases for %" PRIu64,
+            report(m, AT(instruction, &rule_switch_case_repeated), "the switch has two cases for %" PRIu64,
                    literal);
             return;
         }
@@ -48,8 +49,9 @@ static COLD void find_repeated_case(Module *m, const Instruction *instruction, u
 bool check_switch(Module *m, const Instruction *instruction) {
     uint32_t stride = switch_stride(m, instruction->words), cases = (instruction->count - 3) / stride;
     if (cases > m->options->limits.switch_branches)
-        return fail(m, instruction, &rule_switch_too_large, "the switch has %u cases, above the limit of %u",
-                    cases, m->options->limits.switch_branches);
+        return report(m, AT(instruction, &rule_switch_too_large),
+                      "the switch has %u cases, above the limit of %u", cases,
+                      m->options->limits.switch_branches);
     for (uint32_t word = 3 + stride; word < instruction->count; word += stride) {
         if (case_literal(instruction->words + word - stride, stride) <
             case_literal(instruction->words + word, stride))
@@ -65,12 +67,12 @@ bool check_loop_merge(Module *m, const Instruction *instruction) {
     uint32_t unrolling =
         control & (SpvLoopControlUnrollMask | SpvLoopControlPeelCountMask | SpvLoopControlPartialCountMask);
     if (unrolling && control & SpvLoopControlDontUnrollMask)
-        return fail(m, instruction, &rule_loop_control, "the loop has both DontUnroll and %s",
-                    enumerant_name(OPERAND_LoopControl, unrolling & -unrolling));
+        return report(m, AT(instruction, &rule_loop_control), "the loop has both DontUnroll and %s",
+                      enumerant_name(OPERAND_LoopControl, unrolling & -unrolling));
     uint32_t before_multiple = SpvLoopControlDependencyLengthMask | SpvLoopControlMinIterationsMask |
                                SpvLoopControlMaxIterationsMask;
     if (control & SpvLoopControlIterationMultipleMask &&
         !instruction->words[4 + __builtin_popcount(control & before_multiple)])
-        return fail(m, instruction, &rule_loop_control, "the loop's IterationMultiple is 0");
+        return report(m, AT(instruction, &rule_loop_control), "the loop's IterationMultiple is 0");
     return true;
 }

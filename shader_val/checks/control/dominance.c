@@ -15,17 +15,18 @@ static bool is_available(const Module *m, uint32_t id, uint32_t block) {
 static COLD void report_unavailable(Module *m, uint32_t offset, uint32_t id, uint32_t block) {
     if (m->ids[id].flags & ID_POISON) return;
     m->ids[id].flags |= ID_POISON;
-    report_at(m, offset, &rule_definition_not_dominating,
-              "%s is defined in block %s, but a path reaches block %s without passing it", id_name(m, id),
-              block_name(m, m->ids[id].block), block_name(m, block));
+    report(m, AT_OFFSET(offset, &rule_definition_not_dominating),
+           "%s is defined in block %s, but a path reaches block %s without passing it", id_name(m, id),
+           block_name(m, m->ids[id].block), block_name(m, block));
 }
 
 static void check_block_order(Module *m, const Function *function) {
     for (uint32_t at = function->first_block; at < m->blocks.count; at++) {
         const Block *block = &m->blocks.items[at];
         if (LIKELY(block->dominator < at)) continue;
-        report_at(m, block->offset, &rule_block_order, "block %s comes before block %s, which dominates it",
-                  block_name(m, at), block_name(m, block->dominator));
+        report(m, AT_OFFSET(block->offset, &rule_block_order),
+               "block %s comes before block %s, which dominates it", block_name(m, at),
+               block_name(m, block->dominator));
         return;
     }
 }
@@ -35,14 +36,14 @@ bool check_phi_types(Module *m, const Instruction *instruction) {
                           !m->has_capability[CAP_Shader];
     if (instruction->type->kind &
         (KIND_VOID | (allows_handles ? 0 : KIND_IMAGE | KIND_SAMPLER | KIND_SAMPLED_IMAGE)))
-        return fail(m, instruction, &rule_phi_type, "an OpPhi cannot have type `%s`",
-                    type_name(m, instruction->type));
+        return report(m, AT(instruction, &rule_phi_type), "an OpPhi cannot have type `%s`",
+                      type_name(m, instruction->type));
     for (uint32_t word = 3; word < instruction->count; word += 2) {
         const Type *type = operand_type(m, instruction, word);
         if (UNLIKELY(type != instruction->type))
-            return fail(m, instruction, &rule_phi_type, "%s has type `%s`, but the OpPhi has type `%s`",
-                        id_name(m, instruction->words[word]), type_name(m, type),
-                        type_name(m, instruction->type));
+            return report(m, AT(instruction, &rule_phi_type), "%s has type `%s`, but the OpPhi has type `%s`",
+                          id_name(m, instruction->words[word]), type_name(m, type),
+                          type_name(m, instruction->type));
     }
     return true;
 }
@@ -56,17 +57,17 @@ static bool check_phi_parents(Module *m, const Function *function, const Instruc
     for (uint32_t word = 4; word < phi->count; word += 2) {
         FlowNode *parent = &nodes[block_labelled(m, function, phi->words[word])];
         if (UNLIKELY(parent->stamp != unnamed))
-            return fail(m, phi, &rule_phi_parents,
-                        parent->stamp == named ? "the OpPhi names %s twice as a parent of %s"
-                                               : "%s does not branch to %s",
-                        id_name(m, phi->words[word]), block_name(m, m->block));
+            return report(m, AT(phi, &rule_phi_parents),
+                          parent->stamp == named ? "the OpPhi names %s twice as a parent of %s"
+                                                 : "%s does not branch to %s",
+                          id_name(m, phi->words[word]), block_name(m, m->block));
         parent->stamp = named;
     }
     if (LIKELY((phi->count - 3) / 2 == block->predecessor_count)) return true;
     const uint32_t *missing = predecessors_of(m, block);
     while (nodes[*missing].stamp == named) missing++;
-    return fail(m, phi, &rule_phi_parents, "the OpPhi has no value for %s, which branches to %s",
-                block_name(m, *missing), block_name(m, m->block));
+    return report(m, AT(phi, &rule_phi_parents), "the OpPhi has no value for %s, which branches to %s",
+                  block_name(m, *missing), block_name(m, m->block));
 }
 
 // Returns the value's flags.
@@ -76,7 +77,7 @@ static uint32_t use_phi_value(Module *m, const Function *function, const Instruc
                (value->offset && value->block >= function->first_block)))
         return value->flags;
     if (!m->is_incomplete)
-        report(m, phi, value->offset ? &rule_id_of_other_function : &rule_id_undefined,
+        report(m, AT(phi, value->offset ? &rule_id_of_other_function : &rule_id_undefined),
                "%s is not defined in function %s", id_name(m, id), id_name(m, function->id));
     return ID_POISON;
 }

@@ -17,14 +17,14 @@ static void check_function_joins(Module *m, const Function *function, bool *may_
     for (uint32_t at = function->first_block; at < function->first_block + function->block_count; at++) {
         const Block *block = &m->blocks.items[at];
         if (block->predecessor_count > 1 && !block->continue_target && !may_join[at])
-            report_at(m, block->offset, &rule_reconvergence,
-                      "block %s has %u predecessors, but is not a place where invocations reconverge",
-                      block_name(m, at), block->predecessor_count);
+            report(m, AT_OFFSET(block->offset, &rule_reconvergence),
+                   "block %s has %u predecessors, but is not a place where invocations reconverge",
+                   block_name(m, at), block->predecessor_count);
         bool is_conditional = opcode_of(m->words + block->terminator_offset) == SpvOpBranchConditional;
         if (is_conditional && block->successor_count == 1 && m->version < SPIRV_VERSION(1, 6))
-            report_at(m, block->terminator_offset, &rule_branch_labels_equal,
-                      "both labels are %s, which maximal reconvergence does not allow",
-                      block_name(m, *successors_of(m, block)));
+            report(m, AT_OFFSET(block->terminator_offset, &rule_branch_labels_equal),
+                   "both labels are %s, which maximal reconvergence does not allow",
+                   block_name(m, *successors_of(m, block)));
     }
 }
 

@@ -37,10 +37,11 @@ static bool check_header(Structure *s, uint32_t header) {
     Module *m = s->m;
     const Block *block = &s->blocks[header];
     if (block->merge == header || block->merge == block->continue_target) {
-        strict_if(m, block->merge != block->continue_target && !s->nodes[header].order,
-                  report_at(m, block->merge_offset, &rule_merge_not_dominated,
-                            "the merge block %s is also the %s", block_name(m, block->merge),
-                            block->merge == header ? "header" : "continue target"));
+        report(m,
+               AT_OFFSET(block->merge_offset, &rule_merge_not_dominated,
+                         .is_strict = block->merge != block->continue_target && !s->nodes[header].order),
+               "the merge block %s is also the %s", block_name(m, block->merge),
+               block->merge == header ? "header" : "continue target");
         return false;
     }
     if (!s->nodes[header].order) return true;
@@ -50,10 +51,10 @@ static bool check_header(Structure *s, uint32_t header) {
         (s->nodes[target].dominator != header || s->nodes[target].continue_of != header))
         stray = target;
     if (stray)
-        report_at(m, block->merge_offset, &rule_merge_not_dominated,
-                  "a path reaches the %s %s without passing its header %s",
-                  stray == block->merge ? "merge block" : "continue target", block_name(m, stray),
-                  block_name(m, header));
+        report(m, AT_OFFSET(block->merge_offset, &rule_merge_not_dominated),
+               "a path reaches the %s %s without passing its header %s",
+               stray == block->merge ? "merge block" : "continue target", block_name(m, stray),
+               block_name(m, header));
     return !stray;
 }
 
@@ -62,11 +63,12 @@ static bool note_back_edge(Structure *s, BackEdge edge) {
     FlowNode *header = &s->nodes[edge.to];
     uint32_t offset = s->blocks[edge.from].terminator_offset;
     if (!s->blocks[edge.to].continue_target)
-        report_at(m, offset, &rule_back_edge, "block %s branches back to %s, which is not a loop header",
-                  block_name(m, edge.from), block_name(m, edge.to));
+        report(m, AT_OFFSET(offset, &rule_back_edge),
+               "block %s branches back to %s, which is not a loop header", block_name(m, edge.from),
+               block_name(m, edge.to));
     else if (header->back_edge_block && header->order)
-        report_at(m, offset, &rule_back_edge, "loop %s has two back edges, from %s and from %s",
-                  block_name(m, edge.to), block_name(m, header->back_edge_block), block_name(m, edge.from));
+        report(m, AT_OFFSET(offset, &rule_back_edge), "loop %s has two back edges, from %s and from %s",
+               block_name(m, edge.to), block_name(m, header->back_edge_block), block_name(m, edge.from));
     else {
         header->back_edge_block = edge.from;
         return true;
@@ -97,8 +99,8 @@ static bool mark_cases(Structure *s, uint32_t header) {
     EACH (const uint32_t, target, successors_of(s->m, block), block->successor_count) {
         s->nodes[*target].is_case = *target != block->merge;
         if (s->nodes[*target].dominator == header) continue;
-        report_at(s->m, block->terminator_offset, &rule_switch_cases,
-                  "a path reaches the case %s without passing its switch", block_name(s->m, *target));
+        report(s->m, AT_OFFSET(block->terminator_offset, &rule_switch_cases),
+               "a path reaches the case %s without passing its switch", block_name(s->m, *target));
         return false;
     }
     return true;
@@ -122,8 +124,8 @@ static bool place_block(Structure *s, uint32_t at, bool is_first) {
 
     uint32_t limit = s->m->options->limits.control_flow_depth;
     if (UNLIKELY(s->constructs[node->surrounding].depth > limit)) {
-        report_at(s->m, block->offset, &rule_nesting_too_deep,
-                  "block %s is nested deeper than the limit of %u", block_name(s->m, at), limit);
+        report(s->m, AT_OFFSET(block->offset, &rule_nesting_too_deep),
+               "block %s is nested deeper than the limit of %u", block_name(s->m, at), limit);
         return false;
     }
     bool is_switch = terminator_of(s, at) == SpvOpSwitch;
@@ -135,8 +137,8 @@ static bool place_block(Structure *s, uint32_t at, bool is_first) {
                                          at, at, node->surrounding);
     if (!is_switch) return true;
     if (!block->merge)
-        report_at(s->m, block->terminator_offset, &rule_selection_unstructured,
-                  "the OpSwitch has no OpSelectionMerge before it");
+        report(s->m, AT_OFFSET(block->terminator_offset, &rule_selection_unstructured),
+               "the OpSwitch has no OpSelectionMerge before it");
     return block->merge && mark_cases(s, at);
 }
 
@@ -145,22 +147,22 @@ static bool check_loop(Structure *s, uint32_t header) {
     const Block *block = &s->blocks[header];
     uint32_t last = s->nodes[header].back_edge_block, target = block->continue_target;
     if (!last) {
-        report_at(m, block->merge_offset, &rule_back_edge, "no block branches back to the loop header %s",
-                  block_name(m, header));
+        report(m, AT_OFFSET(block->merge_offset, &rule_back_edge),
+               "no block branches back to the loop header %s", block_name(m, header));
         return false;
     }
     if (target == header ? last != header : s->nodes[last].construct != s->nodes[target].surrounding) {
-        report_at(m, s->blocks[last].terminator_offset, &rule_back_edge,
-                  "block %s branches back to %s, but does not end the continue construct at %s",
-                  block_name(m, last), block_name(m, header), block_name(m, target));
+        report(m, AT_OFFSET(s->blocks[last].terminator_offset, &rule_back_edge),
+               "block %s branches back to %s, but does not end the continue construct at %s",
+               block_name(m, last), block_name(m, header), block_name(m, target));
         return false;
     }
     EACH (const uint32_t, next, successors_of(m, &s->blocks[last]), s->blocks[last].successor_count) {
         if (*next == header || *next == block->merge) continue;
-        report_at(m, s->blocks[last].terminator_offset, &rule_construct_exit,
-                  "block %s has the loop's back edge, so it may otherwise only branch to the merge block %s, "
-                  "not to %s",
-                  block_name(m, last), block_name(m, block->merge), block_name(m, *next));
+        report(m, AT_OFFSET(s->blocks[last].terminator_offset, &rule_construct_exit),
+               "block %s has the loop's back edge, so it may otherwise only branch to the merge block %s, "
+               "not to %s",
+               block_name(m, last), block_name(m, block->merge), block_name(m, *next));
         return false;
     }
     return true;
@@ -171,12 +173,11 @@ static bool note_fall_through(Structure *s, uint32_t from, Construct *source, ui
     Module *m = s->m;
     uint32_t offset = s->blocks[from].terminator_offset;
     if (source->falls_to && source->falls_to != to) {
-        report_at(m, offset, &rule_switch_cases, "case %s falls through to both %s and %s",
-                  block_name(m, source->first_block), block_name(m, source->falls_to), block_name(m, to));
+        report(m, AT_OFFSET(offset, &rule_switch_cases), "case %s falls through to both %s and %s",
+               block_name(m, source->first_block), block_name(m, source->falls_to), block_name(m, to));
     } else if (target->fallen_into_by && target->fallen_into_by != source->first_block) {
-        report_at(m, offset, &rule_switch_cases, "both %s and %s fall through to case %s",
-                  block_name(m, target->fallen_into_by), block_name(m, source->first_block),
-                  block_name(m, to));
+        report(m, AT_OFFSET(offset, &rule_switch_cases), "both %s and %s fall through to case %s",
+               block_name(m, target->fallen_into_by), block_name(m, source->first_block), block_name(m, to));
     } else {
         source->falls_to = to;
         target->fallen_into_by = source->first_block;
@@ -201,15 +202,15 @@ static bool check_branch(Structure *s, uint32_t from, uint32_t to) {
         return note_fall_through(s, from, inside, to);
     Module *m = s->m;
     if (loop->kind == CONTINUE && to == loop_header->merge)
-        report_at(m, s->blocks[from].terminator_offset, &rule_continue_construct,
-                  "block %s leaves the continue construct at %s before its back edge", block_name(m, from),
-                  block_name(m, loop->first_block));
+        report(m, AT_OFFSET(s->blocks[from].terminator_offset, &rule_continue_construct),
+               "block %s leaves the continue construct at %s before its back edge", block_name(m, from),
+               block_name(m, loop->first_block));
     else
-        report_at(m, s->blocks[from].terminator_offset, &rule_construct_exit,
-                  "block %s leaves the %s at %s by a branch to %s, which is neither its merge block nor a "
-                  "break or a continue",
-                  block_name(m, from), kind_names[inside->kind],
-                  block_name(m, inside->first_block ? inside->first_block : from), block_name(m, to));
+        report(m, AT_OFFSET(s->blocks[from].terminator_offset, &rule_construct_exit),
+               "block %s leaves the %s at %s by a branch to %s, which is neither its merge block nor a "
+               "break or a continue",
+               block_name(m, from), kind_names[inside->kind],
+               block_name(m, inside->first_block ? inside->first_block : from), block_name(m, to));
     return false;
 }
 
@@ -229,11 +230,11 @@ static bool check_selection(Structure *s, uint32_t at) {
     if ((block->merge && !block->continue_target) || is_declared_target(s, targets[0]) ||
         is_declared_target(s, targets[1]))
         return true;
-    report_at(
-        s->m, block->terminator_offset,
-        joins_earlier_branch ? &rule_selection_unmerged : &rule_selection_unstructured,
-        "the branch needs an OpSelectionMerge, as neither %s nor %s is a merge block or a continue target",
-        block_name(s->m, targets[0]), block_name(s->m, targets[1]));
+    report(s->m,
+           AT_OFFSET(block->terminator_offset,
+                     joins_earlier_branch ? &rule_selection_unmerged : &rule_selection_unstructured),
+           "the branch needs an OpSelectionMerge, as neither %s nor %s is a merge block or a continue target",
+           block_name(s->m, targets[0]), block_name(s->m, targets[1]));
     return joins_earlier_branch;
 }
 
@@ -246,9 +247,9 @@ static bool check_block(Structure *s, uint32_t at) {
     EACH (const uint32_t, to, successors_of(s->m, block), block->successor_count)
         if (!check_branch(s, at, *to)) return false;
     if (block->successor_count || !continue_target) return true;
-    report_at(s->m, block->terminator_offset, &rule_continue_construct,
-              "%s ends a path inside the continue construct at %s, before its back edge",
-              opcode_name(terminator_of(s, at)), block_name(s->m, continue_target));
+    report(s->m, AT_OFFSET(block->terminator_offset, &rule_continue_construct),
+           "%s ends a path inside the continue construct at %s, before its back edge",
+           opcode_name(terminator_of(s, at)), block_name(s->m, continue_target));
     return false;
 }
 
@@ -270,9 +271,9 @@ static bool check_case_order(Structure *s, uint32_t header) {
         uint32_t wanted = block == s->blocks[header].merge ? 0 : falls_to(s, block);
         if (wanted && wanted == unlisted_default) wanted = falls_to(s, wanted);
         if (!wanted || next == block || next == wanted) continue;
-        report_at(m, s->blocks[header].terminator_offset, &rule_switch_cases,
-                  "case %s falls through to %s, so it must come right before that in the OpSwitch",
-                  block_name(m, block), block_name(m, wanted));
+        report(m, AT_OFFSET(s->blocks[header].terminator_offset, &rule_switch_cases),
+               "case %s falls through to %s, so it must come right before that in the OpSwitch",
+               block_name(m, block), block_name(m, wanted));
         return false;
     }
     return true;

@@ -38,8 +38,8 @@ bool check_array_cast(Module *m, const Instruction *instruction) {
     return !result->count || !source->count ||
            (uint64_t)result->count * result->element->width ==
                (uint64_t)source->count * source->element->width ||
-           fail(m, instruction, &rule_cooperative_array_conversion, "`%s` and `%s` differ in size",
-                type_name(m, source), type_name(m, result));
+           report(m, AT(instruction, &rule_cooperative_array_conversion), "`%s` and `%s` differ in size",
+                  type_name(m, source), type_name(m, result));
 }
 
 static bool require_size(Module *m, const Instruction *instruction, uint32_t id, uint64_t size,
@@ -58,17 +58,17 @@ bool check_matrix_array_conversion(Module *m, const Instruction *instruction) {
         return false;
     if (array->element != matrix->element &&
         !(array->element->kind == KIND_UINT && array->element->width == 32))
-        return fail(m, instruction, &rule_cooperative_array_conversion,
-                    "the array holds `%s`, but must hold the matrix's `%s` or 32-bit unsigned integers",
-                    type_name(m, array->element), type_name(m, matrix->element));
+        return report(m, AT(instruction, &rule_cooperative_array_conversion),
+                      "the array holds `%s`, but must hold the matrix's `%s` or 32-bit unsigned integers",
+                      type_name(m, array->element), type_name(m, matrix->element));
     uint32_t use = known_value(m, matrix->words[USE_WORD]);
     if (use == ABSENT) return true;
     bool is_factor = use != SpvCooperativeMatrixUseMatrixAccumulatorKHR,
          is_by_columns = use == SpvCooperativeMatrixUseMatrixBKHR;
     uint32_t integer_width = is_factor ? 8 : 32;
     if (!is_half_or_float(matrix->element) && !is_integer_of(matrix->element, integer_width))
-        return fail(
-            m, instruction, &rule_cooperative_array_conversion,
+        return report(
+            m, AT(instruction, &rule_cooperative_array_conversion),
             "the matrix holds `%s`, but one of its Use must hold %u-bit integers, or 16- or 32-bit floats",
             type_name(m, matrix->element), integer_width);
     uint32_t line_id = matrix->words[is_by_columns ? ROWS_WORD : COLUMNS_WORD];

@@ -11,8 +11,8 @@ static bool check_storage_class(Module *m, const Instruction *instruction, uint3
     if (storage_class == SpvStorageClassWorkgroup || storage_class == SpvStorageClassStorageBuffer ||
         storage_class == SpvStorageClassPhysicalStorageBuffer || (is_khr && !m->is_vulkan))
         return true;
-    return fail_as(
-        m, instruction, &rule_cooperative_memory, is_khr ? 8973 : 0,
+    return report(
+        m, AT(instruction, &rule_cooperative_memory, .vuid = is_khr ? 8973 : NO_VUID),
         "%s of %s is in %s memory, but must be in Workgroup, StorageBuffer or PhysicalStorageBuffer memory",
         operand_name(m, instruction, word), opcode_name(instruction->opcode),
         enumerant_name(OPERAND_StorageClass, storage_class));
@@ -57,8 +57,9 @@ static bool require_multiple(Module *m, const Instruction *instruction, uint32_t
                              const char *what) {
     uint32_t count = known_value(m, id);
     return count == ABSENT || count % factor == 0 ||
-           fail(m, instruction, &rule_cooperative_matrix_layout,
-                "the matrix has %u %s, but its layout and stride need a multiple of %u", count, what, factor);
+           report(m, AT(instruction, &rule_cooperative_matrix_layout),
+                  "the matrix has %u %s, but its layout and stride need a multiple of %u", count, what,
+                  factor);
 }
 
 // A block has four rows of 16 bytes, and Stride blocks are interleaved.
@@ -85,17 +86,18 @@ bool check_matrix_layout(Module *m, const Instruction *instruction) {
     if (layout == ABSENT) return true;
     const Token *token = find_enumerant(OPERAND_CooperativeMatrixLayout, layout);
     if (!token) {
-        report(m, instruction, &rule_cooperative_by_specification, "%u is no cooperative matrix layout",
+        report(m, AT(instruction, &rule_cooperative_by_specification), "%u is no cooperative matrix layout",
                layout);
         return true;
     }
     if (stride_word >= instruction->count)
-        return fail(m, instruction, &rule_cooperative_matrix_layout, "layout %s needs a Stride", token->name);
+        return report(m, AT(instruction, &rule_cooperative_matrix_layout), "layout %s needs a Stride",
+                      token->name);
     if (layout > SpvCooperativeMatrixLayoutColumnMajorKHR)
         return check_blocked_layout(m, instruction, stride_word,
                                     layout == SpvCooperativeMatrixLayoutRowBlockedInterleavedARM);
     if (!instruction->result && known_value(m, instruction->words[stride_word]) == 0)
-        report(m, instruction, &rule_cooperative_by_specification, "the Stride of a store must not be 0");
+        report(m, AT(instruction, &rule_cooperative_by_specification), "the Stride of a store must not be 0");
     return true;
 }
 

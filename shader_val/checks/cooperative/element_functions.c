@@ -22,14 +22,14 @@ static bool read_callback(Module *m, const Instruction *instruction, uint32_t wo
     *callback = (Callback){m, instruction, instruction->words[word], function ? function->type : &no_type};
     if (!function) return fail_operand_type(m, instruction, word, "a function", NULL);
     if (function->type->element != instruction->type->element)
-        return fail(m, instruction, &rule_cooperative_function, "%s returns `%s`, but the matrix holds `%s`",
-                    id_name(m, callback->id), type_name(m, function->type->element),
-                    type_name(m, instruction->type->element));
+        return report(m, AT(instruction, &rule_cooperative_function),
+                      "%s returns `%s`, but the matrix holds `%s`", id_name(m, callback->id),
+                      type_name(m, function->type->element), type_name(m, instruction->type->element));
     if (function->type->count == parameter_count) return true;
     // spirv-val does not count the operands that are passed on to a function of each element.
     bool is_tolerated = instruction->opcode == SpvOpCooperativeMatrixPerElementOpNV &&
                         function->type->count >= FIRST_EXTRA_PARAMETER;
-    report(m, instruction, is_tolerated ? &rule_cooperative_by_specification : &rule_cooperative_function,
+    report(m, AT(instruction, is_tolerated ? &rule_cooperative_by_specification : &rule_cooperative_function),
            "%s has %u parameters, but %s passes it %u", id_name(m, callback->id), function->type->count,
            opcode_name(instruction->opcode), parameter_count);
     return is_tolerated;
@@ -41,9 +41,9 @@ static const Type *parameter(const Callback *callback, uint32_t index) {
 
 static COLD bool fail_parameter(const Callback *callback, uint32_t index, const char *wanted) {
     Module *m = callback->m;
-    return fail(m, callback->instruction, &rule_cooperative_function,
-                "parameter %u of %s has type `%s`, but must be %s", index, id_name(m, callback->id),
-                type_name(m, parameter(callback, index)), wanted);
+    return report(m, AT(callback->instruction, &rule_cooperative_function),
+                  "parameter %u of %s has type `%s`, but must be %s", index, id_name(m, callback->id),
+                  type_name(m, parameter(callback, index)), wanted);
 }
 
 static bool require_component_parameter(const Callback *callback, uint32_t index) {
@@ -81,7 +81,8 @@ bool check_per_element_function(Module *m, const Instruction *instruction) {
 
 static bool check_decoding_function(Module *m, const Instruction *instruction, uint32_t word) {
     if (instruction->opcode != SpvOpCooperativeMatrixLoadTensorNV)
-        return fail(m, instruction, &rule_cooperative_function, "a store takes no function that decodes");
+        return report(m, AT(instruction, &rule_cooperative_function),
+                      "a store takes no function that decodes");
     Callback callback;
     if (!read_callback(m, instruction, word, 3, &callback)) return false;
     if (parameter(&callback, 0)->storage_class != SpvStorageClassPhysicalStorageBuffer)

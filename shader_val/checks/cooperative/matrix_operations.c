@@ -58,18 +58,18 @@ void check_workgroup_matrices(Module *m) {
     if (!m->is_vulkan && !m->is_incomplete && !workgroup_size_constant(m))
         ARRAY_EACH (const Entry, entry, m->entries) {
             if (has_local_size(m, entry)) continue;
-            report_at(m, offset, &rule_cooperative_matrix_before_size,
-                      "a matrix has Workgroup scope, but entry point %s has no workgroup size",
-                      entry_name(m, entry));
+            report(m, AT_OFFSET(offset, &rule_cooperative_matrix_before_size),
+                   "a matrix has Workgroup scope, but entry point %s has no workgroup size",
+                   entry_name(m, entry));
             return;
         }
     ARRAY_EACH (const uint32_t, mode, m->execution_modes) {
         const uint32_t *words = m->words + *mode;
         EACH (const uint32_t, size, words + 3, words[2] == SpvExecutionModeLocalSizeId ? 3 : 0) {
             if (m->ids[*size].offset < offset) continue;
-            report_at(m, offset, &rule_cooperative_matrix_before_size,
-                      "a matrix of Workgroup scope is declared before %s, which gives the workgroup size",
-                      id_name(m, *size));
+            report(m, AT_OFFSET(offset, &rule_cooperative_matrix_before_size),
+                   "a matrix of Workgroup scope is declared before %s, which gives the workgroup size",
+                   id_name(m, *size));
             return;
         }
     }
@@ -122,7 +122,7 @@ bool check_matrix_product_uses(Module *m, const Instruction *instruction) {
     uint32_t mask = instruction->count > 6 ? instruction->words[6] : 0;
     for (uint32_t index = 0; index < COUNT_OF(matrices); index++)
         if (mask >> index & 1 && matrices[index]->kind == KIND_FLOAT_COOP_MATRIX)
-            report(m, instruction, &rule_cooperative_by_specification,
+            report(m, AT(instruction, &rule_cooperative_by_specification),
                    "%s is for integers, but the matrix holds `%s`",
                    enumerant_name(OPERAND_CooperativeMatrixOperands, 1u << index),
                    type_name(m, matrices[index]->element));
@@ -177,7 +177,7 @@ bool check_matrix_reduction(Module *m, const Instruction *instruction) {
                require_half(m, instruction, COLUMNS_WORD, "the result's column count");
     default:
         return !(instruction->words[4] & SpvCooperativeMatrixReduce2x2Mask) ||
-               fail(m, instruction, &rule_cooperative_reduction,
-                    "a 2x2 reduction cannot also be over rows or columns");
+               report(m, AT(instruction, &rule_cooperative_reduction),
+                      "a 2x2 reduction cannot also be over rows or columns");
     }
 }

@@ -46,9 +46,9 @@ bool check_kernel_entry_point(Module *m, const Instruction *instruction) {
     const char *name = string_operand(m, instruction, 6);
     if (word_map_get(&m->clspv_kernels, pair_key(1, function)) != STAGE_COMPUTE)
         return m->is_incomplete ||
-               fail(m, instruction, &rule_clspv_reflection,
-                    "kernel %s must be a GLCompute entry point, and no other kind", id_name(m, function));
+               report(m, AT(instruction, &rule_clspv_reflection),
+                      "kernel %s must be a GLCompute entry point, and no other kind", id_name(m, function));
     return word_map_get(&m->clspv_kernels, key_of_kernel(function, name)) ||
-           fail(m, instruction, &rule_clspv_reflection, "kernel %s is no entry point named `%s`",
-                id_name(m, function), abridged(m->arena, name));
+           report(m, AT(instruction, &rule_clspv_reflection), "kernel %s is no entry point named `%s`",
+                  id_name(m, function), abridged(m->arena, name));
 }

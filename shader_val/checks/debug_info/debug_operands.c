@@ -59,10 +59,10 @@ static Origins origins_of(const Module *m, uint32_t number) {
 bool fail_operand_origin(Module *m, const Instruction *instruction, uint32_t word, const char *wanted) {
     Instruction origin = definition_of(m, instruction->words[word]);
     bool has_value = origin.type != &no_type && origin.type->kind != KIND_VOID;
-    return fail(m, instruction, &rule_debug_operand, "%s of %s comes from %s%s, but must be %s",
-                operand_name(m, instruction, word), instruction_name(m, instruction),
-                instruction_name(m, &origin),
-                has_value ? arena_printf(m->arena, " of type `%s`", type_name(m, origin.type)) : "", wanted);
+    return report(
+        m, AT(instruction, &rule_debug_operand), "%s of %s comes from %s%s, but must be %s",
+        operand_name(m, instruction, word), instruction_name(m, instruction), instruction_name(m, &origin),
+        has_value ? arena_printf(m->arena, " of type `%s`", type_name(m, origin.type)) : "", wanted);
 }
 
 static bool require_origin(Module *m, const Instruction *instruction, uint32_t word, Origins allowed,
@@ -170,8 +170,8 @@ bool check_debug_index(Module *m, const Instruction *instruction, uint32_t word)
 bool check_debug_component_count(Module *m, const Instruction *instruction) {
     uint32_t count = setting_of(m, instruction->words, COUNT_WORD);
     return (count >= 1 && count <= 4) ||
-           fail(m, instruction, &rule_debug_value, "%s of %s is %u, but must be from 1 to 4",
-                operand_name(m, instruction, COUNT_WORD), instruction_name(m, instruction), count);
+           report(m, AT(instruction, &rule_debug_value), "%s of %s is %u, but must be from 1 to 4",
+                  operand_name(m, instruction, COUNT_WORD), instruction_name(m, instruction), count);
 }
 
 bool check_debug_enumerators(Module *m, const Instruction *instruction) {
@@ -189,10 +189,10 @@ bool check_debug_definition(Module *m, const Instruction *instruction) {
     // Outside a function it has been reported as out of place.
     if (!m->function) return true;
     if (instruction->words[6] != function->id)
-        return fail(m, instruction, &rule_debug_function_definition,
-                    "DebugFunctionDefinition names %s, but stands in %s", id_name(m, instruction->words[6]),
-                    id_name(m, function->id));
+        return report(m, AT(instruction, &rule_debug_function_definition),
+                      "DebugFunctionDefinition names %s, but stands in %s", id_name(m, instruction->words[6]),
+                      id_name(m, function->id));
     return m->block == function->first_block ||
-           fail(m, instruction, &rule_debug_function_definition,
-                "DebugFunctionDefinition must be in the first block of %s", id_name(m, function->id));
+           report(m, AT(instruction, &rule_debug_function_definition),
+                  "DebugFunctionDefinition must be in the first block of %s", id_name(m, function->id));
 }

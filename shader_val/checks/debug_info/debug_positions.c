@@ -69,15 +69,15 @@ static bool check_position(Module *m, const Instruction *instruction, uint32_t s
     const SourceExtent *source = number ? &extents->sources.items[number - 1] : NULL;
     if (!source || !source->line_count || source->is_open_ended || !line) return true;
     if (line > source->line_count)
-        return fail(m, instruction, &rule_debug_position,
-                    "%s of %s is %u, but the source text ends with line %u",
-                    operand_name(m, instruction, line_word), instruction_name(m, instruction), line,
-                    source->line_count);
+        return report(m, AT(instruction, &rule_debug_position),
+                      "%s of %s is %u, but the source text ends with line %u",
+                      operand_name(m, instruction, line_word), instruction_name(m, instruction), line,
+                      source->line_count);
     uint32_t length = extents->line_lengths.items[source->first_line + line - 1];
-    return column <= length + 1 || fail(m, instruction, &rule_debug_position,
-                                        "%s of %s is %u, but line %u of the source text has %u bytes",
-                                        operand_name(m, instruction, column_word),
-                                        instruction_name(m, instruction), column, line, length);
+    return column <= length + 1 || report(m, AT(instruction, &rule_debug_position),
+                                          "%s of %s is %u, but line %u of the source text has %u bytes",
+                                          operand_name(m, instruction, column_word),
+                                          instruction_name(m, instruction), column, line, length);
 }
 
 bool check_declared_position(Module *m, const Instruction *instruction) {
@@ -95,11 +95,11 @@ bool check_line_range(Module *m, const Instruction *instruction) {
     uint32_t from = number_operand(m, instruction, FIRST_COLUMN),
              to = number_operand(m, instruction, LAST_COLUMN);
     if (!first)
-        return fail(m, instruction, &rule_debug_position,
-                    "DebugLine starts at line 0, but lines count from 1");
+        return report(m, AT(instruction, &rule_debug_position),
+                      "DebugLine starts at line 0, but lines count from 1");
     if (pair_key(last, to) < pair_key(first, from))
-        return fail(m, instruction, &rule_debug_position,
-                    "DebugLine ends at %u:%u, before its start at %u:%u", last, to, first, from);
+        return report(m, AT(instruction, &rule_debug_position),
+                      "DebugLine ends at %u:%u, before its start at %u:%u", last, to, first, from);
     return check_position(m, instruction, SOURCE, LAST_LINE, LAST_COLUMN) &&
            (first == last || check_position(m, instruction, SOURCE, FIRST_LINE, FIRST_COLUMN));
 }

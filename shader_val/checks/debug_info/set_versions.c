@@ -24,16 +24,17 @@ static const char *import_name(Module *m, uint32_t id) {
 bool check_import_version(Module *m, const Instruction *instruction) {
     return m->ids[instruction->result].root != SET_SHADER_DEBUG_INFO ||
            version_of_import(m, instruction->result) >= FIRST_DEBUG_VERSION ||
-           fail(m, instruction, &rule_instruction_set_version, "`%s` must end in a version of %d or more",
-                import_name(m, instruction->result), FIRST_DEBUG_VERSION);
+           report(m, AT(instruction, &rule_instruction_set_version),
+                  "`%s` must end in a version of %d or more", import_name(m, instruction->result),
+                  FIRST_DEBUG_VERSION);
 }
 
 // Any non-semantic set may be imported, so the name is judged at its first use.
 static bool check_reflection_import(Module *m, const Instruction *instruction) {
     uint32_t id = instruction->words[3], version = version_of_import(m, id);
     if (version && version <= NonSemanticClspvReflectionRevision) return true;
-    report_at(m, m->ids[id].offset, &rule_instruction_set_version, "`%s` must end in a version from 1 to %d",
-              import_name(m, id), NonSemanticClspvReflectionRevision);
+    report(m, AT_OFFSET(m->ids[id].offset, &rule_instruction_set_version),
+           "`%s` must end in a version from 1 to %d", import_name(m, id), NonSemanticClspvReflectionRevision);
     m->ids[id].flags |= ID_POISON;
     return false;
 }
@@ -41,9 +42,9 @@ static bool check_reflection_import(Module *m, const Instruction *instruction) {
 static bool require_set_version(Module *m, const Instruction *instruction, uint32_t needed) {
     uint32_t version = version_of_import(m, instruction->words[3]);
     return version >= needed ||
-           fail(m, instruction, &rule_instruction_set_version,
-                "this %s needs version %u of its instruction set, but the module imports version %u",
-                instruction_name(m, instruction), needed, version);
+           report(m, AT(instruction, &rule_instruction_set_version),
+                  "this %s needs version %u of its instruction set, but the module imports version %u",
+                  instruction_name(m, instruction), needed, version);
 }
 
 bool check_debug_version_101(Module *m, const Instruction *instruction) {

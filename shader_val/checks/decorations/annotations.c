@@ -8,31 +8,32 @@
 static COLD bool fail_decoration(Module *m, const Decoration *decoration, const Rule *rule,
                                  uint32_t vuid_number, const char *why) {
     Instruction instruction = instruction_at(m, decoration->offset);
-    return fail_as(m, &instruction, rule, vuid_number, "%s on %s %s", decoration_name(decoration->kind),
-                   decorated_name(m, decoration), why);
+    return report(m, AT(&instruction, rule, .vuid = vuid_number), "%s on %s %s",
+                  decoration_name(decoration->kind), decorated_name(m, decoration), why);
 }
 
 static bool check_member_exists(Module *m, const Instruction *instruction, uint32_t id, uint32_t member) {
     const Type *type = declared_type(m, id);
     if (type->kind != KIND_STRUCT)
-        return fail(m, instruction, &rule_decoration_member, "%s is an %s, so it has no members to decorate",
-                    id_name(m, id), opcode_name(m->ids[id].opcode));
-    return member < type->count || fail(m, instruction, &rule_decoration_member,
-                                        "struct %s has %u member%s, so there is no member %u", id_name(m, id),
-                                        type->count, plural(type->count), member);
+        return report(m, AT(instruction, &rule_decoration_member),
+                      "%s is an %s, so it has no members to decorate", id_name(m, id),
+                      opcode_name(m->ids[id].opcode));
+    return member < type->count || report(m, AT(instruction, &rule_decoration_member),
+                                          "struct %s has %u member%s, so there is no member %u",
+                                          id_name(m, id), type->count, plural(type->count), member);
 }
 
 bool check_group_application(Module *m, const Instruction *instruction) {
     const uint32_t *words = instruction->words;
     if (m->ids[words[1]].opcode != SpvOpDecorationGroup)
-        return fail(m, instruction, &rule_decoration_group, "%s is an %s, not a decoration group",
-                    id_name(m, words[1]), opcode_name(m->ids[words[1]].opcode));
+        return report(m, AT(instruction, &rule_decoration_group), "%s is an %s, not a decoration group",
+                      id_name(m, words[1]), opcode_name(m->ids[words[1]].opcode));
     bool is_for_members = instruction->opcode == SpvOpGroupMemberDecorate;
     for (uint32_t word = 2; word < instruction->count; word += 1 + is_for_members) {
         if (is_for_members)
             check_member_exists(m, instruction, words[word], words[word + 1]);
         else if (m->ids[words[word]].opcode == SpvOpDecorationGroup)
-            report(m, instruction, &rule_decoration_group, "the target %s is a decoration group itself",
+            report(m, AT(instruction, &rule_decoration_group), "the target %s is a decoration group itself",
                    id_name(m, words[word]));
     }
     return true;
@@ -56,7 +57,7 @@ bool check_rounded_use(Module *m, const Instruction *instruction) {
     uint32_t word = word_with_flag(m, instruction, ID_ROUNDED);
     if (word && operand_id(m, instruction, word)->opcode == SpvOpFConvert && m->has_capability[CAP_Shader] &&
         !(m->ids[instruction->result].flags & ID_NON_SEMANTIC) && !is_rounded_store(m, instruction))
-        report(m, instruction, &rule_rounded_conversion_use,
+        report(m, AT(instruction, &rule_rounded_conversion_use),
                "%s has an FPRoundingMode, so it can only be stored as 16-bit floats to a buffer or an output",
                id_name(m, instruction->words[word]));
     return true;
@@ -180,9 +181,9 @@ static void check_exclusions(Module *m, const Decoration *decoration, KindSet ot
         const struct Exclusion *pair = &exclusions[i];
         if (UNLIKELY((kind == pair->first && others & kind_bit(pair->second)) ||
                      (kind == pair->second && others & kind_bit(pair->first))))
-            report_at(m, decoration->offset, pair->rule, "%s is decorated both %s and %s",
-                      decorated_name(m, decoration), decoration_name(pair->first),
-                      decoration_name(pair->second));
+            report(m, AT_OFFSET(decoration->offset, pair->rule), "%s is decorated both %s and %s",
+                   decorated_name(m, decoration), decoration_name(pair->first),
+                   decoration_name(pair->second));
     }
 }
 
@@ -205,11 +206,9 @@ static bool check_company(Module *m, const Decoration *decoration, KindSet *seen
     *seen |= bit;
     if (UNLIKELY(is_repeated)) {
         if (may_repeat(decoration)) return true;
-        Finding *finding =
-            report_at(m, decoration->offset, &rule_decoration_repeated, "%s on %s is there twice",
-                      decoration_name(decoration->kind), decorated_name(m, decoration));
-        if (!strict_if(m, has_group, finding) && decoration->member != ABSENT)
-            note_stray_decoration(m, decoration);
+        report(m, AT_OFFSET(decoration->offset, &rule_decoration_repeated, .is_strict = has_group),
+               "%s on %s is there twice", decoration_name(decoration->kind), decorated_name(m, decoration));
+        if (!has_group && decoration->member != ABSENT) note_stray_decoration(m, decoration);
         return false;
     }
     if (others) check_exclusions(m, decoration, others);
@@ -248,6 +247,6 @@ void check_decorations(Module *m) {
     EACH (const Function, function, m->functions.items + 1, m->functions.count - 1)
         if (UNLIKELY(!function->block_count) && !m->is_incomplete && is_usable(&m->ids[function->id]) &&
             !is_import(find_decoration(m, function->id, SpvDecorationLinkageAttributes)))
-            report_at(m, function->offset, &rule_import_linkage,
-                      "function %s has no body, and is not imported", id_name(m, function->id));
+            report(m, AT_OFFSET(function->offset, &rule_import_linkage),
+                   "function %s has no body, and is not imported", id_name(m, function->id));
 }

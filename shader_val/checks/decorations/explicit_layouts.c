@@ -120,9 +120,10 @@ static COLD void report_trial(const LayoutTrial *trial, const Type *type, const 
     Module *m = trial->layouts->m;
     const char *place =
         demand->variable ? arena_printf(m->arena, "variable %s", id_name(m, demand->variable)) : "memory";
-    Finding *finding = report_at(m, m->ids[trial->culprit->id].offset, rule, "in %s %s, %s",
-                                 storage_class_name(demand->storage_class), place, trial->fault);
-    finding->help = feature_help(trial, type, demand->storage_class);
+    report(m,
+           AT_OFFSET(m->ids[trial->culprit->id].offset, rule,
+                     .help = feature_help(trial, type, demand->storage_class)),
+           "in %s %s, %s", storage_class_name(demand->storage_class), place, trial->fault);
 }
 
 typedef enum Verdict { SOUND, UNSOUND_BY_SPECIFICATION, UNSOUND } Verdict;

@@ -4,12 +4,9 @@
 #include "shader_val/checks/decorations/decorations.h"
 #include "types_rules.h"
 
-static COLD Finding *report_variable(Module *m, const Variable *variable, const Rule *rule,
-                                     uint32_t vuid_number, const char *fault) {
-    Finding *finding =
-        report_at(m, m->ids[variable->id].offset, rule, "%s variable %s %s",
-                  storage_class_name(variable->storage_class), id_name(m, variable->id), fault);
-    return finding_cite(finding, m->is_vulkan ? vuid_number : 0);
+static COLD const char *describe_with_storage(Module *m, const Variable *variable) {
+    return arena_printf(m->arena, "%s variable %s", storage_class_name(variable->storage_class),
+                        id_name(m, variable->id));
 }
 
 static bool is_descriptor_class(uint32_t storage_class) {
@@ -32,8 +29,10 @@ static COLD void report_unbound(Module *m, const Variable *variable) {
                         : has_binding ? "has no DescriptorSet"
                                       : "has no DescriptorSet and no Binding";
     uint32_t vuid_number = variable->storage_class == SpvStorageClassTileAttachmentQCOM ? 10695 : 6677;
-    report_variable(m, variable, &rule_resource_not_bound, vuid_number, fault)->help =
-        "declare it with layout(set = ..., binding = ...)";
+    report(m,
+           AT_OFFSET(m->ids[variable->id].offset, &rule_resource_not_bound, .vuid = vuid_number,
+                     .help = "declare it with layout(set = ..., binding = ...)"),
+           "%s %s", describe_with_storage(m, variable), fault);
 }
 
 static void check_buffer_block(Module *m, const Variable *variable) {
@@ -41,16 +40,18 @@ static void check_buffer_block(Module *m, const Variable *variable) {
     bool is_uniform = variable->storage_class == SpvStorageClassUniform;
     if (LIKELY(type->flags & QUALIFIER_BLOCK) || type->kind != KIND_STRUCT || (is_uniform && is_block(type)))
         return;
-    const char *fault =
-        arena_printf(m->arena, "holds struct %s, which is %s", id_name(m, type->id),
-                     is_block(type) ? "a BufferBlock, but must be a Block" : "not decorated Block");
-    if (is_block(type) && type->kinds_held & KIND_RUNTIME_ARRAY)
-        report_variable(m, variable, &rule_runtime_array_placement, 4680, fault);
-    else
-        report_variable(m, variable,
-                        !is_block(type) && type->holds & HOLDS_BLOCK ? &rule_block_not_outermost
-                                                                     : &rule_buffer_not_block,
-                        is_uniform ? 6676 : 6675, fault);
+    ModuleFault fault = {.offset = m->ids[variable->id].offset,
+                         .rule = &rule_buffer_not_block,
+                         .vuid = is_uniform ? 6676 : 6675};
+    if (is_block(type) && type->kinds_held & KIND_RUNTIME_ARRAY) {
+        fault.rule = &rule_runtime_array_placement;
+        fault.vuid = 4680;
+    } else if (!is_block(type) && type->holds & HOLDS_BLOCK) {
+        fault.rule = &rule_block_not_outermost;
+    }
+    report(m, &fault, "%s holds struct %s, which is %s", describe_with_storage(m, variable),
+           id_name(m, type->id),
+           is_block(type) ? "a BufferBlock, but must be a Block" : "not decorated Block");
 }
 
 static void check_resource_decoration(Module *m, const Decoration *decoration) {
@@ -64,11 +65,11 @@ static void check_resource_decoration(Module *m, const Decoration *decoration) {
     if (decoration->kind == SpvDecorationDescriptorSet &&
         find_decoration(m, decoration->target, SpvDecorationBinding))
         return;
-    finding_cite(report_at(m, decoration->offset, &rule_resource_decoration_storage,
-                           "%s variable %s cannot have a%s %s", storage_class_name(storage_class),
-                           id_name(m, decoration->target), is_attachment ? "n" : "",
-                           decoration_name(decoration->kind)),
-                 is_attachment ? 6678 : 6491);
+    report(
+        m,
+        AT_OFFSET(decoration->offset, &rule_resource_decoration_storage, .vuid = is_attachment ? 6678 : 6491),
+        "%s variable %s cannot have a%s %s", storage_class_name(storage_class),
+        id_name(m, decoration->target), is_attachment ? "n" : "", decoration_name(decoration->kind));
 }
 
 static void check_vulkan_resources(Module *m) {
@@ -98,10 +99,11 @@ static const Variable *listed_variable(const Module *m, const Entry *entry, uint
 
 static COLD void report_push_constants(Module *m, const Entry *entry, const Variable *first,
                                        const Variable *second, uint32_t vuid_number) {
-    Finding *finding = report_at(m, entry->offset, &rule_push_constants_repeated,
-                                 "entry point %s has two push constant variables, %s and %s",
-                                 entry_name(m, entry), id_name(m, first->id), id_name(m, second->id));
-    finding_cite(finding, vuid_number)->help = "merge them into one block";
+    report(m,
+           AT_OFFSET(entry->offset, &rule_push_constants_repeated, .vuid = vuid_number,
+                     .help = "merge them into one block"),
+           "entry point %s has two push constant variables, %s and %s", entry_name(m, entry),
+           id_name(m, first->id), id_name(m, second->id));
 }
 
 static void check_push_constants(Module *m, const Entry *entry) {
@@ -137,7 +139,9 @@ static bool check_workgroup_variable(Module *m, const Variable *variable) {
         if (m->is_vulkan) return false;
         fault = "is a block, which needs OpCapability WorkgroupMemoryExplicitLayoutKHR";
     }
-    if (fault) report_variable(m, variable, &rule_workgroup_block, 0, fault);
+    if (fault)
+        report(m, AT_OFFSET(m->ids[variable->id].offset, &rule_workgroup_block), "%s %s",
+               describe_with_storage(m, variable), fault);
     return !fault;
 }
 
@@ -158,13 +162,13 @@ static void check_workgroup_blocks(Module *m, const Entry *entry) {
     // Untyped pointers make all Workgroup variables views of one memory.
     if (m->has_capability[CAP_UntypedPointersKHR]) return;
     if (block && plain)
-        report_at(m, entry->offset, &rule_workgroup_block,
-                  "entry point %s has the Workgroup block %s, so %s must be a block too",
-                  entry_name(m, entry), id_name(m, block->id), id_name(m, plain->id));
+        report(m, AT_OFFSET(entry->offset, &rule_workgroup_block),
+               "entry point %s has the Workgroup block %s, so %s must be a block too", entry_name(m, entry),
+               id_name(m, block->id), id_name(m, plain->id));
     else if (has_several && unaliased)
-        report_at(m, entry->offset, &rule_workgroup_block,
-                  "entry point %s has several Workgroup blocks, so %s must be Aliased", entry_name(m, entry),
-                  id_name(m, unaliased->id));
+        report(m, AT_OFFSET(entry->offset, &rule_workgroup_block),
+               "entry point %s has several Workgroup blocks, so %s must be Aliased", entry_name(m, entry),
+               id_name(m, unaliased->id));
 }
 
 void check_resource_variables(Module *m) {

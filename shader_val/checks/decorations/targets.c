@@ -177,8 +177,8 @@ static COLD bool fail_target(Module *m, const Decoration *decoration, const Rule
                              type_name(m, target->type));
     else if (decoration->member == ABSENT)
         found = arena_printf(m->arena, ", an %s", opcode_name(target->opcode));
-    report_at(m, decoration->offset, rule, "%s is on %s%s, but belongs on %s",
-              decoration_name(decoration->kind), decorated_name(m, decoration), found, wanted);
+    report(m, AT_OFFSET(decoration->offset, rule), "%s is on %s%s, but belongs on %s",
+           decoration_name(decoration->kind), decorated_name(m, decoration), found, wanted);
     return false;
 }
 

@@ -5,8 +5,8 @@
 enum { FIRST_OPERAND = 5, SECOND_OPERAND };
 
 bool check_reserved_instruction(Module *m, const Instruction *instruction) {
-    return fail(m, instruction, &rule_reserved_extended_instruction, "%s is reserved; OpSelect does its work",
-                instruction_name(m, instruction));
+    return report(m, AT(instruction, &rule_reserved_extended_instruction),
+                  "%s is reserved; OpSelect does its work", instruction_name(m, instruction));
 }
 
 static bool points_to(const Type *pointer, const Type *type) {

@@ -9,8 +9,9 @@
 
 bool fail_image(Module *m, const Instruction *instruction, const Type *image, uint32_t vuid_number,
                 const char *wanted) {
-    return fail_as(m, instruction, &rule_unsuitable_image, vuid_number, "%s is given a `%s`, but needs %s",
-                   instruction_name(m, instruction), type_name(m, image), wanted);
+    return report(m, AT(instruction, &rule_unsuitable_image, .vuid = vuid_number),
+                  "%s is given a `%s`, but needs %s", instruction_name(m, instruction), type_name(m, image),
+                  wanted);
 }
 
 static uint32_t sampling_traits(uint32_t opcode) {
@@ -98,9 +99,10 @@ static void check_signedness(Module *m, const ImageAccess *access) {
                         : operands & SpvImageOperandsZeroExtendMask ? KIND_UINT
                                                                     : access->image->element->kind;
     if (accessed != kind)
-        report(m, access->instruction, &rule_image_format, "%s treats the texels as %s, but format %s is %s",
-               instruction_name(m, access->instruction), accessed == KIND_SINT ? "signed" : "unsigned",
-               enumerant_name(OPERAND_ImageFormat, format), kind == KIND_SINT ? "signed" : "unsigned");
+        report(m, AT(access->instruction, &rule_image_format),
+               "%s treats the texels as %s, but format %s is %s", instruction_name(m, access->instruction),
+               accessed == KIND_SINT ? "signed" : "unsigned", enumerant_name(OPERAND_ImageFormat, format),
+               kind == KIND_SINT ? "signed" : "unsigned");
 }
 
 static inline bool finish_access(Module *m, const ImageAccess *access) {
@@ -124,9 +126,9 @@ static bool check_image_for_sampling(Module *m, const ImageAccess *access) {
         (shape->arrayed || (shape->dim > SpvDim3D && shape->dim != SpvDimRect)))
         return fail_image(m, instruction, image, 0, "a 1D, 2D, 3D or Rect image that is not arrayed");
     if (shape->dim == SpvDimBuffer)
-        fail_as(m, instruction, &rule_image_by_specification, 0,
-                "%s samples a `%s`, which can only be fetched from", instruction_name(m, instruction),
-                type_name(m, image));
+        report(m, AT(instruction, &rule_image_by_specification, .vuid = NO_VUID),
+               "%s samples a `%s`, which can only be fetched from", instruction_name(m, instruction),
+               type_name(m, image));
     return true;
 }
 
@@ -138,7 +140,7 @@ bool check_sampling(Module *m, const Instruction *instruction) {
     if (traits & TRAIT_IMPLICIT_LOD) check_derivative_stage(m, instruction);
     if ((traits & (TRAIT_GATHERS | TRAIT_COMPARES)) == TRAIT_GATHERS && m->is_vulkan &&
         !(operand_id(m, instruction, 5)->flags & ID_CONSTANT))
-        report(m, instruction, &rule_gather_component,
+        report(m, AT(instruction, &rule_gather_component),
                "Component of %s comes from %s, but must be a constant", instruction_name(m, instruction),
                opcode_name(operand_id(m, instruction, 5)->opcode));
     if (!take_texel(m, &access) || !check_image_for_sampling(m, &access)) return false;
@@ -149,8 +151,8 @@ bool check_sampling(Module *m, const Instruction *instruction) {
 }
 
 bool check_reserved_sampling(Module *m, const Instruction *instruction) {
-    return fail(m, instruction, &rule_not_in_version, "%s is reserved, and in no version of SPIR-V",
-                instruction_name(m, instruction));
+    return report(m, AT(instruction, &rule_not_in_version), "%s is reserved, and in no version of SPIR-V",
+                  instruction_name(m, instruction));
 }
 
 bool check_fetch(Module *m, const Instruction *instruction) {
@@ -220,7 +222,7 @@ static void check_subpass_read(Module *m, const Instruction *instruction) {
     restrict_to_stages(m, instruction,
                        (StageRule){&rule_image_stage, STAGE_FRAGMENT, 0, "reading an input attachment"});
     if (!is_constant_origin(m, instruction->words[4]))
-        report(m, instruction, &rule_subpass_coordinate,
+        report(m, AT(instruction, &rule_subpass_coordinate),
                "an input attachment is read at %s, which is not the constant (0, 0)",
                id_name(m, instruction->words[4]));
 }
@@ -232,7 +234,7 @@ bool check_image_read(Module *m, const Instruction *instruction) {
     const ImageShape *shape = shape_of(access.image);
     bool has_sound_texel = take_texel(m, &access);
     if (m->is_vulkan && access.texel->kind & KIND_NUMBERS && access.texel->count != 4)
-        report(m, instruction, &rule_image_read_components,
+        report(m, AT(instruction, &rule_image_read_components),
                "%s gives a `%s`, but Vulkan asks for four components", instruction_name(m, instruction),
                type_name(m, access.texel));
     if (!has_sound_texel || !check_image_for_storage(m, &access)) return false;

@@ -35,9 +35,9 @@ static const char *bit_name(uint32_t bits) {
 
 static COLD bool fail_operand(Module *m, ImageOperand operand, const char *reason) {
     const Instruction *instruction = operand.access->instruction;
-    return fail(m, instruction, &rule_image_operand, "%s of a `%s` has the image operand %s, which %s",
-                instruction_name(m, instruction), type_name(m, operand.access->image), bit_name(operand.bit),
-                reason);
+    return report(m, AT(instruction, &rule_image_operand), "%s of a `%s` has the image operand %s, which %s",
+                  instruction_name(m, instruction), type_name(m, operand.access->image),
+                  bit_name(operand.bit), reason);
 }
 
 static COLD bool fail_numbers(Module *m, ImageOperand operand, uint32_t kinds, uint32_t count) {
@@ -98,9 +98,9 @@ static bool check_offset(Module *m, ImageOperand operand) {
     const ImageShape *shape = shape_of(operand.access->image);
     if (shape->dim == SpvDimCube) return fail_operand(m, operand, "is not for cubes");
     if (m->is_vulkan && shape->sampled == SAMPLED_AS_STORAGE)
-        fail_as(m, instruction, &rule_image_by_specification, 4865,
-                "%s has the image operand %s, which is not for storage images",
-                instruction_name(m, instruction), bit_name(operand.bit));
+        report(m, AT(instruction, &rule_image_by_specification, .vuid = 4865),
+               "%s has the image operand %s, which is not for storage images",
+               instruction_name(m, instruction), bit_name(operand.bit));
     if (operand.bit == CONST_OFFSETS ? !check_gather_offsets(m, operand)
                                      : !require_numbers(m, operand, KIND_INTS, plane_coordinates(shape)))
         return false;
@@ -108,10 +108,11 @@ static bool check_offset(Module *m, ImageOperand operand) {
     if (!m->is_vulkan || operand.access->traits & TRAIT_GATHERS || m->options->allow_offset_texture_operand ||
         m->options->before_hlsl_legalization)
         return true;
-    report(m, instruction, &rule_image_offset_operand,
+    report(m,
+           AT(instruction, &rule_image_offset_operand,
+              .help = "use ConstOffset, or enable the maintenance8 feature (--allow-offset-texture-operand)"),
            "%s has the image operand Offset, which Vulkan allows on gathers only",
-           instruction_name(m, instruction))
-        ->help = "use ConstOffset, or enable the maintenance8 feature (--allow-offset-texture-operand)";
+           instruction_name(m, instruction));
     return false;
 }
 
@@ -133,7 +134,8 @@ static void check_extension(Module *m, ImageOperand operand) {
     const Rule *rule = operand.access->texel == instruction->type ? &rule_image_operand
                                                                   : &rule_image_operand_by_specification;
     if (!(operand.access->texel->kind & (is_signed ? KIND_INTS : KIND_UINTS)))
-        report(m, instruction, rule, "%s has the image operand %s, but its texel `%s` is not of %sintegers",
+        report(m, AT(instruction, rule),
+               "%s has the image operand %s, but its texel `%s` is not of %sintegers",
                instruction_name(m, instruction), bit_name(operand.bit), type_name(m, operand.access->texel),
                is_signed ? "" : "unsigned ");
 }
@@ -168,8 +170,8 @@ static bool check_operand(Module *m, ImageOperand operand) {
 static bool check_at_most_one(Module *m, const ImageAccess *access, uint32_t bits) {
     uint32_t others = bits & (bits - 1);
     return !others ||
-           fail(m, access->instruction, &rule_image_operand,
-                "the image operands %s and %s exclude each other", bit_name(bits), bit_name(others));
+           report(m, AT(access->instruction, &rule_image_operand),
+                  "the image operands %s and %s exclude each other", bit_name(bits), bit_name(others));
 }
 
 bool check_image_operands(Module *m, const ImageAccess *access) {
@@ -187,9 +189,9 @@ bool check_image_operands(Module *m, const ImageAccess *access) {
     }
     if (!is_sound) return false;
     if (access->traits & TRAIT_EXPLICIT_LOD && !(mask & (LOD | GRAD)))
-        report(m, instruction, &rule_image_operand_by_specification,
+        report(m, AT(instruction, &rule_image_operand_by_specification),
                "%s has neither a Lod nor a Grad operand", instruction_name(m, instruction));
     return !shape_of(access->image)->multisampled || mask & SAMPLE ||
-           fail(m, instruction, &rule_image_operand, "%s of a `%s` lacks the image operand Sample",
-                instruction_name(m, instruction), type_name(m, access->image));
+           report(m, AT(instruction, &rule_image_operand), "%s of a `%s` lacks the image operand Sample",
+                  instruction_name(m, instruction), type_name(m, access->image));
 }

@@ -24,11 +24,11 @@ static bool require_decorated(Module *m, const Instruction *instruction, uint32_
     uint32_t pointer = loaded_through(m, instruction->words[word], part_word);
     if ((variable && find_decoration(m, variable, kind)) || (pointer && find_decoration(m, pointer, kind)))
         return true;
-    return fail(m, instruction, &rule_image_processing_decoration,
-                "%s of %s comes from %s, but needs a variable decorated with %s",
-                operand_name(m, instruction, word), instruction_name(m, instruction),
-                id_name(m, variable ? variable : instruction->words[word]),
-                enumerant_name(OPERAND_Decoration, kind));
+    return report(m, AT(instruction, &rule_image_processing_decoration),
+                  "%s of %s comes from %s, but needs a variable decorated with %s",
+                  operand_name(m, instruction, word), instruction_name(m, instruction),
+                  id_name(m, variable ? variable : instruction->words[word]),
+                  enumerant_name(OPERAND_Decoration, kind));
 }
 
 bool check_weighted_sampling(Module *m, const Instruction *instruction) {
@@ -61,7 +61,7 @@ static void check_not_set_aside(Module *m, const Instruction *instruction) {
                 decoration->kind != SpvDecorationBlockMatchTextureQCOM &&
                 decoration->kind != SpvDecorationBlockMatchSamplerQCOM)
                 continue;
-            report(m, instruction, &rule_image_processing_decoration,
+            report(m, AT(instruction, &rule_image_processing_decoration),
                    "%s uses %s, which %s sets aside for image processing", instruction_name(m, instruction),
                    id_name(m, variable), enumerant_name(OPERAND_Decoration, decoration->kind));
             return;

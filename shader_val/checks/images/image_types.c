@@ -12,8 +12,8 @@ uint32_t format_kind(uint32_t format) {
 bool require_image_capability(Module *m, const Instruction *instruction, Capability capability,
                               const char *what) {
     return m->has_capability[capability] ||
-           fail(m, instruction, &rule_image_needs_capability, "%s needs OpCapability %s", what,
-                capability_name(capability));
+           report(m, AT(instruction, &rule_image_needs_capability), "%s needs OpCapability %s", what,
+                  capability_name(capability));
 }
 
 static bool check_sampled_type(Module *m, const Instruction *instruction, const Type *sampled) {
@@ -23,9 +23,9 @@ static bool check_sampled_type(Module *m, const Instruction *instruction, const 
     if (m->is_vulkan ? sampled->kind & KIND_NUMBER && (sampled->width == 32 || is_wide_integer)
                      : sampled->kind & (KIND_NUMBER | KIND_VOID))
         return true;
-    return fail(m, instruction, &rule_image_sampled_type,
-                "the image has sampled type `%s`, but that must be %s", type_name(m, sampled),
-                m->is_vulkan ? "a 32-bit float, or a 32- or 64-bit integer" : "a scalar number or void");
+    return report(m, AT(instruction, &rule_image_sampled_type),
+                  "the image has sampled type `%s`, but that must be %s", type_name(m, sampled),
+                  m->is_vulkan ? "a 32-bit float, or a 32- or 64-bit integer" : "a scalar number or void");
 }
 
 // `subject` says which images the limits are for.
@@ -35,8 +35,9 @@ static bool require_range(Module *m, const Instruction *instruction, const char 
     if (value >= least && value <= most) return true;
     const char *wanted = least == most ? arena_printf(m->arena, "%u", least)
                                        : arena_printf(m->arena, "from %u to %u", least, most);
-    return fail_as(m, instruction, &rule_image_type_operand, vuid_number, "%s of %s is %u, but must be %s",
-                   operand_name(m, instruction, word), subject, value, wanted);
+    return report(m, AT(instruction, &rule_image_type_operand, .vuid = vuid_number),
+                  "%s of %s is %u, but must be %s", operand_name(m, instruction, word), subject, value,
+                  wanted);
 }
 
 enum { DEPTH_WORD = 4, ARRAYED_WORD, MULTISAMPLED_WORD, SAMPLED_WORD };
@@ -54,11 +55,11 @@ static bool check_attachment(Module *m, const Instruction *instruction, const Ty
         (is_tile && !require_range(m, instruction, subject, DEPTH_WORD, 0, 0, 0)))
         return false;
     if (is_tile && image->element->kind == KIND_VOID)
-        return fail(m, instruction, &rule_image_sampled_type,
-                    "a tile image must have a sampled type other than void");
+        return report(m, AT(instruction, &rule_image_sampled_type),
+                      "a tile image must have a sampled type other than void");
     return shape->format == SpvImageFormatUnknown ||
-           fail_as(m, instruction, &rule_image_type_operand, 0, "%s has format %s, but that must be Unknown",
-                   subject, enumerant_name(OPERAND_ImageFormat, shape->format));
+           report(m, AT(instruction, &rule_image_type_operand), "%s has format %s, but that must be Unknown",
+                  subject, enumerant_name(OPERAND_ImageFormat, shape->format));
 }
 
 static bool check_format(Module *m, const Instruction *instruction, const Type *image) {
@@ -67,10 +68,10 @@ static bool check_format(Module *m, const Instruction *instruction, const Type *
     const Type *sampled = image->element;
     if (!kind || ((kind == KIND_FLOAT) == (sampled->kind == KIND_FLOAT) && sampled->width == width))
         return true;
-    return fail(m, instruction, &rule_image_format,
-                "format %s holds %u-bit %s, but the image's sampled type is `%s`",
-                enumerant_name(OPERAND_ImageFormat, format), width,
-                kind == KIND_FLOAT ? "floats" : "integers", type_name(m, sampled));
+    return report(m, AT(instruction, &rule_image_format),
+                  "format %s holds %u-bit %s, but the image's sampled type is `%s`",
+                  enumerant_name(OPERAND_ImageFormat, format), width,
+                  kind == KIND_FLOAT ? "floats" : "integers", type_name(m, sampled));
 }
 
 bool check_image_type(Module *m, const Instruction *instruction) {
@@ -89,7 +90,8 @@ bool check_image_type(Module *m, const Instruction *instruction) {
         require_image_capability(m, instruction, CAP_StorageImageMultisample, "a multisampled storage image");
     if (!m->is_vulkan) return true;
     if (shape->dim == SpvDimRect)
-        return fail_as(m, instruction, &rule_image_type_operand, 9638, "Vulkan has no images of Dim Rect");
+        return report(m, AT(instruction, &rule_image_type_operand, .vuid = 9638),
+                      "Vulkan has no images of Dim Rect");
     return check_format(m, instruction, image);
 }
 
@@ -97,9 +99,9 @@ bool check_sampled_image_type(Module *m, const Instruction *instruction) {
     const Type *image = declared_type(m, instruction->result)->element;
     if (image->kind != KIND_IMAGE) return fail_operand_type(m, instruction, 2, "an image type", NULL);
     if (shape_of(image)->sampled == SAMPLED_AS_STORAGE)
-        return fail_as(m, instruction, &rule_sampled_image_type, 4657,
-                       "`%s` has Sampled 2, so it cannot be combined with a sampler", type_name(m, image));
+        return report(m, AT(instruction, &rule_sampled_image_type, .vuid = 4657),
+                      "`%s` has Sampled 2, so it cannot be combined with a sampler", type_name(m, image));
     return shape_of(image)->dim != SpvDimBuffer || m->version < SPIRV_VERSION(1, 6) ||
-           fail_as(m, instruction, &rule_sampled_image_type, 0,
-                   "since SPIR-V 1.6, `%s` cannot be combined with a sampler", type_name(m, image));
+           report(m, AT(instruction, &rule_sampled_image_type),
+                  "since SPIR-V 1.6, `%s` cannot be combined with a sampler", type_name(m, image));
 }

@@ -36,9 +36,10 @@ static void check_not_tile_attachment(Module *m, const Instruction *instruction)
     if (source.opcode != SpvOpLoad) return;
     const Id *pointer = operand_id(m, &source, 3);
     if (pointer->type->storage_class != SpvStorageClassTileAttachmentQCOM) return;
-    Finding *finding = report(m, instruction, &rule_unsuitable_image, "%s queries the tile attachment %s",
-                              instruction_name(m, instruction), id_name(m, pointer->root));
-    strict_if(m, pointer->opcode != SpvOpVariable, finding_cite(finding, m->is_vulkan ? 10697 : 0));
+    report(
+        m,
+        AT(instruction, &rule_unsuitable_image, .vuid = 10697, .is_strict = pointer->opcode != SpvOpVariable),
+        "%s queries the tile attachment %s", instruction_name(m, instruction), id_name(m, pointer->root));
 }
 
 bool check_image_query(Module *m, const Instruction *instruction) {
@@ -100,12 +101,12 @@ bool check_texel_pointer(Module *m, const Instruction *instruction) {
     uint32_t sample = instruction->words[coordinate_word + 1];
     uint64_t value;
     if (!shape->multisampled && (!constant_value(m, sample, &value) || value))
-        report(m, instruction, &rule_texel_pointer_sample,
+        report(m, AT(instruction, &rule_texel_pointer_sample),
                "Sample is %s, but must be the constant 0 for a `%s`", id_name(m, sample),
                type_name(m, image));
     if (m->is_vulkan && !has_atomic_format(m, shape->format))
-        fail_as(m, instruction, &rule_unsuitable_image, is_untyped ? 11416 : 4658,
-                "the image has format %s, but atomics need R32f, R32i, R32ui, R64i or R64ui",
-                enumerant_name(OPERAND_ImageFormat, shape->format));
+        report(m, AT(instruction, &rule_unsuitable_image, .vuid = is_untyped ? 11416 : 4658),
+               "the image has format %s, but atomics need R32f, R32i, R32ui, R64i or R64ui",
+               enumerant_name(OPERAND_ImageFormat, shape->format));
     return true;
 }

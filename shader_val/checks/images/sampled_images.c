@@ -10,9 +10,9 @@ bool check_combination(Module *m, const Instruction *instruction) {
     if (LIKELY(given == wanted)) return true;
     ImageShape shape = *shape_of(given);
     if (shape.sampled == SAMPLED_AS_STORAGE)
-        return fail_as(m, instruction, &rule_sampled_image_type, 6671,
-                       "%s is a storage image, so it cannot be combined with a sampler",
-                       id_name(m, instruction->words[3]));
+        return report(m, AT(instruction, &rule_sampled_image_type, .vuid = 6671),
+                      "%s is a storage image, so it cannot be combined with a sampler",
+                      id_name(m, instruction->words[3]));
     shape.depth = shape_of(wanted)->depth;
     return (given->element == wanted->element && !memcmp(&shape, shape_of(wanted), sizeof shape)) ||
            fail_operand_type(m, instruction, 3, "the image of the result type, but for its Depth", wanted);
@@ -21,9 +21,10 @@ bool check_combination(Module *m, const Instruction *instruction) {
 static bool check_same_block(Module *m, const Instruction *instruction, uint32_t word) {
     const Id *id = operand_id(m, instruction, word);
     if (LIKELY(!(id->flags & ID_SAMPLED_IMAGE) || id->block == m->block)) return true;
-    report(m, instruction, &rule_sampled_image_use, "%s comes from an OpSampledImage in another block",
-           id_name(m, instruction->words[word]))
-        ->help = "repeat the OpSampledImage in each block that uses it";
+    report(m,
+           AT(instruction, &rule_sampled_image_use,
+              .help = "repeat the OpSampledImage in each block that uses it"),
+           "%s comes from an OpSampledImage in another block", id_name(m, instruction->words[word]));
     return false;
 }
 
@@ -54,7 +55,7 @@ bool check_sampled_image_use(Module *m, const Instruction *instruction) {
     uint32_t word = word_with_flag(m, instruction, ID_SAMPLED_IMAGE);
     if (!word || (instruction->opcode == SpvOpPhi && m->options->before_hlsl_legalization)) return true;
     if (takes_sampled_images(m, instruction->opcode)) return check_same_block(m, instruction, word);
-    return fail(m, instruction, &rule_sampled_image_use,
-                "%s cannot take %s, which comes from an OpSampledImage", instruction_name(m, instruction),
-                id_name(m, instruction->words[word]));
+    return report(m, AT(instruction, &rule_sampled_image_use),
+                  "%s cannot take %s, which comes from an OpSampledImage", instruction_name(m, instruction),
+                  id_name(m, instruction->words[word]));
 }

@@ -4,7 +4,7 @@
 #include "shader_val/checks/checks.h"
 
 static inline bool is_sound_vulkan_module(const Module *m) {
-    return m->is_vulkan && !m->findings->error_count && !m->is_incomplete;
+    return m->is_vulkan && !m->is_damaged && !m->is_incomplete;
 }
 
 static inline bool is_plain_access_chain(const uint32_t *words) {

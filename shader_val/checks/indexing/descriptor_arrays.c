@@ -48,9 +48,10 @@ void check_dynamic_indexing(Module *m) {
         IndexingNeed need = variable ? need_of_variable(variable) : (IndexingNeed){0};
         if (!need.vuid_number || m->has_capability[need.capability] || is_reported[need.capability]) continue;
         is_reported[need.capability] = true;
-        finding_cite(report_at(m, (uint32_t)(words - m->words), &rule_dynamic_indexing_not_declared,
-                               "%s has an index that is no constant, which needs OpCapability %s",
-                               id_name(m, variable->id), capability_name(need.capability)),
-                     need.vuid_number);
+        report(m,
+               AT_OFFSET((uint32_t)(words - m->words), &rule_dynamic_indexing_not_declared,
+                         .vuid = need.vuid_number),
+               "%s has an index that is no constant, which needs OpCapability %s", id_name(m, variable->id),
+               capability_name(need.capability));
     }
 }

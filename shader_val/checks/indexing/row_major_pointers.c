@@ -38,7 +38,7 @@ static void check_uses(Module *m, const Instruction *instruction, const uint8_t 
         bool is_stored_to = instruction->opcode == SpvOpStore && operand->word == 1;
         if (is_id_operand(operand) && !is_stored_to &&
             places[instruction->words[operand->word]] == INSIDE_ROW_MAJOR_MATRIX)
-            report(m, instruction, &rule_row_major_pointer_use,
+            report(m, AT(instruction, &rule_row_major_pointer_use),
                    "%s takes %s, which points into a row-major matrix", instruction_name(m, instruction),
                    id_name(m, instruction->words[operand->word]));
     }

@@ -46,8 +46,8 @@ static void follow_store(ViewFlow *flow, const Instruction *instruction) {
     uint32_t pointer = instruction->words[1], root = m->ids[pointer].root;
     if (!flow->depends[instruction->words[2]]) return;
     if (holds_primitive_indices(global_variable(m, root)))
-        fail_as(m, instruction, &rule_mesh_depends_on_view, 7110,
-                "the value stored in %s depends on ViewIndex", id_name(m, root));
+        report(m, AT(instruction, &rule_mesh_depends_on_view, .vuid = 7110),
+               "the value stored in %s depends on ViewIndex", id_name(m, root));
     else if (m->ids[pointer].opcode == SpvOpVariable && flow->write_counts[pointer] == 1)
         flow->depends[pointer] = true;
 }
@@ -61,8 +61,8 @@ static void follow_chain(ViewFlow *flow, const Instruction *instruction) {
     bool is_indices = holds_primitive_indices(global_variable(m, root));
     if (has_dependent_index &&
         (is_indices || storage_class == SpvStorageClassWorkgroup || storage_class == SpvStorageClassPrivate))
-        fail_as(m, instruction, &rule_mesh_depends_on_view, is_indices ? 7109 : 7111,
-                "an index into %s depends on ViewIndex", id_name(m, root));
+        report(m, AT(instruction, &rule_mesh_depends_on_view, .vuid = is_indices ? 7109 : 7111),
+               "an index into %s depends on ViewIndex", id_name(m, root));
 }
 
 static void follow(ViewFlow *flow, const Instruction *instruction) {
@@ -72,8 +72,8 @@ static void follow(ViewFlow *flow, const Instruction *instruction) {
     case SpvOpInBoundsAccessChain: follow_chain(flow, instruction); break;
     case SpvOpSetMeshOutputsEXT:
         if (has_dependent_operand(flow, instruction, 1))
-            fail_as(flow->m, instruction, &rule_mesh_depends_on_view, 7108,
-                    "the counts of OpSetMeshOutputsEXT depend on ViewIndex");
+            report(flow->m, AT(instruction, &rule_mesh_depends_on_view, .vuid = 7108),
+                   "the counts of OpSetMeshOutputsEXT depend on ViewIndex");
         break;
     case SpvOpCompositeExtract:
     case SpvOpCompositeInsert:

@@ -45,12 +45,14 @@ static void check_shading_rate(Module *m, uint32_t offset, uint32_t value) {
     uint64_t rate;
     if (!constant_value(m, value, &rate)) return;
     if (rate > (VERTICAL | HORIZONTAL))
-        report_once(m, offset, &rule_shading_rate_value, 4489, "shading rate 0x%x has bits that mean nothing",
-                    (uint32_t)rate);
+        report(m, AT_OFFSET(offset, &rule_shading_rate_value, .vuid = 4489, .once = true),
+               "shading rate 0x%x has bits that mean nothing", (uint32_t)rate);
     else if ((rate & VERTICAL) == VERTICAL || (rate & HORIZONTAL) == HORIZONTAL)
-        report_once(m, offset, &rule_shading_rate_value, (rate & VERTICAL) == VERTICAL ? 4487 : 4488,
-                    "shading rate 0x%x is both 2 and 4 pixels %s", (uint32_t)rate,
-                    (rate & VERTICAL) == VERTICAL ? "high" : "wide");
+        report(m,
+               AT_OFFSET(offset, &rule_shading_rate_value,
+                         .vuid = (rate & VERTICAL) == VERTICAL ? 4487 : 4488, .once = true),
+               "shading rate 0x%x is both 2 and 4 pixels %s", (uint32_t)rate,
+               (rate & VERTICAL) == VERTICAL ? "high" : "wide");
 }
 
 static void check_vertex_indices(Module *m, const Interface *interface, uint32_t offset, uint32_t number) {
@@ -60,9 +62,9 @@ static void check_vertex_indices(Module *m, const Interface *interface, uint32_t
     EACH (const uint32_t, part, parts, is_vector ? MIN(word_count_of(words_of(m, value)) - 3, 3) : 1) {
         uint64_t vertex;
         if (constant_value(m, *part, &vertex) && vertex >= limit)
-            report_once(m, offset, &rule_mesh_index_value, number,
-                        "a primitive uses vertex %u, but %s has only %u", (uint32_t)vertex,
-                        describe_entry(m, interface->entry), limit);
+            report(m, AT_OFFSET(offset, &rule_mesh_index_value, .vuid = number, .once = true),
+                   "a primitive uses vertex %u, but %s has only %u", (uint32_t)vertex,
+                   describe_entry(m, interface->entry), limit);
     }
 }
 
@@ -79,17 +81,19 @@ static void check_store(Module *m, const Interface *interface, uint32_t offset) 
         // A mesh shader has to look its views up in MeshViewIndicesNV.
         if (target.last_index && !(m->ids[target.last_index].flags & ID_CONSTANT) &&
             interface->entry->stage != STAGE_MESH_NV)
-            report_once(m, offset, &rule_per_view_index,
-                        target.builtin == SpvBuiltInPositionPerViewNV ? 4326 : 4417,
-                        "built-in %s is indexed by %s, which is not a constant", builtin_name(target.builtin),
-                        id_name(m, target.last_index));
+            report(m,
+                   AT_OFFSET(offset, &rule_per_view_index,
+                             .vuid = target.builtin == SpvBuiltInPositionPerViewNV ? 4326 : 4417,
+                             .once = true),
+                   "built-in %s is indexed by %s, which is not a constant", builtin_name(target.builtin),
+                   id_name(m, target.last_index));
         break;
     default: break;
     }
 }
 
 void check_builtin_stores(Module *m, const Interface *interface) {
-    if (m->findings->error_count) return;
+    if (m->is_damaged) return;
     ARRAY_EACH (const uint32_t, index, interface->entry->functions) {
         const Function *function = &m->functions.items[*index];
         // A function that several entry points share is judged by the first, which keeps the work linear.

@@ -12,13 +12,14 @@ static bool allows_storage_class(const BuiltIn *builtin, uint32_t storage_class)
 static COLD void report_storage_class(Module *m, uint32_t offset, uint32_t id, const BuiltIn *builtin,
                                       uint32_t storage_class) {
     bool is_strict = builtin->flags & BUILTIN_STRICT;
-    report_once(m, offset, is_strict ? &rule_extension_builtin_storage_class : &rule_builtin_storage_class,
-                builtin->vuids.storage, "%s puts built-in %s in storage class %s, but it must be %s",
-                id_name(m, id), builtin_name(builtin->value),
-                enumerant_name(OPERAND_StorageClass, storage_class),
-                !builtin->output_stages ? "Input"
-                : builtin->input_stages ? "Input or Output"
-                                        : "Output");
+    report(m,
+           AT_OFFSET(offset, is_strict ? &rule_extension_builtin_storage_class : &rule_builtin_storage_class,
+                     .vuid = builtin->vuids.storage, .once = true),
+           "%s puts built-in %s in storage class %s, but it must be %s", id_name(m, id),
+           builtin_name(builtin->value), enumerant_name(OPERAND_StorageClass, storage_class),
+           !builtin->output_stages ? "Input"
+           : builtin->input_stages ? "Input or Output"
+                                   : "Output");
     if (!is_strict) mark_misdeclared(m, id);
 }
 
@@ -32,10 +33,12 @@ static const char *describe_target(Module *m, const Decoration *decoration) {
 void report_builtin_type(Module *m, uint32_t id, const char *subject, const Type *type,
                          const BuiltIn *builtin, uint32_t number, bool is_arrayed) {
     bool is_strict = builtin->flags & BUILTIN_STRICT;
-    report_once(m, m->ids[id].offset, is_strict ? &rule_extension_builtin_type : &rule_builtin_type, number,
-                "%s has type `%s`, but built-in %s is %s%s", subject, type_name(m, type),
-                builtin_name(builtin->value), builtin->shape->name,
-                is_arrayed ? ", in an array with one for each primitive" : "");
+    report(m,
+           AT_OFFSET(m->ids[id].offset, is_strict ? &rule_extension_builtin_type : &rule_builtin_type,
+                     .vuid = number, .once = true),
+           "%s has type `%s`, but built-in %s is %s%s", subject, type_name(m, type),
+           builtin_name(builtin->value), builtin->shape->name,
+           is_arrayed ? ", in an array with one for each primitive" : "");
     if (!is_strict) mark_misdeclared(m, id);
 }
 
@@ -58,10 +61,11 @@ static bool check_target(Module *m, const Decoration *decoration) {
                    : target->opcode == SpvOpVariable || target->opcode == SpvOpUntypedVariableKHR) {
         return true;
     }
-    strict_if(m, decoration->member != ABSENT && !m->is_vulkan,
-              report_once(m, decoration->offset, &rule_builtin_target, is_size ? 4426 : 0,
-                          "built-in %s must be %s, which %s is not", builtin_name(value), wanted,
-                          describe_target(m, decoration)));
+    report(m,
+           AT_OFFSET(decoration->offset, &rule_builtin_target, .vuid = is_size ? 4426 : NO_VUID, .once = true,
+                     .is_strict = decoration->member != ABSENT && !m->is_vulkan),
+           "built-in %s must be %s, which %s is not", builtin_name(value), wanted,
+           describe_target(m, decoration));
     mark_misdeclared(m, decoration->target);
     // What it was meant for now seems to lack a Location.
     m->is_incomplete |= decoration->member == ABSENT;
@@ -72,16 +76,18 @@ static void check_vulkan_builtin(Module *m, const Decoration *decoration, const 
                                  const Qualifiers *qualifiers) {
     uint32_t value = decoration->operands[0], id = decoration->target;
     if (value == SpvBuiltInVertexId)
-        report_once(m, decoration->offset, &rule_builtin_not_in_vulkan, 4668,
-                    "Vulkan has no built-in VertexId")
-            ->help = "use VertexIndex";
+        report(m,
+               AT_OFFSET(decoration->offset, &rule_builtin_not_in_vulkan, .vuid = 4668, .once = true,
+                         .help = "use VertexIndex"),
+               "Vulkan has no built-in VertexId");
     uint32_t storage_class = m->ids[id].type->storage_class;
     if (is_heap(value) && storage_class != SpvStorageClassUniformConstant)
-        strict_if(m, m->ids[id].opcode == SpvOpVariable,
-                  report_once(m, m->ids[id].offset, &rule_builtin_storage_class,
-                              value == SpvBuiltInSamplerHeapEXT ? 11239 : 11241,
-                              "%s is built-in %s, so it must be in storage class UniformConstant",
-                              id_name(m, id), builtin_name(value)));
+        report(m,
+               AT_OFFSET(m->ids[id].offset, &rule_builtin_storage_class,
+                         .vuid = value == SpvBuiltInSamplerHeapEXT ? 11239 : 11241, .once = true,
+                         .is_strict = m->ids[id].opcode == SpvOpVariable),
+               "%s is built-in %s, so it must be in storage class UniformConstant", id_name(m, id),
+               builtin_name(value));
     const BuiltIn *builtin = builtin_facts(value);
     if (!builtin) return;
     if (storage_class != ABSENT && !allows_storage_class(builtin, storage_class))
@@ -91,23 +97,23 @@ static void check_vulkan_builtin(Module *m, const Decoration *decoration, const 
     if (!qualifiers || is_misdeclared(m, id)) return;
     if ((value == SpvBuiltInTessLevelOuter || value == SpvBuiltInTessLevelInner) &&
         !(qualifiers->flags & QUALIFIER_PATCH))
-        report_once(m, decoration->offset, &rule_builtin_decoration_missing, 10880,
-                    "%s is built-in %s, so it must be decorated Patch", describe_target(m, decoration),
-                    builtin_name(value));
+        report(m,
+               AT_OFFSET(decoration->offset, &rule_builtin_decoration_missing, .vuid = 10880, .once = true),
+               "%s is built-in %s, so it must be decorated Patch", describe_target(m, decoration),
+               builtin_name(value));
     if (decoration->member != ABSENT && (qualifiers->location != ABSENT || qualifiers->component != ABSENT))
-        report_once(m, decoration->offset, &rule_builtin_member_location, 4915,
-                    "%s is a built-in, so it cannot have a Location or Component",
-                    describe_target(m, decoration));
+        report(m, AT_OFFSET(decoration->offset, &rule_builtin_member_location, .vuid = 4915, .once = true),
+               "%s is a built-in, so it cannot have a Location or Component", describe_target(m, decoration));
 }
 
 static COLD void report_grouped_builtin(Module *m, const Decoration *decoration) {
     const BuiltIn *builtin = builtin_facts(decoration->operands[0]);
     if (!m->is_vulkan || !builtin) return;
-    strict_if(
-        m, builtin->flags & (BUILTIN_TYPED_ON_USE | BUILTIN_STRICT),
-        report_once(m, decoration->offset, &rule_builtin_target, 0,
-                    "built-in %s is on a decoration group, but belongs on the variable or member itself",
-                    builtin_name(builtin->value)));
+    report(m,
+           AT_OFFSET(decoration->offset, &rule_builtin_target, .vuid = NO_VUID, .once = true,
+                     .is_strict = builtin->flags & (BUILTIN_TYPED_ON_USE | BUILTIN_STRICT)),
+           "built-in %s is on a decoration group, but belongs on the variable or member itself",
+           builtin_name(builtin->value));
 }
 
 bool check_builtin_decoration(Module *m, const Decoration *decoration) {
@@ -141,14 +147,14 @@ static void check_struct(Module *m, const Type *type, bool *has_builtin_member) 
         else if (plain == ABSENT)
             plain = member;
         if (has_builtin_member[part->index] && part->kind == KIND_STRUCT)
-            report_once(m, m->ids[type->id].offset, &rule_builtin_struct_nested, 0,
-                        "%s of %s is %s, a struct of built-ins", member_name(m, type, member),
-                        id_name(m, type->id), id_name(m, part->id));
+            report(m, AT_OFFSET(m->ids[type->id].offset, &rule_builtin_struct_nested, .once = true),
+                   "%s of %s is %s, a struct of built-ins", member_name(m, type, member),
+                   id_name(m, type->id), id_name(m, part->id));
     }
     if (has_builtin_member[type->index] && plain != ABSENT && !m->is_incomplete)
-        report_once(m, m->ids[type->id].offset, &rule_builtin_struct_mixed, 0,
-                    "%s of %s is not a built-in, but other members are", member_name(m, type, plain),
-                    id_name(m, type->id));
+        report(m, AT_OFFSET(m->ids[type->id].offset, &rule_builtin_struct_mixed, .once = true),
+               "%s of %s is not a built-in, but other members are", member_name(m, type, plain),
+               id_name(m, type->id));
 }
 
 static void check_pointer(Module *m, const Type *pointer) {
@@ -188,10 +194,12 @@ static void list_builtin(Module *m, const Entry *entry, Listing *listing, struct
         uint32_t number = is_input(added.variable)                      ? 9658
                           : added.builtin == SpvBuiltInCullPrimitiveEXT ? 10591
                                                                         : 9659;
-        report_once(m, declaration_offset(m, added.variable), &rule_builtin_repeated, number,
-                    "%s has built-in %s as both %s and %s", describe_entry(m, entry),
-                    builtin_name(added.builtin), describe_io(m, earlier->variable, earlier->member),
-                    describe_io(m, added.variable, added.member));
+        report(m,
+               AT_OFFSET(declaration_offset(m, added.variable), &rule_builtin_repeated, .vuid = number,
+                         .once = true),
+               "%s has built-in %s as both %s and %s", describe_entry(m, entry), builtin_name(added.builtin),
+               describe_io(m, earlier->variable, earlier->member),
+               describe_io(m, added.variable, added.member));
         return;
     }
     if (added.builtin != ABSENT && listing->count < COUNT_OF(listing->items))
@@ -199,21 +207,25 @@ static void list_builtin(Module *m, const Entry *entry, Listing *listing, struct
 }
 
 void report_builtin_listed_twice(Module *m, const Entry *entry, const Variable *variable) {
-    report_once(m, entry->offset, &rule_builtin_repeated, is_input(variable) ? 9658 : 9659,
-                "%s lists built-in %s twice", describe_entry(m, entry),
-                builtin_name(variable->qualifiers.builtin));
+    report(m,
+           AT_OFFSET(entry->offset, &rule_builtin_repeated, .vuid = is_input(variable) ? 9658 : 9659,
+                     .once = true),
+           "%s lists built-in %s twice", describe_entry(m, entry),
+           builtin_name(variable->qualifiers.builtin));
 }
 
 // False if the block is one too many.
 static bool list_block(Module *m, const Entry *entry, Listing *listing, const Variable *variable) {
     if (!(variable->type->flags & QUALIFIER_BLOCK) && !m->is_incomplete)
-        report_once(m, m->ids[variable->type->id].offset, &rule_builtin_struct_not_block, 4919,
-                    "%s is a struct of built-ins, so its type must be decorated Block",
-                    describe_io(m, variable, ABSENT));
+        report(m,
+               AT_OFFSET(m->ids[variable->type->id].offset, &rule_builtin_struct_not_block, .vuid = 4919,
+                         .once = true),
+               "%s is a struct of built-ins, so its type must be decorated Block",
+               describe_io(m, variable, ABSENT));
     if (listing->block)
-        report_once(m, declaration_offset(m, variable), &rule_builtin_block_repeated, 0,
-                    "%s has two blocks of built-ins: %s and %s", describe_entry(m, entry),
-                    describe_io(m, listing->block, ABSENT), describe_io(m, variable, ABSENT));
+        report(m, AT_OFFSET(declaration_offset(m, variable), &rule_builtin_block_repeated, .once = true),
+               "%s has two blocks of built-ins: %s and %s", describe_entry(m, entry),
+               describe_io(m, listing->block, ABSENT), describe_io(m, variable, ABSENT));
     else
         listing->block = variable;
     return listing->block == variable;
@@ -231,9 +243,11 @@ void check_builtin_listing(Module *m, const Interface *interface) {
         bool is_block = is_builtin_struct(variable->type);
         if ((is_block && !list_block(m, interface->entry, listing, variable)) || !m->is_vulkan) continue;
         if ((is_block || own->builtin != ABSENT) && (own->location != ABSENT || own->component != ABSENT))
-            report_once(m, declaration_offset(m, variable), &rule_builtin_location, 4915,
-                        "%s is built in, so it cannot have a %s", describe_io(m, variable, ABSENT),
-                        own->location != ABSENT ? "Location" : "Component");
+            report(m,
+                   AT_OFFSET(declaration_offset(m, variable), &rule_builtin_location, .vuid = 4915,
+                             .once = true),
+                   "%s is built in, so it cannot have a %s", describe_io(m, variable, ABSENT),
+                   own->location != ABSENT ? "Location" : "Component");
         list_builtin(m, interface->entry, listing, (struct Listed){own->builtin, ABSENT, variable});
         const Type *block = variable->type->innermost;
         for (uint32_t member = 0; member < block_member_count(block); member++)

@@ -26,9 +26,9 @@ static uint32_t decorated_id(const Use *use) {
 
 static COLD void report_stage(Module *m, const Entry *entry, uint32_t offset, const BuiltIn *builtin,
                               const Rule *rule) {
-    report_once(m, offset, rule, builtin->vuids.stage, "%s uses built-in %s, which is for %s",
-                describe_entry(m, entry), builtin_name(builtin->value),
-                spell_stage_set(m->arena, builtin->input_stages | builtin->output_stages));
+    report(m, AT_OFFSET(offset, rule, .vuid = builtin->vuids.stage, .once = true),
+           "%s uses built-in %s, which is for %s", describe_entry(m, entry), builtin_name(builtin->value),
+           spell_stage_set(m->arena, builtin->input_stages | builtin->output_stages));
 }
 
 // Returns false after an error.
@@ -45,11 +45,12 @@ static COLD bool report_misplaced(Module *m, const Use *use) {
             entry->stage & STAGES_MESH && (builtin->value == SpvBuiltInPointSize ||
                                            (builtin->value == SpvBuiltInPrimitiveId &&
                                             (use->member != ABSENT || entry->stage == STAGE_MESH_NV)));
-        report_once(m, declaration_offset(m, use->variable),
-                    is_strict ? &rule_extension_builtin_storage_class : &rule_builtin_storage_class,
-                    input ? builtin->vuids.input : builtin->vuids.output,
-                    "%s is built-in %s, which is an %s of %s", describe_use(m, use),
-                    builtin_name(builtin->value), input ? "output" : "input", describe_entry(m, entry));
+        report(m,
+               AT_OFFSET(declaration_offset(m, use->variable),
+                         is_strict ? &rule_extension_builtin_storage_class : &rule_builtin_storage_class,
+                         .vuid = input ? builtin->vuids.input : builtin->vuids.output, .once = true),
+               "%s is built-in %s, which is an %s of %s", describe_use(m, use), builtin_name(builtin->value),
+               input ? "output" : "input", describe_entry(m, entry));
     }
     if (!is_strict) mark_misdeclared(m, use->variable->id);
     return is_strict;
@@ -82,11 +83,11 @@ static void check_length(Module *m, const Use *use, const Rule *rule, uint32_t n
     if (primitives == ABSENT || !primitives || !(type->kind & KIND_ARRAY) || !type->count ||
         type->count == (uint64_t)primitives * per_primitive)
         return;
-    report_once(m, declaration_offset(m, use->variable), rule, number,
-                "%s has %u element%s, but built-in %s needs %u for each of the %u primitives of %s",
-                describe_io(m, use->variable, ABSENT), type->count, plural(type->count),
-                builtin_name(use->builtin->value), per_primitive, primitives,
-                describe_entry(m, use->interface->entry));
+    report(m, AT_OFFSET(declaration_offset(m, use->variable), rule, .vuid = number, .once = true),
+           "%s has %u element%s, but built-in %s needs %u for each of the %u primitives of %s",
+           describe_io(m, use->variable, ABSENT), type->count, plural(type->count),
+           builtin_name(use->builtin->value), per_primitive, primitives,
+           describe_entry(m, use->interface->entry));
 }
 
 static bool has_per_primitive_member(const Type *block) {
@@ -107,14 +108,16 @@ static void check_mesh_primitive_builtin(Module *m, const Use *use) {
     uint32_t offset = m->ids[decorated_id(use)].offset;
     if (is_member && use->variable->type->kind & KIND_ARRAY &&
         !(use->variable->type->innermost->flags & QUALIFIER_BLOCK))
-        report_once(m, offset, &rule_builtin_type, builtin->vuids.mesh_type,
-                    "%s is built-in %s, so its struct must be decorated Block", describe_use(m, use),
-                    builtin_name(builtin->value));
+        report(m, AT_OFFSET(offset, &rule_builtin_type, .vuid = builtin->vuids.mesh_type, .once = true),
+               "%s is built-in %s, so its struct must be decorated Block", describe_use(m, use),
+               builtin_name(builtin->value));
     if (!(use->qualifiers & QUALIFIER_PER_PRIMITIVE))
-        strict_if(m, is_member && has_per_primitive_member(use->variable->type->innermost),
-                  report_once(m, offset, &rule_builtin_decoration_missing, builtin->vuids.per_primitive,
-                              "%s is built-in %s of a mesh shader, so it must be decorated PerPrimitiveEXT",
-                              describe_use(m, use), builtin_name(builtin->value)));
+        report(m,
+               AT_OFFSET(offset, &rule_builtin_decoration_missing, .vuid = builtin->vuids.per_primitive,
+                         .once = true,
+                         .is_strict = is_member && has_per_primitive_member(use->variable->type->innermost)),
+               "%s is built-in %s of a mesh shader, so it must be decorated PerPrimitiveEXT",
+               describe_use(m, use), builtin_name(builtin->value));
     check_length(m, use, &rule_builtin_mesh_length, builtin->vuids.mesh_length + is_member, 1);
 }
 
@@ -122,10 +125,10 @@ static void check_mesh_indices(Module *m, const Use *use, uint32_t wanted_mode) 
     uint32_t mode = mode_of_group(m, use->interface, MODE_OUTPUT_PRIMITIVE),
              first_vuid = use->builtin->vuids.stage;
     if (mode != wanted_mode && mode != ABSENT)
-        report_once(m, use->offset, &rule_builtin_mode, first_vuid + 1,
-                    "built-in %s needs mode %s, but %s has %s", builtin_name(use->builtin->value),
-                    enumerant_name(OPERAND_ExecutionMode, wanted_mode),
-                    describe_entry(m, use->interface->entry), enumerant_name(OPERAND_ExecutionMode, mode));
+        report(m, AT_OFFSET(use->offset, &rule_builtin_mode, .vuid = first_vuid + 1, .once = true),
+               "built-in %s needs mode %s, but %s has %s", builtin_name(use->builtin->value),
+               enumerant_name(OPERAND_ExecutionMode, wanted_mode), describe_entry(m, use->interface->entry),
+               enumerant_name(OPERAND_ExecutionMode, mode));
     check_length(m, use, &rule_builtin_mesh_length, first_vuid + 5, 1);
 }
 
@@ -140,9 +143,9 @@ static void check_nv_indices(Module *m, const Use *use) {
 static void require_capability(Module *m, const Use *use, bool is_declared, uint32_t number,
                                const char *names) {
     if (!is_declared)
-        report_once(m, use->offset, &rule_builtin_capability, number,
-                    "%s uses built-in %s, which needs OpCapability %s",
-                    describe_entry(m, use->interface->entry), builtin_name(use->builtin->value), names);
+        report(m, AT_OFFSET(use->offset, &rule_builtin_capability, .vuid = number, .once = true),
+               "%s uses built-in %s, which needs OpCapability %s", describe_entry(m, use->interface->entry),
+               builtin_name(use->builtin->value), names);
 }
 
 static void check_particulars(Module *m, const Use *use) {
@@ -169,9 +172,9 @@ static void check_particulars(Module *m, const Use *use) {
     case SpvBuiltInFragDepth:
         if (!use->interface->modes[MODE_DEPTH_REPLACING] && !m->is_incomplete &&
             !m->interfaces->has_stray_mode)
-            report_once(m, use->offset, &rule_builtin_mode, 4216,
-                        "%s uses built-in FragDepth without mode DepthReplacing",
-                        describe_entry(m, use->interface->entry));
+            report(m, AT_OFFSET(use->offset, &rule_builtin_mode, .vuid = 4216, .once = true),
+                   "%s uses built-in FragDepth without mode DepthReplacing",
+                   describe_entry(m, use->interface->entry));
         break;
     case SpvBuiltInPrimitivePointIndicesEXT: check_mesh_indices(m, use, SpvExecutionModeOutputPoints); break;
     case SpvBuiltInPrimitiveLineIndicesEXT: check_mesh_indices(m, use, SpvExecutionModeOutputLinesEXT); break;
@@ -181,16 +184,20 @@ static void check_particulars(Module *m, const Use *use) {
     case SpvBuiltInPrimitiveIndicesNV: check_nv_indices(m, use); break;
     case SpvBuiltInViewportMaskPerViewNV:
         if (use->type->element->kind & KIND_INT && use->type->count > 32)
-            report_once(m, m->ids[decorated_id(use)].offset, &rule_extension_builtin_type, 4415,
-                        "%s has %u elements, but there are at most 32 views", describe_use(m, use),
-                        use->type->count);
+            report(m,
+                   AT_OFFSET(m->ids[decorated_id(use)].offset, &rule_extension_builtin_type, .vuid = 4415,
+                             .once = true),
+                   "%s has %u elements, but there are at most 32 views", describe_use(m, use),
+                   use->type->count);
         break;
     default:
         if (use->builtin->flags & BUILTIN_PER_VIEW &&
             !((use->qualifiers | use->variable->qualifiers.flags) & QUALIFIER_PER_VIEW))
-            report_once(m, m->ids[decorated_id(use)].offset, &rule_builtin_not_per_view,
-                        use->builtin->vuids.type - 1, "%s is built-in %s, so it must be decorated PerViewNV",
-                        describe_use(m, use), builtin_name(use->builtin->value));
+            report(m,
+                   AT_OFFSET(m->ids[decorated_id(use)].offset, &rule_builtin_not_per_view,
+                             .vuid = use->builtin->vuids.type - 1, .once = true),
+                   "%s is built-in %s, so it must be decorated PerViewNV", describe_use(m, use),
+                   builtin_name(use->builtin->value));
     }
 }
 
@@ -238,19 +245,17 @@ static void check_viewports(Module *m, const Entry *entry) {
             entry->stage & (STAGES_VERTEX_PIPELINE & ~STAGE_CONTROL))
             relative = decoration;
         else
-            report_once(
-                m, decoration->offset, &rule_viewport_relative, 4672,
-                "%s is ViewportRelativeNV, but not the Layer of a vertex, evaluation or geometry shader",
-                describe_io(m, variable, ABSENT));
+            report(m, AT_OFFSET(decoration->offset, &rule_viewport_relative, .vuid = 4672, .once = true),
+                   "%s is ViewportRelativeNV, but not the Layer of a vertex, evaluation or geometry shader",
+                   describe_io(m, variable, ABSENT));
     }
     if (has_index && has_mask)
-        report_at(m, entry->offset, &rule_viewport_index_and_mask,
-                  "%s uses both ViewportIndex and ViewportMaskNV", describe_entry(m, entry));
+        report(m, AT_OFFSET(entry->offset, &rule_viewport_index_and_mask),
+               "%s uses both ViewportIndex and ViewportMaskNV", describe_entry(m, entry));
     if (relative && !has_viewport)
-        report_once(
-            m, relative->offset, &rule_viewport_relative, 4673,
-            "the Layer of %s is ViewportRelativeNV, but it uses neither ViewportIndex nor ViewportMaskNV",
-            describe_entry(m, entry));
+        report(m, AT_OFFSET(relative->offset, &rule_viewport_relative, .vuid = 4673, .once = true),
+               "the Layer of %s is ViewportRelativeNV, but it uses neither ViewportIndex nor ViewportMaskNV",
+               describe_entry(m, entry));
 }
 
 void check_builtin_uses(Module *m, const Interface *interface) {
@@ -291,8 +296,8 @@ void check_workgroup_size_uses(Module *m) {
         uint32_t stages = function->stages & ~STAGES_WORKGROUP;
         uint32_t offset = stages ? first_use_of(m, function, id, &operands) : 0;
         if (offset)
-            report_once(m, offset, &rule_builtin_stage, 4425,
-                        "a %s shader uses built-in WorkgroupSize, which is for %s",
-                        spell_stage_set(m->arena, stages), spell_stage_set(m->arena, STAGES_WORKGROUP));
+            report(m, AT_OFFSET(offset, &rule_builtin_stage, .vuid = 4425, .once = true),
+                   "a %s shader uses built-in WorkgroupSize, which is for %s",
+                   spell_stage_set(m->arena, stages), spell_stage_set(m->arena, STAGES_WORKGROUP));
     }
 }

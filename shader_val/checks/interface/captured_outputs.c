@@ -40,22 +40,25 @@ static void add_capture(Module *m, CaptureArray *captures, Capture capture, cons
                         bool begins_wide_block) {
     uint32_t at = declaration_offset(m, capture.variable);
     if (capture.to.buffer == ABSENT || capture.to.stride == ABSENT) {
-        report_once(m, at, &rule_xfb_decoration_missing, 4716, "%s has an Offset, but no %s",
-                    describe_capture(m, &capture), capture.to.buffer == ABSENT ? "XfbBuffer" : "XfbStride");
+        report(m, AT_OFFSET(at, &rule_xfb_decoration_missing, .vuid = 4716, .once = true),
+               "%s has an Offset, but no %s", describe_capture(m, &capture),
+               capture.to.buffer == ABSENT ? "XfbBuffer" : "XfbStride");
         return;
     }
     uint32_t alignment = holds_wide_number(type) || begins_wide_block ? 8 : 4;
     if (type->holds & (HOLDS_INT8 | HOLDS_INT16 | HOLDS_FLOAT16))
-        report_once(m, at, &rule_xfb_type, 4692,
-                    "%s has type `%s`, but only 32- and 64-bit numbers can be captured",
-                    describe_capture(m, &capture), type_name(m, type));
+        report(m, AT_OFFSET(at, &rule_xfb_type, .vuid = 4692, .once = true),
+               "%s has type `%s`, but only 32- and 64-bit numbers can be captured",
+               describe_capture(m, &capture), type_name(m, type));
     else if (capture.offset % alignment)
-        report_once(m, at, &rule_xfb_alignment,
-                    holds_wide_number(type) ? 4687
-                    : begins_wide_block     ? 4690
-                                            : 4691,
-                    "%s is captured at offset %u, which is not a multiple of %u",
-                    describe_capture(m, &capture), capture.offset, alignment);
+        report(m,
+               AT_OFFSET(at, &rule_xfb_alignment,
+                         .vuid = holds_wide_number(type) ? 4687
+                                 : begins_wide_block     ? 4690
+                                                         : 4691,
+                         .once = true),
+               "%s is captured at offset %u, which is not a multiple of %u", describe_capture(m, &capture),
+               capture.offset, alignment);
     capture.size = footprint_of(m, type).captured_bytes;
     if (capture.to.stream == ABSENT) capture.to.stream = 0;
     ARRAY_PUSH(m->arena, *captures, capture);
@@ -79,9 +82,11 @@ static void add_members(Module *m, CaptureArray *captures, const Variable *varia
         if (buffer == ABSENT)
             buffer = capture.to.buffer;
         else if (capture.to.buffer != ABSENT && capture.to.buffer != buffer)
-            report_once(m, declaration_offset(m, variable), &rule_xfb_buffer_disagrees, 4697,
-                        "%s is in XfbBuffer %u, but an earlier member is in %u",
-                        describe_capture(m, &capture), capture.to.buffer, buffer);
+            report(m,
+                   AT_OFFSET(declaration_offset(m, variable), &rule_xfb_buffer_disagrees, .vuid = 4697,
+                             .once = true),
+                   "%s is in XfbBuffer %u, but an earlier member is in %u", describe_capture(m, &capture),
+                   capture.to.buffer, buffer);
         if (capture.offset == ABSENT) continue;
         add_capture(m, captures, capture, member->type, is_wide && is_first);
         is_first = false;
@@ -99,16 +104,17 @@ static void check_neighbours(Module *m, const Capture *earlier, const Capture *c
     uint32_t at = declaration_offset(m, capture->variable), buffer = capture->to.buffer;
     bool strides_differ = earlier->to.stride != capture->to.stride;
     if (strides_differ || earlier->to.stream != capture->to.stream)
-        report_once(m, at, &rule_xfb_buffer_disagrees, strides_differ ? 4693 : 4694,
-                    "%s and %s share XfbBuffer %u, but have %s %u and %u", describe_capture(m, earlier),
-                    describe_capture(m, capture), buffer, strides_differ ? "XfbStride" : "Stream",
-                    strides_differ ? earlier->to.stride : earlier->to.stream,
-                    strides_differ ? capture->to.stride : capture->to.stream);
+        report(m,
+               AT_OFFSET(at, &rule_xfb_buffer_disagrees, .vuid = strides_differ ? 4693 : 4694, .once = true),
+               "%s and %s share XfbBuffer %u, but have %s %u and %u", describe_capture(m, earlier),
+               describe_capture(m, capture), buffer, strides_differ ? "XfbStride" : "Stream",
+               strides_differ ? earlier->to.stride : earlier->to.stream,
+               strides_differ ? capture->to.stride : capture->to.stream);
     if (capture->offset - earlier->offset < earlier->size)
-        report_once(m, at, &rule_xfb_overlap, 4696,
-                    "%s at offset %u of XfbBuffer %u overlaps the %u bytes of %s at %u",
-                    describe_capture(m, capture), capture->offset, buffer, earlier->size,
-                    describe_capture(m, earlier), earlier->offset);
+        report(m, AT_OFFSET(at, &rule_xfb_overlap, .vuid = 4696, .once = true),
+               "%s at offset %u of XfbBuffer %u overlaps the %u bytes of %s at %u",
+               describe_capture(m, capture), capture->offset, buffer, earlier->size,
+               describe_capture(m, earlier), earlier->offset);
 }
 
 void check_captured_outputs(Module *m, const Interface *interface) {

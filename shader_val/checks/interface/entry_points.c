@@ -10,17 +10,18 @@ bool check_entry_point(Module *m, const Instruction *instruction) {
     uint32_t id = instruction->words[2];
     const Function *function = function_named(m, id);
     if (!function)
-        return fail(m, instruction, &rule_entry_point_not_function, "entry point %s is an %s, not a function",
-                    id_name(m, id), opcode_name(m->ids[id].opcode));
+        return report(m, AT(instruction, &rule_entry_point_not_function),
+                      "entry point %s is an %s, not a function", id_name(m, id),
+                      opcode_name(m->ids[id].opcode));
     const Type *type = function->type;
     if (type->element->kind != KIND_VOID)
-        return fail(m, instruction, &rule_entry_point_signature,
-                    "entry point %s returns `%s`, but must return void", id_name(m, id),
-                    type_name(m, type->element));
+        return report(m, AT(instruction, &rule_entry_point_signature),
+                      "entry point %s returns `%s`, but must return void", id_name(m, id),
+                      type_name(m, type->element));
     return !type->count || instruction->words[1] == SpvExecutionModelKernel ||
-           fail(m, instruction, &rule_entry_point_signature,
-                "entry point %s takes %u parameter%s, but must take none", id_name(m, id), type->count,
-                plural(type->count));
+           report(m, AT(instruction, &rule_entry_point_signature),
+                  "entry point %s takes %u parameter%s, but must take none", id_name(m, id), type->count,
+                  plural(type->count));
 }
 
 static int compare_names(const Entry *a, const Entry *b) {
@@ -38,40 +39,40 @@ static void check_names_differ(Module *m) {
     qsort(sorted, m->entries.count, sizeof *sorted, compare_entries);
     for (const Entry *entry = sorted + 1; entry < sorted + m->entries.count; entry++)
         if (!compare_names(entry - 1, entry) && opcode_of(m->words + entry->offset) == SpvOpEntryPoint)
-            report_at(m, entry->offset, &rule_entry_point_repeated, "the module has a %s already",
-                      describe_entry(m, entry));
+            report(m, AT_OFFSET(entry->offset, &rule_entry_point_repeated), "the module has a %s already",
+                   describe_entry(m, entry));
 }
 
 static void check_entry_function(Module *m, const Entry *entry) {
     const Function *function = entry->function;
     if (function->is_called)
-        report_once(m, function->offset, &rule_entry_point_called, 0, "function %s is called, but it is %s",
-                    id_name(m, function->id), describe_entry(m, entry));
+        report(m, AT_OFFSET(function->offset, &rule_entry_point_called, .once = true),
+               "function %s is called, but it is %s", id_name(m, function->id), describe_entry(m, entry));
     const Decoration *linkage = m->has_capability[CAP_Linkage]
                                     ? find_decoration(m, function->id, SpvDecorationLinkageAttributes)
                                     : NULL;
     if (linkage)
-        report_once(m, linkage->offset, &rule_entry_point_linked, 0, "%s has a LinkageAttributes decoration",
-                    describe_entry(m, entry));
+        report(m, AT_OFFSET(linkage->offset, &rule_entry_point_linked, .once = true),
+               "%s has a LinkageAttributes decoration", describe_entry(m, entry));
 }
 
 void check_entry_point_set(Module *m) {
     if (!m->entry_stages && !m->is_incomplete && !m->has_capability[CAP_Linkage] &&
         !m->has_capability[CAP_GraphARM])
-        report(m, NULL, &rule_no_entry_point, "the module has no entry point");
+        report(m, AT(NULL, &rule_no_entry_point), "the module has no entry point");
     if (m->entries.count > 1) check_names_differ(m);
     bool may_be_mixed = m->entry_stages & (STAGE_TASK_EXT | STAGE_MESH_EXT);
     ARRAY_EACH (const Entry, entry, m->entries) {
         check_entry_function(m, entry);
         if (may_be_mixed && entry->stage & (STAGE_TASK_NV | STAGE_MESH_NV)) {
-            report_at(m, entry->offset, &rule_mesh_models_mixed,
-                      "%s shares its module with a TaskEXT or MeshEXT one", describe_entry(m, entry));
+            report(m, AT_OFFSET(entry->offset, &rule_mesh_models_mixed),
+                   "%s shares its module with a TaskEXT or MeshEXT one", describe_entry(m, entry));
             may_be_mixed = false;
         }
         if (m->has_capability[CAP_TileShadingQCOM] && m->is_vulkan &&
             entry->stage & ~(STAGE_FRAGMENT | STAGE_COMPUTE))
-            report_at(m, entry->offset, &rule_tile_shading_stage,
-                      "the module declares TileShadingQCOM, which %s cannot have", describe_entry(m, entry));
+            report(m, AT_OFFSET(entry->offset, &rule_tile_shading_stage),
+                   "the module declares TileShadingQCOM, which %s cannot have", describe_entry(m, entry));
     }
 }
 
@@ -113,10 +114,10 @@ void check_storage_class_stages(Module *m, const Entry *entry) {
         if (LIKELY(limit.stages & entry->stage) || (limit.is_vulkan_only && !m->is_vulkan) ||
             is_poisoned(m, variable->id) || is_misdeclared(m, variable->id))
             continue;
-        report_once(m, use->offset, &rule_storage_class_stage, limit.stage_vuid,
-                    "%s uses %s, but storage class %s is for %s", describe_entry(m, entry),
-                    id_name(m, variable->id), enumerant_name(OPERAND_StorageClass, variable->storage_class),
-                    spell_stage_set(m->arena, limit.stages));
+        report(m, AT_OFFSET(use->offset, &rule_storage_class_stage, .vuid = limit.stage_vuid, .once = true),
+               "%s uses %s, but storage class %s is for %s", describe_entry(m, entry),
+               id_name(m, variable->id), enumerant_name(OPERAND_StorageClass, variable->storage_class),
+               spell_stage_set(m->arena, limit.stages));
     }
 }
 
@@ -131,10 +132,12 @@ static void note_payload(Module *m, const Entry *entry, Payloads *payloads, cons
     if (!limit.is_single || (limit.single_vuid && !m->is_vulkan)) return;
     for (uint32_t i = 0; i < payloads->count; i++) {
         if (payloads->items[i]->storage_class != variable->storage_class) continue;
-        report_once(m, declaration_offset(m, variable), &rule_payload_repeated, limit.single_vuid,
-                    "%s lists both %s and %s, but may have one %s variable", describe_entry(m, entry),
-                    id_name(m, payloads->items[i]->id), id_name(m, variable->id),
-                    enumerant_name(OPERAND_StorageClass, variable->storage_class));
+        report(m,
+               AT_OFFSET(declaration_offset(m, variable), &rule_payload_repeated, .vuid = limit.single_vuid,
+                         .once = true),
+               "%s lists both %s and %s, but may have one %s variable", describe_entry(m, entry),
+               id_name(m, payloads->items[i]->id), id_name(m, variable->id),
+               enumerant_name(OPERAND_StorageClass, variable->storage_class));
         return;
     }
     payloads->items[payloads->count++] = variable;
@@ -147,13 +150,13 @@ static bool belongs_in_interface(const Module *m, const Variable *variable) {
 static COLD void report_stray_item(Module *m, const Entry *entry, uint32_t id) {
     const Variable *variable = global_variable(m, id);
     if (variable)
-        report_at(m, entry->offset, &rule_interface_item,
-                  "%s lists %s variable %s, but before SPIR-V 1.4 only inputs and outputs are listed",
-                  describe_entry(m, entry), enumerant_name(OPERAND_StorageClass, variable->storage_class),
-                  id_name(m, id));
+        report(m, AT_OFFSET(entry->offset, &rule_interface_item),
+               "%s lists %s variable %s, but before SPIR-V 1.4 only inputs and outputs are listed",
+               describe_entry(m, entry), enumerant_name(OPERAND_StorageClass, variable->storage_class),
+               id_name(m, id));
     else
-        report_at(m, entry->offset, &rule_interface_item, "%s lists %s, which is not a global variable",
-                  describe_entry(m, entry), id_name(m, id));
+        report(m, AT_OFFSET(entry->offset, &rule_interface_item),
+               "%s lists %s, which is not a global variable", describe_entry(m, entry), id_name(m, id));
 }
 
 void check_interface_list(Module *m, Interface *interface) {
@@ -177,8 +180,8 @@ void check_interface_list(Module *m, Interface *interface) {
             else
                 note_payload(m, entry, &payloads, variable);
         } else if (m->version >= SPIRV_VERSION(1, 4)) {
-            report_at(m, entry->offset, &rule_interface_item_repeated, "%s lists %s twice",
-                      describe_entry(m, entry), id_name(m, *id));
+            report(m, AT_OFFSET(entry->offset, &rule_interface_item_repeated), "%s lists %s twice",
+                   describe_entry(m, entry), id_name(m, *id));
             excuses++;
         } else if (m->is_vulkan && variable->qualifiers.builtin != ABSENT) {
             report_builtin_listed_twice(m, entry, variable);
@@ -194,7 +197,8 @@ void check_interface_list(Module *m, Interface *interface) {
         else if (findings_would_drop(m->findings, &rule_interface_item_missing))
             return;
         else
-            report_at(m, entry->offset, &rule_interface_item_missing, "%s uses %s, but does not list it",
-                      describe_entry(m, entry), describe_io(m, variable, ABSENT));
+            report(m, AT_OFFSET(entry->offset, &rule_interface_item_missing),
+                   "%s uses %s, but does not list it", describe_entry(m, entry),
+                   describe_io(m, variable, ABSENT));
     }
 }

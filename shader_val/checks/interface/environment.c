@@ -39,8 +39,8 @@ static uint32_t first_vulkan_with(uint32_t capability) {
 static bool check_vulkan_capability(Module *m, const Instruction *instruction) {
     uint32_t capability = instruction->words[1], first = first_vulkan_with(capability);
     if (capability == SpvCapabilityGroups && !m->has_extension[EXT_AMD_shader_ballot])
-        return fail(m, instruction, &rule_capability_not_in_target,
-                    "Vulkan has the Groups capability only with OpExtension \"SPV_AMD_shader_ballot\"");
+        return report(m, AT(instruction, &rule_capability_not_in_target),
+                      "Vulkan has the Groups capability only with OpExtension \"SPV_AMD_shader_ballot\"");
     if (m->options->vulkan >= first) return true;
     const Token *token = find_enumerant(OPERAND_Capability, capability);
     // The decoder has said that the module's SPIR-V version lacks it.
@@ -48,18 +48,17 @@ static bool check_vulkan_capability(Module *m, const Instruction *instruction) {
     bool is_1_1_with_spirv_1_4 =
         m->options->vulkan == VULKAN_1_1 && m->options->spirv_version == SPIRV_VERSION(1, 4);
     if (first == NO_VULKAN_VERSION)
-        return strict_if(m, is_1_1_with_spirv_1_4,
-                         report(m, instruction, &rule_capability_not_in_target, "Vulkan has no %s capability",
-                                token->name));
-    return fail(m, instruction, &rule_capability_not_in_target, "capability %s needs Vulkan 1.%u",
-                token->name, first - VULKAN_1_0);
+        return report(m, AT(instruction, &rule_capability_not_in_target, .is_strict = is_1_1_with_spirv_1_4),
+                      "Vulkan has no %s capability", token->name);
+    return report(m, AT(instruction, &rule_capability_not_in_target), "capability %s needs Vulkan 1.%u",
+                  token->name, first - VULKAN_1_0);
 }
 
 bool check_capability(Module *m, const Instruction *instruction) {
     if (instruction->words[1] == SpvCapabilityCooperativeMatrixKHR && m->has_capability[CAP_Shader] &&
         !m->has_capability[CAP_VulkanMemoryModel])
-        return fail(m, instruction, &rule_capability_needs_another,
-                    "a shader with CooperativeMatrixKHR needs OpCapability VulkanMemoryModel");
+        return report(m, AT(instruction, &rule_capability_needs_another),
+                      "a shader with CooperativeMatrixKHR needs OpCapability VulkanMemoryModel");
     return !m->is_vulkan || check_vulkan_capability(m, instruction);
 }
 
@@ -97,15 +96,15 @@ bool check_extension(Module *m, const Instruction *instruction) {
     EACH (const struct ExtensionVersion, row, extension_versions, COUNT_OF(extension_versions))
         if (m->has_extension[row->extension] && m->version < SPIRV_VERSION(1, row->minor) &&
             strcmp(name, extension_names[row->extension]) == 0)
-            return fail(m, instruction, row->rule, "%s needs SPIR-V 1.%u, and the module is 1.%u", name,
-                        row->minor, m->version >> 8 & 0xff);
+            return report(m, AT(instruction, row->rule), "%s needs SPIR-V 1.%u, and the module is 1.%u", name,
+                          row->minor, m->version >> 8 & 0xff);
     return true;
 }
 
 bool check_memory_model(Module *m, const Instruction *instruction) {
     uint32_t model = instruction->words[2];
     return model == SpvMemoryModelVulkan || !m->has_capability[CAP_VulkanMemoryModel] ||
-           fail(m, instruction, &rule_memory_model_capability,
-                "the module declares the VulkanMemoryModel capability, but its memory model is %s",
-                enumerant_name(OPERAND_MemoryModel, model));
+           report(m, AT(instruction, &rule_memory_model_capability),
+                  "the module declares the VulkanMemoryModel capability, but its memory model is %s",
+                  enumerant_name(OPERAND_MemoryModel, model));
 }

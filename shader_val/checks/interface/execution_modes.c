@@ -17,20 +17,21 @@ static bool check_fast_math_default(Module *m, const Instruction *instruction) {
     const uint32_t *words = instruction->words;
     const Rule *rule = &rule_fast_math_default;
     if (declared_type(m, words[3])->kind != KIND_FLOAT)
-        return fail(m, instruction, rule, "the target %s is not a scalar float type", id_name(m, words[3]));
+        return report(m, AT(instruction, rule), "the target %s is not a scalar float type",
+                      id_name(m, words[3]));
     const Type *type = operand_type(m, instruction, 4);
     uint64_t mask;
     if (!(type->kind & KIND_INT) || type->width != 32 || !constant_value(m, words[4], &mask))
-        return fail(m, instruction, rule,
-                    "the mask %s must be a 32-bit integer constant that cannot be specialized",
-                    id_name(m, words[4]));
+        return report(m, AT(instruction, rule),
+                      "the mask %s must be a 32-bit integer constant that cannot be specialized",
+                      id_name(m, words[4]));
     if (mask & ~(uint64_t)ALLOWED)
-        return fail(m, instruction, rule, "the mask 0x%x has %s", (uint32_t)mask,
-                    mask & SpvFPFastMathModeFastMask ? "Fast, which cannot be a default"
-                                                     : "bits that mean nothing");
+        return report(m, AT(instruction, rule), "the mask 0x%x has %s", (uint32_t)mask,
+                      mask & SpvFPFastMathModeFastMask ? "Fast, which cannot be a default"
+                                                       : "bits that mean nothing");
     return !(mask & SpvFPFastMathModeAllowTransformMask) || (mask & PARTS) == PARTS ||
-           fail(m, instruction, rule,
-                "the mask has AllowTransform, so it needs AllowContract and AllowReassoc");
+           report(m, AT(instruction, rule),
+                  "the mask has AllowTransform, so it needs AllowContract and AllowReassoc");
 }
 
 static bool check_mode_ids(Module *m, const Instruction *instruction) {
@@ -38,14 +39,14 @@ static bool check_mode_ids(Module *m, const Instruction *instruction) {
     if (mode == SpvExecutionModeFPFastMathDefault) return check_fast_math_default(m, instruction);
     if (mode == SpvExecutionModeLocalSizeId && m->is_vulkan && m->options->vulkan < VULKAN_1_3 &&
         !m->options->allow_local_size_id)
-        report(m, instruction, &rule_local_size_id_not_allowed,
+        report(m, AT(instruction, &rule_local_size_id_not_allowed),
                "LocalSizeId needs Vulkan 1.3 or the maintenance4 feature");
     for (uint32_t word = 3; word < instruction->count; word++) {
         const Id *id = operand_id(m, instruction, word);
         bool is_name = id->opcode == SpvOpConstantStringAMDX || id->opcode == SpvOpSpecConstantStringAMDX;
         if (!(id->flags & ID_CONSTANT) && !is_name)
-            return fail(m, instruction, &rule_mode_operand, "%s of %s is an %s, not a constant",
-                        operand_name(m, instruction, word), mode_name(mode), opcode_name(id->opcode));
+            return report(m, AT(instruction, &rule_mode_operand), "%s of %s is an %s, not a constant",
+                          operand_name(m, instruction, word), mode_name(mode), opcode_name(id->opcode));
     }
     return true;
 }
@@ -55,14 +56,14 @@ static bool check_mode_literals(Module *m, const Instruction *instruction) {
     switch (words[2]) {
     case SpvExecutionModeOriginLowerLeft:
     case SpvExecutionModePixelCenterInteger:
-        return !m->is_vulkan || fail_as(m, instruction, &rule_mode_not_in_vulkan,
-                                        words[2] == SpvExecutionModeOriginLowerLeft ? 4653 : 4654,
-                                        "Vulkan has no %s mode", mode_name(words[2]));
+        return !m->is_vulkan || report(m,
+                                       AT(instruction, &rule_mode_not_in_vulkan,
+                                          .vuid = words[2] == SpvExecutionModeOriginLowerLeft ? 4653 : 4654),
+                                       "Vulkan has no %s mode", mode_name(words[2]));
     case SpvExecutionModeTileShadingRateQCOM:
         return !((words[3] & (words[3] - 1)) | (words[4] & (words[4] - 1))) ||
-               strict_if(m, !m->is_vulkan,
-                         report(m, instruction, &rule_tile_shading_rate,
-                                "the rate is %u by %u, but both must be powers of two", words[3], words[4]));
+               report(m, AT(instruction, &rule_tile_shading_rate, .is_strict = !m->is_vulkan),
+                      "the rate is %u by %u, but both must be powers of two", words[3], words[4]);
     default: return true;
     }
 }
@@ -71,9 +72,9 @@ bool check_execution_mode(Module *m, const Instruction *instruction) {
     const Token *token = find_enumerant(OPERAND_ExecutionMode, instruction->words[2]);
     bool takes_ids = token->operand_count && operand_kinds[token->operands[0].kind].category == CATEGORY_ID;
     if (takes_ids != (instruction->opcode == SpvOpExecutionModeId))
-        return fail(m, instruction, &rule_mode_form, "%s has %s, so it takes %s", token->name,
-                    takes_ids ? "id operands" : "no id operand",
-                    takes_ids ? "OpExecutionModeId" : "OpExecutionMode");
+        return report(m, AT(instruction, &rule_mode_form), "%s has %s, so it takes %s", token->name,
+                      takes_ids ? "id operands" : "no id operand",
+                      takes_ids ? "OpExecutionModeId" : "OpExecutionMode");
     return takes_ids ? check_mode_ids(m, instruction) : check_mode_literals(m, instruction);
 }
 
@@ -85,9 +86,10 @@ void check_mode_targets(Module *m) {
         m->interfaces->has_stray_mode = true;
         if (is_poisoned(m, id) || !m->ids[id].offset) continue;
         // Without one entry point that is sound, the fault lies with the entry points.
-        if (m->is_incomplete || (!m->entries.count && m->findings->error_count)) return;
-        report_at(m, *offset, &rule_mode_target, "%s is not an entry point, so it cannot have mode %s",
-                  id_name(m, id), mode_name(m->words[*offset + 2]));
+        if (m->is_incomplete || (!m->entries.count && m->is_damaged)) return;
+        report(m, AT_OFFSET(*offset, &rule_mode_target),
+               "%s is not an entry point, so it cannot have mode %s", id_name(m, id),
+               mode_name(m->words[*offset + 2]));
     }
 }
 
@@ -183,8 +185,8 @@ static ModeFacts mode_facts(uint32_t mode) {
 static void forbid_pair(Module *m, const Entry *entry, uint32_t a, uint32_t b, const Rule *rule,
                         uint32_t number) {
     if (!a || !b) return;
-    report_once(m, MAX(a, b), rule, number, "%s has both %s and %s", describe_entry(m, entry),
-                mode_name(m->words[MIN(a, b) + 2]), mode_name(m->words[MAX(a, b) + 2]));
+    report(m, AT_OFFSET(MAX(a, b), rule, .vuid = number, .once = true), "%s has both %s and %s",
+           describe_entry(m, entry), mode_name(m->words[MIN(a, b) + 2]), mode_name(m->words[MAX(a, b) + 2]));
 }
 
 static uint32_t opposite_mode(uint32_t mode) {
@@ -215,10 +217,11 @@ static COLD bool report_mode_stage(Module *m, const Entry *entry, uint32_t offse
     uint32_t number = mode == SpvExecutionModeNonCoherentTileAttachmentReadQCOM ? 10687
                       : mode == SpvExecutionModeTileShadingRateQCOM             ? 10688
                                                                                 : 0;
-    return strict_if(m, number && !m->is_vulkan,
-                     report_once(m, offset, &rule_mode_stage, number, "%s has mode %s, which is for %s",
-                                 describe_entry(m, entry), mode_name(mode),
-                                 stages == STAGE_KERNEL ? "Kernel" : spell_stage_set(m->arena, stages)));
+    return report(m,
+                  AT_OFFSET(offset, &rule_mode_stage, .vuid = number, .once = true,
+                            .is_strict = number && !m->is_vulkan),
+                  "%s has mode %s, which is for %s", describe_entry(m, entry), mode_name(mode),
+                  stages == STAGE_KERNEL ? "Kernel" : spell_stage_set(m->arena, stages));
 }
 
 // Returns false if a mode is in the wrong stage, and so may stand where a missing one was meant.
@@ -238,9 +241,9 @@ static bool sort_modes_into_groups(Module *m, Interface *interface) {
         bool is_exclusive = facts.group != MODE_UNGROUPED && !facts.is_per_operand;
         if (is_exclusive ? first && m->words[first + 2] == mode
                          : is_repeated(m, entry, &seen, *offset, facts))
-            report_once(m, *offset, &rule_mode_repeated, 0, "%s has mode %s%s already",
-                        describe_entry(m, entry), mode_name(mode),
-                        facts.is_per_operand ? " for that operand" : "");
+            report(m, AT_OFFSET(*offset, &rule_mode_repeated, .once = true), "%s has mode %s%s already",
+                   describe_entry(m, entry), mode_name(mode),
+                   facts.is_per_operand ? " for that operand" : "");
         else if (is_exclusive)
             forbid_pair(m, entry, first, *offset,
                         entry->stage == STAGE_MESH_NV ? &rule_modes_contradict : &rule_modes_exclusive, 0);
@@ -252,9 +255,10 @@ static bool sort_modes_into_groups(Module *m, Interface *interface) {
 static void require_mode(Module *m, const Interface *interface, ModeGroup group, const char *choices) {
     const Entry *entry = interface->entry;
     if (interface->modes[group]) return;
-    report_at(m, entry->offset,
-              entry->stage == STAGE_MESH_NV ? &rule_mesh_nv_mode_missing : &rule_mode_missing,
-              "%s needs execution mode %s", describe_entry(m, entry), choices);
+    report(m,
+           AT_OFFSET(entry->offset,
+                     entry->stage == STAGE_MESH_NV ? &rule_mesh_nv_mode_missing : &rule_mode_missing),
+           "%s needs execution mode %s", describe_entry(m, entry), choices);
 }
 
 static void check_required_modes(Module *m, const Interface *interface) {
@@ -276,14 +280,15 @@ static void check_required_modes(Module *m, const Interface *interface) {
     const uint32_t *modes = interface->modes;
     if (m->is_vulkan && entry->stage & STAGES_WORKGROUP && !modes[MODE_LOCAL_SIZE] &&
         !modes[MODE_LOCAL_SIZE_ID] && !modes[MODE_TILE_RATE] && !m->interfaces->workgroup_size)
-        report_at(m, entry->offset, &rule_workgroup_size_missing,
-                  "%s needs LocalSize, LocalSizeId or a WorkgroupSize constant", describe_entry(m, entry));
+        report(m, AT_OFFSET(entry->offset, &rule_workgroup_size_missing),
+               "%s needs LocalSize, LocalSizeId or a WorkgroupSize constant", describe_entry(m, entry));
 }
 
 static void forbid_no_output(Module *m, const Interface *interface, ModeGroup group, uint32_t number) {
     if (mode_operand(m, interface, group) == 0)
-        report_once(m, interface->modes[group], &rule_mesh_output_empty, number, "%s of %s is 0",
-                    mode_name(mode_of_group(m, interface, group)), describe_entry(m, interface->entry));
+        report(m, AT_OFFSET(interface->modes[group], &rule_mesh_output_empty, .vuid = number, .once = true),
+               "%s of %s is 0", mode_name(mode_of_group(m, interface, group)),
+               describe_entry(m, interface->entry));
 }
 
 void check_execution_modes(Module *m, Interface *interface) {
@@ -313,8 +318,8 @@ void check_fast_math_decorations(Module *m, const bool *has_default) {
             target->flags & (ID_GLOBAL | ID_POISON) || target->type == &no_type ||
             !has_default[m->blocks.items[target->block].function])
             continue;
-        report_at(m, target->offset, &rule_fast_math_conflict,
-                  "%s is decorated %s, but an entry point with FPFastMathDefault reaches it",
-                  id_name(m, decoration->target), is_fast ? "FPFastMathMode Fast" : "NoContraction");
+        report(m, AT_OFFSET(target->offset, &rule_fast_math_conflict),
+               "%s is decorated %s, but an entry point with FPFastMathDefault reaches it",
+               id_name(m, decoration->target), is_fast ? "FPFastMathMode Fast" : "NoContraction");
     }
 }

@@ -3,19 +3,6 @@
 
 #include "interface_hooks.h"
 
-Finding *report_once(Module *m, uint32_t offset, const Rule *rule, uint32_t number, const char *format, ...) {
-    uint32_t cause = (uint32_t)(uintptr_t)rule ^ number << 16;
-    uint32_t *is_reported = word_map_at(m->arena, &m->interfaces->reported, pair_key(offset, cause));
-    if (*is_reported) return &m->findings->discarded;
-    *is_reported = true;
-    Text message = {.arena = m->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
-    return finding_cite(report_at(m, offset, rule, "%s", text_string(&message)), m->is_vulkan ? number : 0);
-}
-
 void mark_misdeclared(Module *m, uint32_t id) {
     *word_map_at(m->arena, &m->interfaces->misdeclared, id) = true;
 }

@@ -53,7 +53,6 @@ typedef struct Footprint {
 } Footprint;
 
 typedef struct InterfaceState {
-    WordMap reported;        // by instruction and rule
     WordMap misdeclared;     // variables and structs whose other faults would only follow from one reported
     WordMap functions_read;  // by check_builtin_stores
     uint32_t *listings;      // for each variable, the last entry point that listed it, counted from 1
@@ -61,10 +60,6 @@ typedef struct InterfaceState {
     bool has_stray_mode;   // one that is for no entry point, and so may be missed by the one it was meant for
     Footprint *footprints; // by Type.index
 } InterfaceState;
-
-// Like report_at, but once for an instruction however many entry points reach it. `number` picks the VUID.
-Finding *report_once(Module *m, uint32_t offset, const Rule *rule, uint32_t number, const char *format, ...)
-    PRINTF_LIKE(5) COLD;
 
 void mark_misdeclared(Module *m, uint32_t id) COLD;
 

@@ -44,13 +44,15 @@ static bool check_type(Module *m, const Variable *variable, uint32_t member, con
     // Booleans, pointers and open arrays have rules of their own.
     enum { ALLOWED = KIND_SCALARS | KIND_MATRIX | KIND_ARRAY | KIND_STRUCT | KIND_POINTER };
     if (type->kinds_held & ~ALLOWED)
-        report_once(m, declaration_offset(m, variable), &rule_location_type, 0,
-                    "%s has type `%s`, which is not made of numbers", describe_io(m, variable, member),
-                    type_name(m, type));
+        report(m, AT_OFFSET(declaration_offset(m, variable), &rule_location_type, .once = true),
+               "%s has type `%s`, which is not made of numbers", describe_io(m, variable, member),
+               type_name(m, type));
     else if (footprint.has_member_location)
-        report_once(m, declaration_offset(m, variable), &rule_location_on_member, 4918,
-                    "%s has a Location, so the members inside it cannot have their own",
-                    describe_io(m, variable, member));
+        report(
+            m,
+            AT_OFFSET(declaration_offset(m, variable), &rule_location_on_member, .vuid = 4918, .once = true),
+            "%s has a Location, so the members inside it cannot have their own",
+            describe_io(m, variable, member));
     else
         return true;
     return false;
@@ -91,9 +93,11 @@ static COLD void report_no_location(Module *m, const Entry *entry, const Variabl
                                     uint32_t number) {
     if (m->is_incomplete) return;
     bool is_mesh = entry->stage & STAGES_MESH;
-    report_once(m, declaration_offset(m, variable),
-                is_mesh ? &rule_mesh_location_missing : &rule_location_missing, is_mesh ? 4916 : number,
-                "%s has no Location", describe_io(m, variable, member));
+    report(m,
+           AT_OFFSET(declaration_offset(m, variable),
+                     is_mesh ? &rule_mesh_location_missing : &rule_location_missing,
+                     .vuid = is_mesh ? 4916 : number, .once = true),
+           "%s has no Location", describe_io(m, variable, member));
 }
 
 static void claim_locations(Module *m, Claims *claims, const Variable *variable) {
@@ -147,14 +151,16 @@ static COLD void report_overlap(Module *m, const Entry *entry, const Claim *earl
         else if (!input && !(entry->stage & STAGES_MESH))
             number = entry->stage == STAGE_FRAGMENT ? 10587 : 10586;
     }
-    Finding *finding = report_once(m, declaration_offset(m, claim->variable), rule, number,
-                                   "%s and %s both take location %u, component %u",
-                                   describe_io(m, earlier->variable, earlier->member),
-                                   describe_io(m, claim->variable, claim->member), location, component);
-    if (earlier->end - earlier->first > 1)
-        finding->help = arena_printf(m->arena, "%s takes locations %u to %u",
-                                     describe_io(m, earlier->variable, earlier->member), earlier->first,
-                                     earlier->end - 1);
+    report(m,
+           AT_OFFSET(declaration_offset(m, claim->variable), rule, .vuid = number, .once = true,
+                     .help = earlier->end - earlier->first > 1
+                                 ? arena_printf(m->arena, "%s takes locations %u to %u",
+                                                describe_io(m, earlier->variable, earlier->member),
+                                                earlier->first, earlier->end - 1)
+                                 : NULL),
+           "%s and %s both take location %u, component %u",
+           describe_io(m, earlier->variable, earlier->member), describe_io(m, claim->variable, claim->member),
+           location, component);
 }
 
 // For each component of even and of odd locations, the claim so far that reaches furthest.
@@ -175,10 +181,12 @@ static void check_claim(Module *m, const Entry *entry, Reach reach, const Claim 
         }
     }
     if (unlike && entry->stage == STAGE_FRAGMENT && is_input(claim->variable))
-        report_once(m, declaration_offset(m, claim->variable), &rule_location_interpolation_mixed, 10604,
-                    "%s and %s share location %u, but are interpolated differently",
-                    describe_io(m, unlike->variable, unlike->member),
-                    describe_io(m, claim->variable, claim->member), claim->first);
+        report(m,
+               AT_OFFSET(declaration_offset(m, claim->variable), &rule_location_interpolation_mixed,
+                         .vuid = 10604, .once = true),
+               "%s and %s share location %u, but are interpolated differently",
+               describe_io(m, unlike->variable, unlike->member),
+               describe_io(m, claim->variable, claim->member), claim->first);
 }
 
 static void extend_reach(Reach reach, const Claim *claim) {

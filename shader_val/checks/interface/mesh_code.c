@@ -11,8 +11,8 @@ bool check_emit_mesh_tasks(Module *m, const Instruction *instruction) {
     if (instruction->count < 5) return true;
     const Variable *payload = global_variable(m, instruction->words[4]);
     return (payload && payload->storage_class == SpvStorageClassTaskPayloadWorkgroupEXT) ||
-           fail(m, instruction, &rule_task_payload_operand,
-                "payload %s is not a TaskPayloadWorkgroupEXT variable", id_name(m, instruction->words[4]));
+           report(m, AT(instruction, &rule_task_payload_operand),
+                  "payload %s is not a TaskPayloadWorkgroupEXT variable", id_name(m, instruction->words[4]));
 }
 
 bool check_set_mesh_outputs(Module *m, const Instruction *instruction) {
@@ -55,9 +55,11 @@ static void check_counts(Module *m, uint32_t offset, const MeshFunction *functio
         uint64_t count;
         if (function->limits[i] && constant_value(m, m->words[offset + 1 + i], &count) &&
             count > function->limits[i] && m->ids[m->words[offset + 1 + i]].type->kind == KIND_UINT)
-            report_once(m, offset, &rule_mesh_outputs_exceed_mode, counts[i].vuid_number,
-                        "the shader sets %u %s, but %s allows %u", saturate(count), counts[i].noun,
-                        enumerant_name(OPERAND_ExecutionMode, counts[i].mode), function->limits[i]);
+            report(m,
+                   AT_OFFSET(offset, &rule_mesh_outputs_exceed_mode, .vuid = counts[i].vuid_number,
+                             .once = true),
+                   "the shader sets %u %s, but %s allows %u", saturate(count), counts[i].noun,
+                   enumerant_name(OPERAND_ExecutionMode, counts[i].mode), function->limits[i]);
     }
 }
 
@@ -77,8 +79,8 @@ static void read_mesh_function(Module *m, const Function *function, MeshFunction
         } else if (opcode == SpvOpStore) {
             if (!facts->output_write && is_output_pointer(m, words[1])) facts->output_write = offset;
         } else if (is_output_pointer(m, words[3])) {
-            report_at(m, offset, &rule_mesh_output_read, "a mesh shader reads output %s",
-                      id_name(m, m->ids[words[3]].root));
+            report(m, AT_OFFSET(offset, &rule_mesh_output_read), "a mesh shader reads output %s",
+                   id_name(m, m->ids[words[3]].root));
         }
     }
 }
@@ -90,8 +92,8 @@ static void check_outputs_are_set(Module *m, const Entry *entry, const MeshFunct
         if (!write) write = functions[*index].output_write;
     }
     if (write)
-        report_once(m, write, &rule_mesh_outputs_not_set, 7106,
-                    "%s writes an output, but has no OpSetMeshOutputsEXT", describe_entry(m, entry));
+        report(m, AT_OFFSET(write, &rule_mesh_outputs_not_set, .vuid = 7106, .once = true),
+               "%s writes an output, but has no OpSetMeshOutputsEXT", describe_entry(m, entry));
 }
 
 // Reading the code of mesh shaders again costs less than a hook on every module's loads and stores.
@@ -103,6 +105,6 @@ void check_mesh_code(Module *m) {
         if (m->functions.items[index].stages & STAGE_MESH_EXT)
             read_mesh_function(m, &m->functions.items[index], &functions[index]);
     ARRAY_EACH (const Entry, entry, m->entries)
-        if (entry->stage == STAGE_MESH_EXT && m->is_vulkan && !m->findings->error_count)
+        if (entry->stage == STAGE_MESH_EXT && m->is_vulkan && !m->is_damaged)
             check_outputs_are_set(m, entry, functions);
 }

@@ -21,10 +21,10 @@ static bool has_locations(uint32_t storage_class) {
 
 static COLD void report_storage_class(Module *m, const Decoration *decoration, uint32_t number,
                                       const char *wanted) {
-    report_once(m, decoration->offset, &rule_interface_decoration_storage, number,
-                "%s is in storage class %s, but %s is for %s", id_name(m, decoration->target),
-                enumerant_name(OPERAND_StorageClass, m->ids[decoration->target].type->storage_class),
-                enumerant_name(OPERAND_Decoration, decoration->kind), wanted);
+    report(m, AT_OFFSET(decoration->offset, &rule_interface_decoration_storage, .vuid = number, .once = true),
+           "%s is in storage class %s, but %s is for %s", id_name(m, decoration->target),
+           enumerant_name(OPERAND_StorageClass, m->ids[decoration->target].type->storage_class),
+           enumerant_name(OPERAND_Decoration, decoration->kind), wanted);
     mark_misdeclared(m, decoration->target);
 }
 
@@ -53,9 +53,8 @@ static void check_component_fits(Module *m, const Decoration *decoration, const 
     bool is_wide = type->width == 64;
     const char *fault = "runs past the end of its location";
     if (!(type->kind & KIND_NUMBERS)) {
-        report_once(m, decoration->offset, &rule_component_type, 10583,
-                    "a `%s` cannot have a Component: it is not a scalar or vector of numbers",
-                    type_name(m, type));
+        report(m, AT_OFFSET(decoration->offset, &rule_component_type, .vuid = 10583, .once = true),
+               "a `%s` cannot have a Component: it is not a scalar or vector of numbers", type_name(m, type));
     } else {
         if (first > 3) {
             number = 4920;
@@ -71,8 +70,8 @@ static void check_component_fits(Module *m, const Decoration *decoration, const 
         } else {
             return;
         }
-        report_once(m, decoration->offset, &rule_component_range, number, "a `%s` at component %u %s",
-                    type_name(m, type), first, fault);
+        report(m, AT_OFFSET(decoration->offset, &rule_component_range, .vuid = number, .once = true),
+               "a `%s` at component %u %s", type_name(m, type), first, fault);
     }
     mark_misdeclared(m, decoration->target);
 }
@@ -115,9 +114,9 @@ static void check_input_attachment(Module *m, const Decoration *decoration) {
     if (!variable || variable->storage_class != SpvStorageClassUniformConstant) return;
     const Type *image = variable->type->innermost;
     if (image != &no_type && (image->kind != KIND_IMAGE || image->words[3] != SpvDimSubpassData))
-        report_once(m, decoration->offset, &rule_input_attachment_index_type, 0,
-                    "%s has an InputAttachmentIndex, but it is a `%s` and no subpass input",
-                    id_name(m, variable->id), type_name(m, variable->type));
+        report(m, AT_OFFSET(decoration->offset, &rule_input_attachment_index_type, .once = true),
+               "%s has an InputAttachmentIndex, but it is a `%s` and no subpass input",
+               id_name(m, variable->id), type_name(m, variable->type));
 }
 
 // `invariant_structs` has the ids of those with an Invariant member.
@@ -128,14 +127,17 @@ static void check_variable_types(Module *m, const WordMap *invariant_structs) {
             if (LIKELY(!(type->kinds_held & KIND_POINTER)) || type->holds & HOLDS_LOGICAL_POINTER ||
                 is_poisoned(m, variable->id))
                 continue;
-            report_once(m, declaration_offset(m, variable), &rule_interface_pointer, 9557,
-                        "%s holds a PhysicalStorageBuffer pointer", describe_io(m, variable, ABSENT))
-                ->help = "pass the address as a `uvec2` or a 64-bit integer";
+            report(m,
+                   AT_OFFSET(declaration_offset(m, variable), &rule_interface_pointer, .vuid = 9557,
+                             .once = true, .help = "pass the address as a `uvec2` or a 64-bit integer"),
+                   "%s holds a PhysicalStorageBuffer pointer", describe_io(m, variable, ABSENT));
             mark_misdeclared(m, variable->id);
         } else if (invariant_structs->count && word_map_get(invariant_structs, type->id) &&
                    !is_poisoned(m, variable->id)) {
-            report_once(m, declaration_offset(m, variable), &rule_interface_decoration_storage, 4677,
-                        "%s has an Invariant member, but it is no input or output", id_name(m, variable->id));
+            report(m,
+                   AT_OFFSET(declaration_offset(m, variable), &rule_interface_decoration_storage,
+                             .vuid = 4677, .once = true),
+                   "%s has an Invariant member, but it is no input or output", id_name(m, variable->id));
         }
     }
 }
@@ -200,10 +202,11 @@ static bool cannot_be_interpolated(const Type *type) {
 
 static COLD void report_not_flat(Module *m, const Variable *variable, uint32_t member, const Type *type,
                                  const Rule *rule) {
-    report_once(m, declaration_offset(m, variable), rule, 4744,
-                "fragment %s has type `%s`, which cannot be interpolated, but it is not Flat",
-                describe_io(m, variable, member), type_name(m, type))
-        ->help = "declare it `flat` in GLSL, or `nointerpolation` in HLSL";
+    report(m,
+           AT_OFFSET(declaration_offset(m, variable), rule, .vuid = 4744, .once = true,
+                     .help = "declare it `flat` in GLSL, or `nointerpolation` in HLSL"),
+           "fragment %s has type `%s`, which cannot be interpolated, but it is not Flat",
+           describe_io(m, variable, member), type_name(m, type));
 }
 
 static void check_flat(Module *m, const Variable *variable) {
@@ -231,24 +234,26 @@ static void check_vulkan_variable(Module *m, const Entry *entry, const Variable 
     uint32_t flags = variable->qualifiers.flags, offset = declaration_offset(m, variable);
     bool input = is_input(variable), is_fragment = entry->stage == STAGE_FRAGMENT;
     if (flags & INTERPOLATION_QUALIFIERS && entry->stage == (input ? STAGE_VERTEX : STAGE_FRAGMENT))
-        report_once(m, offset, &rule_interpolation_stage, input ? 6202 : 6201,
-                    "%s %s is %s, but nothing interpolates it", input ? "vertex" : "fragment",
-                    describe_io(m, variable, ABSENT), interpolation_name(flags));
+        report(m, AT_OFFSET(offset, &rule_interpolation_stage, .vuid = input ? 6202 : 6201, .once = true),
+               "%s %s is %s, but nothing interpolates it", input ? "vertex" : "fragment",
+               describe_io(m, variable, ABSENT), interpolation_name(flags));
     if (flags & QUALIFIER_PER_VERTEX &&
         (is_fragment ? !(variable->type->kind & KIND_ARRAY) : entry->stage & STAGES_VERTEX_PIPELINE))
-        report_once(m, offset, &rule_per_vertex_input, is_fragment ? 6778 : 6777,
-                    "%s is PerVertexKHR, but it is not %s", describe_io(m, variable, ABSENT),
-                    is_fragment ? "an array" : "a fragment input");
+        report(m, AT_OFFSET(offset, &rule_per_vertex_input, .vuid = is_fragment ? 6778 : 6777, .once = true),
+               "%s is PerVertexKHR, but it is not %s", describe_io(m, variable, ABSENT),
+               is_fragment ? "an array" : "a fragment input");
     else if (input && is_fragment)
         check_flat(m, variable);
     if (variable->index != ABSENT && !input && entry->stage & STAGES_VERTEX_PIPELINE)
-        strict_if(m, variable->qualifiers.builtin != ABSENT,
-                  report_once(m, offset, &rule_index_stage, 0, "%s has an Index, but it belongs to %s",
-                              describe_io(m, variable, ABSENT), describe_entry(m, entry)));
+        report(m,
+               AT_OFFSET(offset, &rule_index_stage, .once = true,
+                         .is_strict = variable->qualifiers.builtin != ABSENT),
+               "%s has an Index, but it belongs to %s", describe_io(m, variable, ABSENT),
+               describe_entry(m, entry));
     if (variable->qualifiers.component != ABSENT && variable->type->element->kind & KIND_ARRAY &&
         !is_arrayed(entry, variable))
-        report_once(m, offset, &rule_component_array_depth, input ? 10584 : 10585,
-                    "%s has a Component, but it is an array of arrays", describe_io(m, variable, ABSENT));
+        report(m, AT_OFFSET(offset, &rule_component_array_depth, .vuid = input ? 10584 : 10585, .once = true),
+               "%s has a Component, but it is an array of arrays", describe_io(m, variable, ABSENT));
 }
 
 // spirv-val checks mesh interfaces only in a module of one stage that declares MeshShadingEXT.
@@ -264,11 +269,12 @@ void check_per_primitive_variables(Module *m, const Entry *entry) {
         if (!variable || !(variable->qualifiers.flags & QUALIFIER_PER_PRIMITIVE) ||
             variable->storage_class == wanted || is_poisoned(m, *id) || is_misdeclared(m, *id))
             continue;
-        strict_if(m, is_mesh_rule_overlooked(m, entry),
-                  report_once(m, declaration_offset(m, variable), &rule_per_primitive_direction,
-                              is_input(variable) ? 4336 : 0,
-                              "%s of %s is PerPrimitiveEXT, which is for mesh outputs and fragment inputs",
-                              describe_io(m, variable, ABSENT), describe_entry(m, entry)));
+        report(m,
+               AT_OFFSET(declaration_offset(m, variable), &rule_per_primitive_direction,
+                         .vuid = is_input(variable) ? 4336 : NO_VUID, .once = true,
+                         .is_strict = is_mesh_rule_overlooked(m, entry)),
+               "%s of %s is PerPrimitiveEXT, which is for mesh outputs and fragment inputs",
+               describe_io(m, variable, ABSENT), describe_entry(m, entry));
     }
 }
 
@@ -279,11 +285,12 @@ void check_interface_variables(Module *m, const Interface *interface) {
         if (is_misdeclared(m, variable->id)) continue;
         if (entry->stage == STAGE_MESH_EXT && !is_input(variable) && !(variable->type->kind & KIND_ARRAY) &&
             variable->qualifiers.builtin == ABSENT)
-            strict_if(m, is_mesh_rule_overlooked(m, entry),
-                      report_once(m, declaration_offset(m, variable), &rule_mesh_output_not_array, 0,
-                                  "mesh %s has type `%s`, but must be an array with an element for each "
-                                  "vertex or primitive",
-                                  describe_io(m, variable, ABSENT), type_name(m, variable->type)));
+            report(m,
+                   AT_OFFSET(declaration_offset(m, variable), &rule_mesh_output_not_array, .once = true,
+                             .is_strict = is_mesh_rule_overlooked(m, entry)),
+                   "mesh %s has type `%s`, but must be an array with an element for each "
+                   "vertex or primitive",
+                   describe_io(m, variable, ABSENT), type_name(m, variable->type));
         if (m->is_vulkan) check_vulkan_variable(m, entry, variable);
     }
 }
@@ -300,9 +307,11 @@ void check_tile_images(Module *m, const Entry *entry) {
                            ? ((1ull << count) - 1) << first
                            : 0;
         if (first == ABSENT || own & taken)
-            report_once(m, declaration_offset(m, variable), &rule_tile_image_declaration, 8723,
-                        "tile image %s %s", id_name(m, variable->id),
-                        first == ABSENT ? "has no Location" : "shares a location with another");
+            report(m,
+                   AT_OFFSET(declaration_offset(m, variable), &rule_tile_image_declaration, .vuid = 8723,
+                             .once = true),
+                   "tile image %s %s", id_name(m, variable->id),
+                   first == ABSENT ? "has no Location" : "shares a location with another");
         taken |= own;
     }
 }

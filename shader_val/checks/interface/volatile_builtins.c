@@ -26,14 +26,16 @@ static void check_loads(Module *m, const Function *function) {
         const Variable *variable = global_variable(m, m->ids[words[3]].root);
         if (variable && is_volatile_in(variable, function->stages) &&
             (word_count_of(words) < 5 || !(words[4] & SpvMemoryAccessVolatileMask)))
-            report_once(m, (uint32_t)(words - m->words), &rule_builtin_not_volatile, 4679,
-                        "built-in %s can change while the shader runs, so this load must be Volatile",
-                        builtin_name(variable->qualifiers.builtin));
+            report(m,
+                   AT_OFFSET((uint32_t)(words - m->words), &rule_builtin_not_volatile, .vuid = 4679,
+                             .once = true),
+                   "built-in %s can change while the shader runs, so this load must be Volatile",
+                   builtin_name(variable->qualifiers.builtin));
     }
 }
 
 void check_volatile_builtins(Module *m) {
-    if (m->findings->error_count) return;
+    if (m->is_damaged) return;
     ARRAY_EACH (const Function, function, m->functions) {
         for (uint32_t i = 0; i < function->use_count; i++) {
             const Variable *variable =
@@ -44,9 +46,11 @@ void check_volatile_builtins(Module *m) {
                 break;
             }
             if (!find_decoration(m, variable->id, SpvDecorationVolatile))
-                report_once(m, declaration_offset(m, variable), &rule_builtin_not_volatile, 4678,
-                            "built-in %s can change while the shader runs, so %s must be decorated Volatile",
-                            builtin_name(variable->qualifiers.builtin), id_name(m, variable->id));
+                report(m,
+                       AT_OFFSET(declaration_offset(m, variable), &rule_builtin_not_volatile, .vuid = 4678,
+                                 .once = true),
+                       "built-in %s can change while the shader runs, so %s must be decorated Volatile",
+                       builtin_name(variable->qualifiers.builtin), id_name(m, variable->id));
         }
     }
 }

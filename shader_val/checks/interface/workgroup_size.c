@@ -50,15 +50,15 @@ void check_workgroup_size(Module *m, const Interface *interface) {
              linear = interface->modes[MODE_LINEAR_DERIVATIVES];
     if (!size[0] || !size[1] || !size[2]) {
         if (opcode_of(m->words + offset) != SpvOpSpecConstantComposite)
-            report_once(m, offset, &rule_workgroup_size_zero, 0, "the workgroup is %s, which is empty",
-                        size_text(m, size));
+            report(m, AT_OFFSET(offset, &rule_workgroup_size_zero, .once = true),
+                   "the workgroup is %s, which is empty", size_text(m, size));
     } else if (quads && (size[0] | size[1]) % 2) {
-        report_once(m, quads, &rule_derivative_group_size, 10151,
-                    "the workgroup is %s, but DerivativeGroupQuadsKHR needs an even width and height",
-                    size_text(m, size));
+        report(m, AT_OFFSET(quads, &rule_derivative_group_size, .vuid = 10151, .once = true),
+               "the workgroup is %s, but DerivativeGroupQuadsKHR needs an even width and height",
+               size_text(m, size));
     } else if (linear && size[0] * size[1] * size[2] % 4) {
-        report_once(m, linear, &rule_derivative_group_size, 10152,
-                    "the workgroup is %s, but DerivativeGroupLinearKHR needs a multiple of 4 invocations",
-                    size_text(m, size));
+        report(m, AT_OFFSET(linear, &rule_derivative_group_size, .vuid = 10152, .once = true),
+               "the workgroup is %s, but DerivativeGroupLinearKHR needs a multiple of 4 invocations",
+               size_text(m, size));
     }
 }

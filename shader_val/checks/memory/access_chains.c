@@ -16,7 +16,8 @@ static COLD const Type *fail_index(Module *m, const Instruction *instruction, ui
     const char *index = constant_value(m, id, &value) && m->ids[id].type->kind & KIND_INT
                             ? arena_printf(m->arena, "%" PRId64, (int64_t)value)
                             : id_name(m, id);
-    report(m, instruction, &rule_access_chain_index, "index %s into `%s` %s", index, type_name(m, type), why);
+    report(m, AT(instruction, &rule_access_chain_index), "index %s into `%s` %s", index, type_name(m, type),
+           why);
     return NULL;
 }
 
@@ -43,8 +44,8 @@ static inline const Type *walk_indexes(Module *m, const Instruction *instruction
                                        const Type *type) {
     uint32_t limit = m->options->limits.access_chain_indexes;
     if (UNLIKELY(instruction->count - first > limit)) {
-        report(m, instruction, &rule_universal_limit, "the access chain has %u indexes, but the limit is %u",
-               instruction->count - first, limit);
+        report(m, AT(instruction, &rule_universal_limit),
+               "the access chain has %u indexes, but the limit is %u", instruction->count - first, limit);
         return NULL;
     }
     for (uint32_t word = first; word < instruction->count; word++) {
@@ -109,22 +110,22 @@ static bool check_step(Module *m, const Instruction *instruction, uint32_t base_
         !(base->kind == KIND_UNTYPED_POINTER && storage_class != SpvStorageClassStorageBuffer &&
           !is_workgroup)) {
         if (!is_workgroup && storage_class != SpvStorageClassStorageBuffer)
-            return fail_as(m, instruction, &rule_pointer_arithmetic, 7650, "a %s pointer cannot be stepped",
-                           storage_class_name(storage_class));
-        return fail_as(m, instruction, &rule_pointer_arithmetic, is_workgroup ? 7651 : 7652,
-                       "stepping a %s pointer needs OpCapability VariablePointers%s",
-                       storage_class_name(storage_class), is_workgroup ? "" : "StorageBuffer");
+            return report(m, AT(instruction, &rule_pointer_arithmetic, .vuid = 7650),
+                          "a %s pointer cannot be stepped", storage_class_name(storage_class));
+        return report(m, AT(instruction, &rule_pointer_arithmetic, .vuid = is_workgroup ? 7651 : 7652),
+                      "stepping a %s pointer needs OpCapability VariablePointers%s",
+                      storage_class_name(storage_class), is_workgroup ? "" : "StorageBuffer");
     }
     if (base->value_flags & ID_LOGICAL_POINTER && !check_variable_pointer(m, instruction, base)) return false;
     if (m->has_capability[CAP_Shader] && needs_explicit_layout(m, storage_class) &&
         !has_array_stride(m, base))
-        return fail_as(m, instruction, &rule_pointer_arithmetic, 0,
-                       "Base has type `%s`, which has no ArrayStride", type_name(m, base));
+        return report(m, AT(instruction, &rule_pointer_arithmetic),
+                      "Base has type `%s`, which has no ArrayStride", type_name(m, base));
     uint64_t element;
     return !is_block(stepped) || !constant_value(m, instruction->words[base_word + 1], &element) ||
            element == 0 ||
-           fail(m, instruction, &rule_block_reinterpreted, "Element must be 0, because %s is a block",
-                id_name(m, stepped->id));
+           report(m, AT(instruction, &rule_block_reinterpreted), "Element must be 0, because %s is a block",
+                  id_name(m, stepped->id));
 }
 
 bool check_stepping_chain(Module *m, const Instruction *instruction) {
@@ -178,8 +179,8 @@ bool check_untyped_chain(Module *m, const Instruction *instruction) {
         return false;
     const Type *actual = known_base_type(m, instruction->words[4]);
     if (actual != type && actual != &no_type && (is_block_array(actual) || is_block_array(type)))
-        return fail(
-            m, instruction, &rule_block_reinterpreted,
+        return report(
+            m, AT(instruction, &rule_block_reinterpreted),
             "Base Type is `%s` and Base holds `%s`, but an array of blocks cannot be read as another type",
             type_name(m, type), type_name(m, actual));
     note_untyped_access(m, instruction, instruction->words[4], type);
@@ -206,7 +207,7 @@ bool check_raw_access_chain(Module *m, const Instruction *instruction) {
         fault = "cannot be robust both per component and per element";
     else if (robustness & per_element && constant_value(m, instruction->words[4], &stride) && stride == 0)
         fault = "cannot be robust per element with a stride of 0";
-    return !fault || fail(m, instruction, &rule_raw_access_chain, "a raw access chain %s", fault);
+    return !fault || report(m, AT(instruction, &rule_raw_access_chain), "a raw access chain %s", fault);
 }
 
 bool check_array_length_query(Module *m, const Instruction *instruction) {
@@ -216,12 +217,12 @@ bool check_array_length_query(Module *m, const Instruction *instruction) {
     uint32_t member = instruction->words[4 + is_untyped];
     if (member >= type->count || member + 1 != type->count ||
         type->members[member].type->kind != KIND_RUNTIME_ARRAY)
-        return fail_as(m, instruction, &rule_array_length_query, 0,
-                       "%s of struct %s is not a runtime array at its end", member_name(m, type, member),
-                       id_name(m, type->id));
+        return report(m, AT(instruction, &rule_array_length_query, .vuid = NO_VUID),
+                      "%s of struct %s is not a runtime array at its end", member_name(m, type, member),
+                      id_name(m, type->id));
     if (m->is_vulkan && pointer->storage_class == SpvStorageClassUniform && type->flags & QUALIFIER_BLOCK)
-        return fail(m, instruction, &rule_array_length_query,
-                    "the array in uniform buffer %s cannot be measured", id_name(m, type->id));
+        return report(m, AT(instruction, &rule_array_length_query),
+                      "the array in uniform buffer %s cannot be measured", id_name(m, type->id));
     if (is_untyped) note_untyped_access(m, instruction, instruction->words[4], type);
     return true;
 }

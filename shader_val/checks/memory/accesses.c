@@ -50,16 +50,16 @@ static bool check_alignment(Module *m, const Instruction *instruction, uint32_t 
     bool is_physical = storage_class == SpvStorageClassPhysicalStorageBuffer;
     if (word >= instruction->count || !(instruction->words[word] & SpvMemoryAccessAlignedMask))
         return !is_physical ||
-               fail_as(m, instruction, &rule_access_alignment, 4708,
-                       "an access through a PhysicalStorageBuffer pointer needs the Aligned operand");
+               report(m, AT(instruction, &rule_access_alignment, .vuid = 4708),
+                      "an access through a PhysicalStorageBuffer pointer needs the Aligned operand");
     uint32_t alignment = instruction->words[word + 1];
     if (!is_power_of_two(alignment))
-        return fail_as(m, instruction, &rule_access_alignment, 0, "alignment %u is not a power of two",
-                       alignment);
+        return report(m, AT(instruction, &rule_access_alignment), "alignment %u is not a power of two",
+                      alignment);
     return !is_physical || alignment >= largest_scalar_size(accessed) ||
-           fail_as(m, instruction, &rule_access_alignment, 6314,
-                   "alignment is %u, but `%s` has a scalar of %u bytes", alignment, type_name(m, accessed),
-                   largest_scalar_size(accessed));
+           report(m, AT(instruction, &rule_access_alignment, .vuid = 6314),
+                  "alignment is %u, but `%s` has a scalar of %u bytes", alignment, type_name(m, accessed),
+                  largest_scalar_size(accessed));
 }
 
 static bool check_coherence(Module *m, const Instruction *instruction, uint32_t word, uint32_t storage_class,
@@ -68,14 +68,15 @@ static bool check_coherence(Module *m, const Instruction *instruction, uint32_t 
     uint32_t misplaced =
         mask & ((access & MEMORY_WRITE ? 0 : AVAILABLE) | (access & MEMORY_READ ? 0 : VISIBLE));
     if (misplaced)
-        return fail(m, instruction, &rule_memory_operands, "%s cannot go with a %s",
-                    enumerant_name(OPERAND_MemoryAccess, misplaced), access & MEMORY_READ ? "read" : "write");
+        return report(m, AT(instruction, &rule_memory_operands), "%s cannot go with a %s",
+                      enumerant_name(OPERAND_MemoryAccess, misplaced),
+                      access & MEMORY_READ ? "read" : "write");
     if (!(mask & SpvMemoryAccessNonPrivatePointerMask))
-        return fail(m, instruction, &rule_memory_operands, "MakePointer%s needs NonPrivatePointer too",
-                    mask & AVAILABLE ? "Available" : "Visible");
+        return report(m, AT(instruction, &rule_memory_operands), "MakePointer%s needs NonPrivatePointer too",
+                      mask & AVAILABLE ? "Available" : "Visible");
     if (!is_shared_memory(storage_class))
-        return fail(m, instruction, &rule_memory_operands, "NonPrivatePointer cannot go with %s memory",
-                    storage_class_name(storage_class));
+        return report(m, AT(instruction, &rule_memory_operands), "NonPrivatePointer cannot go with %s memory",
+                      storage_class_name(storage_class));
     uint32_t scope_word = word + 1 + !!(mask & SpvMemoryAccessAlignedMask);
     if (mask & AVAILABLE && !check_memory_scope(m, instruction, scope_word++)) return false;
     return !(mask & VISIBLE) || check_memory_scope(m, instruction, scope_word);
@@ -93,16 +94,17 @@ bool check_memory_operands(Module *m, const Instruction *instruction, uint32_t w
 
 static bool check_fixed_size(Module *m, const Instruction *instruction, const Type *type) {
     return !(type->kinds_held & KIND_RUNTIME_ARRAY) || m->options->before_hlsl_legalization ||
-           fail(m, instruction, &rule_unsized_access,
-                "`%s` has no fixed size, so it cannot be read as a whole", type_name(m, type));
+           report(m, AT(instruction, &rule_unsized_access),
+                  "`%s` has no fixed size, so it cannot be read as a whole", type_name(m, type));
 }
 
 bool check_points_to_object(Module *m, const Instruction *instruction, uint32_t word) {
     uint32_t opcode = operand_id(m, instruction, word)->opcode;
     return (opcode != SpvOpUndef && opcode != SpvOpPoisonKHR) ||
            m->addressing_model != SpvAddressingModelLogical ||
-           fail(m, instruction, &rule_logical_pointer_use, "pointer %s is an %s, so it points to no object",
-                id_name(m, instruction->words[word]), opcode_name(opcode));
+           report(m, AT(instruction, &rule_logical_pointer_use),
+                  "pointer %s is an %s, so it points to no object", id_name(m, instruction->words[word]),
+                  opcode_name(opcode));
 }
 
 // What loads and stores have in common.
@@ -113,9 +115,9 @@ static bool check_moved_value(Module *m, const Instruction *instruction, uint32_
     if (!check_points_to_object(m, instruction, pointer_word)) return false;
     if (type->value_flags & ID_STORAGE_ONLY &&
         !(type->kind & (KIND_NUMBERS | KIND_MATRIX | KIND_COOP_MATRIX)))
-        return fail(m, instruction, &rule_storage_only_type,
-                    "`%s` holds storage-only 8- or 16-bit scalars, so it must be accessed part by part",
-                    type_name(m, type));
+        return report(m, AT(instruction, &rule_storage_only_type),
+                      "`%s` holds storage-only 8- or 16-bit scalars, so it must be accessed part by part",
+                      type_name(m, type));
     if (type->value_flags & ID_LOGICAL_POINTER && instruction->opcode == SpvOpLoad &&
         !check_variable_pointer(m, instruction, type))
         return false;
@@ -153,14 +155,15 @@ static bool check_writable(Module *m, const Instruction *instruction, uint32_t p
     switch (storage_class) {
     case SpvStorageClassUniform:
         return !m->is_vulkan || !variable || !(without_array(variable->type)->flags & QUALIFIER_BLOCK) ||
-               fail(m, instruction, &rule_read_only_memory, "uniform buffer %s cannot be written",
-                    id_name(m, variable->id));
+               report(m, AT(instruction, &rule_read_only_memory), "uniform buffer %s cannot be written",
+                      id_name(m, variable->id));
     case SpvStorageClassUniformConstant:
     case SpvStorageClassInput:
     case SpvStorageClassPushConstant:
     case SpvStorageClassShaderRecordBufferKHR:
-        return fail_as(m, instruction, &rule_read_only_memory, 0, "%s is %s memory, which cannot be written",
-                       id_name(m, m->ids[pointer_id].root), storage_class_name(storage_class));
+        return report(m, AT(instruction, &rule_read_only_memory, .vuid = NO_VUID),
+                      "%s is %s memory, which cannot be written", id_name(m, m->ids[pointer_id].root),
+                      storage_class_name(storage_class));
     case SpvStorageClassHitAttributeKHR:
         restrict_to_stages(m, instruction,
                            (StageRule){&rule_hit_attribute_write,
@@ -193,9 +196,9 @@ static bool check_any_store(Module *m, const Instruction *instruction) {
         return false;
     uint32_t kinds = (type->value_flags & ID_LOGICAL_POINTER ? type->element : type)->kinds_held;
     if (kinds & KIND_HANDLE && m->is_vulkan && !m->options->before_hlsl_legalization)
-        return fail(m, instruction,
-                    kinds & KIND_HANDLE & ~KIND_TENSOR ? &rule_opaque_store : &rule_tensor_store,
-                    "a value of type `%s` cannot be stored", type_name(m, type));
+        return report(
+            m, AT(instruction, kinds & KIND_HANDLE & ~KIND_TENSOR ? &rule_opaque_store : &rule_tensor_store),
+            "a value of type `%s` cannot be stored", type_name(m, type));
     return check_moved_value(m, instruction, 1, type) &&
            check_memory_operands(m, instruction, 3, instruction->words[1], type, MEMORY_WRITE);
 }
@@ -219,15 +222,15 @@ static bool check_copied_size(Module *m, const Instruction *instruction, const T
     uint64_t size;
     if (!constant_value(m, instruction->words[3], &size)) return true;
     if (!size || (operand_type(m, instruction, 3)->kind == KIND_SINT && (int64_t)size < 0))
-        return fail_as(m, instruction, &rule_copy_size, 0, "Size is %" PRId64 ", but must be positive",
-                       (int64_t)size);
+        return report(m, AT(instruction, &rule_copy_size, .vuid = NO_VUID),
+                      "Size is %" PRId64 ", but must be positive", (int64_t)size);
     if (size % 4 == 0 || !m->has_capability[CAP_Shader] || both_store_width(m, target, source, 8))
         return true;
     return (size % 2 == 0 && both_store_width(m, target, source, 16)) ||
-           fail(m, instruction, &rule_copy_size,
-                "Size is %" PRIu64 ", which needs %s-bit storage capabilities for %s and %s memory", size,
-                size % 2 ? "8" : "8- or 16", storage_class_name(target->storage_class),
-                storage_class_name(source->storage_class));
+           report(m, AT(instruction, &rule_copy_size),
+                  "Size is %" PRIu64 ", which needs %s-bit storage capabilities for %s and %s memory", size,
+                  size % 2 ? "8" : "8- or 16", storage_class_name(target->storage_class),
+                  storage_class_name(source->storage_class));
 }
 
 static bool check_copied_type(Module *m, const Instruction *instruction, const Type *target,
@@ -241,8 +244,8 @@ static bool check_copied_type(Module *m, const Instruction *instruction, const T
     if (type->kind == KIND_VOID)
         return fail_operand_type(m, instruction, typed_word, "a pointer to data", NULL);
     return !(type->value_flags & ID_STORAGE_ONLY) ||
-           fail(m, instruction, &rule_storage_only_type, "`%s` holds storage-only 8- or 16-bit scalars",
-                type_name(m, type));
+           report(m, AT(instruction, &rule_storage_only_type), "`%s` holds storage-only 8- or 16-bit scalars",
+                  type_name(m, type));
 }
 
 bool check_copy_memory(Module *m, const Instruction *instruction) {
@@ -259,8 +262,8 @@ bool check_copy_memory(Module *m, const Instruction *instruction) {
                check_memory_operands(m, instruction, first, words[2], type, MEMORY_READ | MEMORY_WRITE);
     }
     if (m->version < SPIRV_VERSION(1, 4))
-        return fail(m, instruction, &rule_memory_operands,
-                    "a second mask of memory operands needs SPIR-V 1.4");
+        return report(m, AT(instruction, &rule_memory_operands),
+                      "a second mask of memory operands needs SPIR-V 1.4");
     return check_memory_operands(m, instruction, first, words[1], type, MEMORY_WRITE) &&
            check_memory_operands(m, instruction, second, words[2], type, MEMORY_READ);
 }

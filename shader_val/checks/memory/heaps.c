@@ -12,23 +12,23 @@ bool check_descriptor_source(Module *m, const Instruction *instruction) {
     if (kind == KIND_ACCELERATION_STRUCTURE && variable->storage_class == SpvStorageClassPrivate) return true;
     uint32_t heap = kind == KIND_SAMPLER ? SpvBuiltInSamplerHeapEXT : SpvBuiltInResourceHeapEXT;
     return variable->qualifiers.builtin == heap || (variable->set != ABSENT && variable->binding != ABSENT) ||
-           fail_as(m, instruction, &rule_descriptor_source,
-                   kind == KIND_SAMPLER ? 11336
-                   : kind == KIND_IMAGE ? 11337
-                                        : 11339,
-                   "`%s` is loaded from %s, which has no set and binding and is not the %s",
-                   type_name(m, instruction->type), id_name(m, variable->id),
-                   enumerant_name(OPERAND_BuiltIn, heap));
+           report(m,
+                  AT(instruction, &rule_descriptor_source,
+                     .vuid = kind == KIND_SAMPLER ? 11336
+                             : kind == KIND_IMAGE ? 11337
+                                                  : 11339),
+                  "`%s` is loaded from %s, which has no set and binding and is not the %s",
+                  type_name(m, instruction->type), id_name(m, variable->id),
+                  enumerant_name(OPERAND_BuiltIn, heap));
 }
 
 static bool check_buffer_class(Module *m, const Instruction *instruction, uint32_t storage_class) {
     if (storage_class == SpvStorageClassUniform || storage_class == SpvStorageClassStorageBuffer) return true;
     bool is_pointer = instruction->opcode == SpvOpBufferPointerEXT;
-    Finding *finding =
-        report(m, instruction, &rule_heap_buffer, "a buffer is Uniform or StorageBuffer memory, not %s",
-               storage_class_name(storage_class));
-    return strict_if(m, is_pointer && !m->is_vulkan,
-                     finding_cite(finding, is_pointer && m->is_vulkan ? 11346 : 0));
+    return report(m,
+                  AT(instruction, &rule_heap_buffer, .vuid = is_pointer ? 11346 : NO_VUID,
+                     .is_strict = is_pointer && !m->is_vulkan),
+                  "a buffer is Uniform or StorageBuffer memory, not %s", storage_class_name(storage_class));
 }
 
 bool check_buffer_type(Module *m, const Instruction *instruction) {
@@ -40,12 +40,12 @@ bool check_buffer_pointer(Module *m, const Instruction *instruction) {
     if (!check_buffer_class(m, instruction, pointer->storage_class)) return false;
     const Variable *heap = root_variable(m, instruction->words[3]);
     if (!heap || heap->qualifiers.builtin != SpvBuiltInResourceHeapEXT)
-        return fail_as(m, instruction, &rule_heap_buffer, 0,
-                       "Buffer %s does not point into the ResourceHeapEXT",
-                       id_name(m, instruction->words[3]));
+        return report(m, AT(instruction, &rule_heap_buffer, .vuid = NO_VUID),
+                      "Buffer %s does not point into the ResourceHeapEXT", id_name(m, instruction->words[3]));
     if (pointer->kind == KIND_UNTYPED_POINTER || !m->is_vulkan) return true;
     if (type->kind & (KIND_STRUCT | KIND_ARRAY) && !(type->holds & HOLDS_LAYOUT))
-        return fail(m, instruction, &rule_heap_buffer, "`%s` has no explicit layout", type_name(m, type));
+        return report(m, AT(instruction, &rule_heap_buffer), "`%s` has no explicit layout",
+                      type_name(m, type));
     bool is_uniform_block = pointer->storage_class == SpvStorageClassUniform &&
                             !(without_array(type)->flags & QUALIFIER_BUFFER_BLOCK);
     ARRAY_PUSH(m->arena, memory_state(m)->layout_uses,
@@ -61,16 +61,17 @@ bool check_descriptor_size(Module *m, const Instruction *instruction) {
 bool check_handle_width(Module *m, const Instruction *instruction) {
     MemoryState *state = memory_state(m);
     if (state->handle_width)
-        return fail(m, instruction, &rule_bindless_addressing, "the width of handles is declared already");
+        return report(m, AT(instruction, &rule_bindless_addressing),
+                      "the width of handles is declared already");
     uint32_t width = instruction->words[1];
     state->handle_width = width == 32 || width == 64 ? width : ABSENT;
     return state->handle_width != ABSENT ||
-           fail(m, instruction, &rule_bindless_addressing, "a handle has 32 or 64 bits, not %u", width);
+           report(m, AT(instruction, &rule_bindless_addressing), "a handle has 32 or 64 bits, not %u", width);
 }
 
 void check_handle_width_is_declared(Module *m) {
     if (m->has_capability[CAP_BindlessTextureNV] && !memory_state(m)->handle_width && !m->is_incomplete)
-        report(m, NULL, &rule_bindless_addressing,
+        report(m, AT(NULL, &rule_bindless_addressing),
                "BindlessTextureNV needs an OpSamplerImageAddressingModeNV");
 }
 

@@ -8,8 +8,8 @@ static COLD bool fail_variable_pointer(Module *m, const Instruction *instruction
         storage_class == SpvStorageClassStorageBuffer ? " without OpCapability VariablePointersStorageBuffer"
         : storage_class == SpvStorageClassWorkgroup   ? " without OpCapability VariablePointers"
                                                       : "";
-    return fail(m, instruction, &rule_logical_pointer_use, "%s cannot work on a %s pointer%s",
-                opcode_name(instruction->opcode), storage_class_name(storage_class), needed);
+    return report(m, AT(instruction, &rule_logical_pointer_use), "%s cannot work on a %s pointer%s",
+                  opcode_name(instruction->opcode), storage_class_name(storage_class), needed);
 }
 
 bool check_variable_pointer(Module *m, const Instruction *instruction, const Type *pointer) {
@@ -32,18 +32,18 @@ static bool check_pointer_argument(Module *m, const Instruction *instruction, ui
     case SpvStorageClassTileImageEXT:
     case SpvStorageClassTileAttachmentQCOM: break;
     default:
-        return fail(m, instruction, &rule_pointer_argument,
-                    "argument %u is a %s pointer, which cannot be passed%s", word - 4,
-                    storage_class_name(storage_class),
-                    storage_class == SpvStorageClassStorageBuffer
-                        ? " without OpCapability VariablePointersStorageBuffer"
-                        : "");
+        return report(m, AT(instruction, &rule_pointer_argument),
+                      "argument %u is a %s pointer, which cannot be passed%s", word - 4,
+                      storage_class_name(storage_class),
+                      storage_class == SpvStorageClassStorageBuffer
+                          ? " without OpCapability VariablePointersStorageBuffer"
+                          : "");
     }
     return argument->opcode == SpvOpVariable || argument->opcode == SpvOpFunctionParameter ||
            argument->opcode == SpvOpUntypedVariableKHR ||
-           fail(m, instruction, &rule_pointer_argument,
-                "argument %u comes from %s, but a %s pointer must be a whole variable or parameter", word - 4,
-                opcode_name(argument->opcode), storage_class_name(storage_class));
+           report(m, AT(instruction, &rule_pointer_argument),
+                  "argument %u comes from %s, but a %s pointer must be a whole variable or parameter",
+                  word - 4, opcode_name(argument->opcode), storage_class_name(storage_class));
 }
 
 static bool check_call_pointers(Module *m, const Instruction *instruction) {
@@ -55,8 +55,8 @@ static bool check_call_pointers(Module *m, const Instruction *instruction) {
 }
 
 static COLD bool fail_pointer_use(Module *m, const Instruction *instruction, const char *verb) {
-    return fail(m, instruction, &rule_logical_pointer_use, "%s cannot %s a logical pointer",
-                opcode_name(instruction->opcode), verb);
+    return report(m, AT(instruction, &rule_logical_pointer_use), "%s cannot %s a logical pointer",
+                  opcode_name(instruction->opcode), verb);
 }
 
 bool check_takes_no_pointer(Module *m, const Instruction *instruction) {
@@ -103,11 +103,11 @@ bool check_pointer_comparison(Module *m, const Instruction *instruction) {
     const Type *a = operand_type(m, instruction, 3), *b = operand_type(m, instruction, 4);
     bool are_typed = a->kind == KIND_TYPED_POINTER && b->kind == KIND_TYPED_POINTER;
     if (are_typed ? a != b : a->storage_class != b->storage_class)
-        return fail(m, instruction, &rule_pointer_comparison, "`%s` cannot be compared with `%s`",
-                    type_name(m, a), type_name(m, b));
+        return report(m, AT(instruction, &rule_pointer_comparison), "`%s` cannot be compared with `%s`",
+                      type_name(m, a), type_name(m, b));
     if (a->storage_class == SpvStorageClassPhysicalStorageBuffer)
-        return fail(m, instruction, &rule_pointer_comparison,
-                    "PhysicalStorageBuffer pointers cannot be compared; convert them to integers first");
+        return report(m, AT(instruction, &rule_pointer_comparison),
+                      "PhysicalStorageBuffer pointers cannot be compared; convert them to integers first");
     if (!(a->value_flags & ID_LOGICAL_POINTER)) return true;
     // Even under relaxed rules.
     if (m->addressing_model == SpvAddressingModelLogical && !allows_variable_pointer(m, a->storage_class))

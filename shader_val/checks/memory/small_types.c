@@ -42,7 +42,7 @@ void check_small_type_variable(Module *m, const Instruction *instruction, const 
             can_store_width(m, storage_class, scalars[i].width, type))
             continue;
         Capability storage = storage_capability(storage_class, scalars[i].width, type);
-        report(m, instruction, &rule_small_type_storage,
+        report(m, AT(instruction, &rule_small_type_storage),
                "%s variable %s holds %u-bit scalars, which needs OpCapability %s",
                storage_class_name(storage_class), id_name(m, instruction->result), scalars[i].width,
                capability_name(storage != CAP_COUNT ? storage : scalars[i].full_use));
@@ -76,8 +76,8 @@ bool check_storage_only_use(Module *m, const Instruction *instruction) {
                          : type->holds & HOLDS_INT16 && !m->has_capability[CAP_Int16] ? "Int16"
                                                                                       : "Float16";
     if (instruction->type->value_flags & ID_STORAGE_ONLY) poison_result(m, instruction);
-    return fail(m, instruction, &rule_storage_only_type, "%s on `%s` needs OpCapability %s",
-                instruction_name(m, instruction), type_name(m, type), needed);
+    return report(m, AT(instruction, &rule_storage_only_type), "%s on `%s` needs OpCapability %s",
+                  instruction_name(m, instruction), type_name(m, type), needed);
 }
 
 static bool computes(const Module *m, const Instruction *instruction) {
@@ -96,7 +96,7 @@ bool check_special_float_use(Module *m, const Instruction *instruction) {
     if (!computes(m, instruction)) return true;
     uint32_t operand = flagged_operand(m, instruction, ID_SPECIAL_FLOAT);
     const Type *type = operand ? m->ids[operand].type : instruction->type;
-    return fail(m, instruction, &rule_special_float_use,
-                "%s cannot compute with %s; convert it to a wider float first",
-                instruction_name(m, instruction), type_name(m, type->scalar));
+    return report(m, AT(instruction, &rule_special_float_use),
+                  "%s cannot compute with %s; convert it to a wider float first",
+                  instruction_name(m, instruction), type_name(m, type->scalar));
 }

@@ -184,7 +184,7 @@ static void judge_instruction(Graph *graph, const Instruction *instruction) {
         fault = "cannot be given to OpArrayLength";
     }
     if (fault && graph->nodes[id].is_variable && is_pointer(m, id))
-        report(m, instruction, &rule_variable_pointer_target, "variable pointer %s %s", id_name(m, id),
+        report(m, AT(instruction, &rule_variable_pointer_target), "variable pointer %s %s", id_name(m, id),
                fault);
 }
 

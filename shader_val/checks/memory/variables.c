@@ -29,31 +29,22 @@ static const char *variable_phrase(Module *m, const Instruction *variable) {
                         id_name(m, variable->result));
 }
 
-static COLD Finding *report_holding(Module *m, const Instruction *variable, const Type *type,
-                                    const Rule *rule, uint32_t vuid_number, const char *why) {
-    Finding *finding = report(m, variable, rule, "%s has type `%s`, but %s", variable_phrase(m, variable),
-                              type_name(m, type), why);
-    return finding_cite(finding, m->is_vulkan ? vuid_number : 0);
-}
-
-static COLD bool fail_holding(Module *m, const Instruction *variable, const Type *type, const Rule *rule,
-                              uint32_t vuid_number, const char *why) {
-    report_holding(m, variable, type, rule, vuid_number, why);
-    return false;
+static COLD const char *describe_holding(Module *m, const Instruction *variable, const Type *type) {
+    return arena_printf(m->arena, "%s has type `%s`", variable_phrase(m, variable), type_name(m, type));
 }
 
 static bool check_storage_class(Module *m, const Instruction *variable) {
     uint32_t storage_class = storage_class_of(variable);
     if (UNLIKELY(storage_class != variable->type->storage_class))
-        return fail(m, variable, &rule_variable_storage_class, "%s has the type of a %s pointer",
-                    variable_phrase(m, variable), storage_class_name(variable->type->storage_class));
+        return report(m, AT(variable, &rule_variable_storage_class), "%s has the type of a %s pointer",
+                      variable_phrase(m, variable), storage_class_name(variable->type->storage_class));
     if (UNLIKELY((storage_class == SpvStorageClassFunction) != (m->function != 0)))
-        return fail(m, variable, &rule_variable_storage_class, "%s stands %s a function",
-                    variable_phrase(m, variable), m->function ? "inside" : "outside");
+        return report(m, AT(variable, &rule_variable_storage_class), "%s stands %s a function",
+                      variable_phrase(m, variable), m->function ? "inside" : "outside");
     if (UNLIKELY(storage_class == SpvStorageClassGeneric ||
                  storage_class == SpvStorageClassPhysicalStorageBuffer))
-        return fail(m, variable, &rule_variable_storage_class, "no variable can have the %s storage class",
-                    storage_class_name(storage_class));
+        return report(m, AT(variable, &rule_variable_storage_class),
+                      "no variable can have the %s storage class", storage_class_name(storage_class));
     return true;
 }
 
@@ -61,7 +52,7 @@ static void count_variable(Module *m, const Instruction *variable) {
     uint32_t count = m->function ? ++memory_state(m)->local_variable_count : m->variables.count;
     uint32_t limit = m->function ? m->options->limits.local_variables : m->options->limits.global_variables;
     if (UNLIKELY(count - 1 == limit))
-        report(m, variable, &rule_universal_limit, "the module has more than %u %s variables", limit,
+        report(m, AT(variable, &rule_universal_limit), "the module has more than %u %s variables", limit,
                m->function ? "local" : "global");
 }
 
@@ -89,19 +80,20 @@ static bool may_be_initialized(const Module *m, uint32_t storage_class) {
 static bool check_initializer(Module *m, const Instruction *variable, const Type *type, uint32_t id) {
     const Id *initializer = &m->ids[id];
     if (!(initializer->flags & (ID_CONSTANT | ID_GLOBAL_VARIABLE)))
-        return fail(m, variable, &rule_initializer_value, "the initializer of %s is an %s, not a constant",
-                    variable_phrase(m, variable), opcode_name(initializer->opcode));
+        return report(m, AT(variable, &rule_initializer_value),
+                      "the initializer of %s is an %s, not a constant", variable_phrase(m, variable),
+                      opcode_name(initializer->opcode));
     if (initializer->type != type)
-        return fail(m, variable, &rule_initializer_value,
-                    "%s has type `%s`, but its initializer has type `%s`", variable_phrase(m, variable),
-                    type_name(m, type), type_name(m, initializer->type));
+        return report(m, AT(variable, &rule_initializer_value),
+                      "%s has type `%s`, but its initializer has type `%s`", variable_phrase(m, variable),
+                      type_name(m, type), type_name(m, initializer->type));
     if (!may_be_initialized(m, storage_class_of(variable)))
-        return fail_as(m, variable, &rule_initializer_storage_class, 4651, "%s cannot have an initializer",
-                       variable_phrase(m, variable));
+        return report(m, AT(variable, &rule_initializer_storage_class, .vuid = 4651),
+                      "%s cannot have an initializer", variable_phrase(m, variable));
     return !m->is_vulkan || storage_class_of(variable) != SpvStorageClassWorkgroup ||
            initializer->opcode == SpvOpConstantNull ||
-           fail_as(m, variable, &rule_initializer_storage_class, 4734,
-                   "%s can only be initialized with OpConstantNull", variable_phrase(m, variable));
+           report(m, AT(variable, &rule_initializer_storage_class, .vuid = 4734),
+                  "%s can only be initialized with OpConstantNull", variable_phrase(m, variable));
 }
 
 static bool check_bool_visibility(Module *m, const Instruction *variable, const Type *type) {
@@ -109,8 +101,8 @@ static bool check_bool_visibility(Module *m, const Instruction *variable, const 
     case SpvStorageClassInput:
     case SpvStorageClassOutput:
         return global_variable(m, variable->result)->qualifiers.builtin != ABSENT ||
-               fail_holding(m, variable, type, &rule_visible_bool, 7290,
-                            "only a built-in can hold a bool there");
+               report(m, AT(variable, &rule_visible_bool, .vuid = 7290),
+                      "%s, but only a built-in can hold a bool there", describe_holding(m, variable, type));
     case SpvStorageClassWorkgroup:
         if (!is_block(type) || !needs_explicit_layout(m, SpvStorageClassWorkgroup)) return true;
         break;
@@ -123,17 +115,19 @@ static bool check_bool_visibility(Module *m, const Instruction *variable, const 
     case SpvStorageClassTileImageEXT: break;
     default: return true;
     }
-    return strict_if(
-        m,
-        variable->opcode == SpvOpUntypedVariableKHR && storage_class_of(variable) == SpvStorageClassWorkgroup,
-        report_holding(m, variable, type, &rule_visible_bool, 0, "a bool cannot lie there; use a uint"));
+    return report(m,
+                  AT(variable, &rule_visible_bool, .vuid = NO_VUID,
+                     .is_strict = variable->opcode == SpvOpUntypedVariableKHR &&
+                                  storage_class_of(variable) == SpvStorageClassWorkgroup),
+                  "%s, but a bool cannot lie there; use a uint", describe_holding(m, variable, type));
 }
 
 static bool check_tile_attachment(Module *m, const Instruction *variable, const Type *type) {
     const Type *image = without_array(type);
     if (image->kind == KIND_SAMPLED_IMAGE) image = image->element;
     return image->kind != KIND_IMAGE || image->words[3] == SpvDim2D ||
-           fail_holding(m, variable, type, &rule_tile_attachment_type, 10693, "must be a 2D image");
+           report(m, AT(variable, &rule_tile_attachment_type, .vuid = 10693), "%s, but must be a 2D image",
+                  describe_holding(m, variable, type));
 }
 
 static bool check_resource_type(Module *m, const Instruction *variable, const Type *type) {
@@ -141,16 +135,19 @@ static bool check_resource_type(Module *m, const Instruction *variable, const Ty
     switch (storage_class_of(variable)) {
     case SpvStorageClassUniformConstant:
         return !m->is_vulkan || resource->kind == KIND_SAMPLED_IMAGE || is_descriptor_type(resource) ||
-               fail_holding(m, variable, type, &rule_resource_type, 4655,
-                            "must be an image, a sampler, another opaque handle or one array of them");
+               report(m, AT(variable, &rule_resource_type, .vuid = 4655),
+                      "%s, but must be an image, a sampler, another opaque handle or one array of them",
+                      describe_holding(m, variable, type));
     case SpvStorageClassUniform:
     case SpvStorageClassStorageBuffer:
         return !m->is_vulkan || resource->kind == KIND_STRUCT ||
-               fail_holding(m, variable, type, &rule_resource_type, 6807,
-                            "must be a struct or one array of structs");
+               report(m, AT(variable, &rule_resource_type, .vuid = 6807),
+                      "%s, but must be a struct or one array of structs",
+                      describe_holding(m, variable, type));
     case SpvStorageClassPushConstant:
         return !m->is_vulkan || type->kind == KIND_STRUCT ||
-               fail_holding(m, variable, type, &rule_resource_type, 6808, "must be a struct");
+               report(m, AT(variable, &rule_resource_type, .vuid = 6808), "%s, but must be a struct",
+                      describe_holding(m, variable, type));
     case SpvStorageClassTileAttachmentQCOM: return check_tile_attachment(m, variable, type);
     default: return true;
     }
@@ -169,7 +166,8 @@ static bool check_runtime_array(Module *m, const Instruction *variable, const Ty
     } else if (!is_buffer && storage_class != SpvStorageClassShaderRecordBufferKHR) {
         why = "only a buffer can end in a runtime array";
     }
-    return !why || fail_holding(m, variable, type, &rule_runtime_array_placement, 4680, why);
+    return !why || report(m, AT(variable, &rule_runtime_array_placement, .vuid = 4680), "%s, but %s",
+                          describe_holding(m, variable, type), why);
 }
 
 static bool check_held_pointers(Module *m, const Instruction *variable, const Type *type) {
@@ -183,7 +181,8 @@ static bool check_held_pointers(Module *m, const Instruction *variable, const Ty
         why = "the module lacks OpCapability VariablePointersStorageBuffer";
     else if (!is_private_to_invocation(storage_class_of(variable)))
         why = "only Function and Private variables can hold logical pointers";
-    return !why || fail_holding(m, variable, type, &rule_logical_pointer_use, 0, why);
+    return !why || report(m, AT(variable, &rule_logical_pointer_use), "%s, but %s",
+                          describe_holding(m, variable, type), why);
 }
 
 static bool check_long_vectors(Module *m, const Instruction *variable, const Type *type) {
@@ -192,20 +191,22 @@ static bool check_long_vectors(Module *m, const Instruction *variable, const Typ
     if (is_private_to_invocation(storage_class)) return true;
     if (!m->has_capability[CAP_LongVectorEXT])
         return !(type->holds & HOLDS_ID_VECTOR) ||
-               strict_if(m, !m->is_vulkan,
-                         report_holding(m, variable, type, rule, 0,
-                                        "a cooperative vector needs Function or Private memory"));
+               report(m, AT(variable, rule, .is_strict = !m->is_vulkan),
+                      "%s, but a cooperative vector needs Function or Private memory",
+                      describe_holding(m, variable, type));
     if (!m->is_vulkan) return true;
     bool is_workgroup = storage_class == SpvStorageClassWorkgroup;
     bool is_laid_out = is_workgroup ? is_block(type)
                                     : needs_explicit_layout(m, storage_class) ||
                                           storage_class == SpvStorageClassShaderRecordBufferKHR;
     if (!is_workgroup && !is_laid_out && type->holds & (HOLDS_LONG_VECTOR | HOLDS_SPECIALIZED_VECTOR))
-        return fail_holding(m, variable, type, rule, 12297,
-                            "a vector of more than four components cannot lie there");
+        return report(m, AT(variable, rule, .vuid = 12297),
+                      "%s, but a vector of more than four components cannot lie there",
+                      describe_holding(m, variable, type));
     return !is_laid_out || !(type->holds & HOLDS_SPECIALIZED_VECTOR) ||
-           fail_holding(m, variable, type, rule, 12294,
-                        "a vector in a block cannot have a specialized length");
+           report(m, AT(variable, rule, .vuid = 12294),
+                  "%s, but a vector in a block cannot have a specialized length",
+                  describe_holding(m, variable, type));
 }
 
 static void check_specialized_arrays(Module *m, const Instruction *variable, const Type *type) {
@@ -214,8 +215,8 @@ static void check_specialized_arrays(Module *m, const Instruction *variable, con
         block->holds & HOLDS_SPECIALIZED_LENGTH && !(block->holds & HOLDS_SPECIALIZED_VECTOR);
     if (m->is_vulkan && has_specialized_array && is_block(block) &&
         is_stage_interface(storage_class_of(variable)))
-        fail_holding(m, variable, type, &rule_specialized_array_in_variable, 4681,
-                     "an array in it has a specialized length");
+        report(m, AT(variable, &rule_specialized_array_in_variable, .vuid = 4681),
+               "%s, but an array in it has a specialized length", describe_holding(m, variable, type));
 }
 
 static COLD bool check_unusual_type(Module *m, const Instruction *variable, const Type *type) {
@@ -225,11 +226,11 @@ static COLD bool check_unusual_type(Module *m, const Instruction *variable, cons
         return false;
     if (type->holds & HOLDS_LOGICAL_POINTER && !check_held_pointers(m, variable, type)) return false;
     if (type->kinds_held & KIND_COOP_MATRIX && !is_private_to_invocation(storage_class))
-        return fail_holding(m, variable, type, rule, 0,
-                            "a cooperative matrix needs Function or Private memory");
+        return report(m, AT(variable, rule), "%s, but a cooperative matrix needs Function or Private memory",
+                      describe_holding(m, variable, type));
     if (m->is_vulkan && type->holds & (HOLDS_BFLOAT16 | HOLDS_FLOAT8) && is_stage_interface(storage_class))
-        fail_holding(m, variable, type, rule, type->holds & HOLDS_BFLOAT16 ? 10370 : 10823,
-                     "that kind of float cannot pass between stages");
+        report(m, AT(variable, rule, .vuid = type->holds & HOLDS_BFLOAT16 ? 10370 : 10823),
+               "%s, but that kind of float cannot pass between stages", describe_holding(m, variable, type));
     check_long_vectors(m, variable, type);
     check_specialized_arrays(m, variable, type);
     check_small_type_variable(m, variable, type);
@@ -238,13 +239,14 @@ static COLD bool check_unusual_type(Module *m, const Instruction *variable, cons
 
 void report_forbidden_layout(Module *m, const Instruction *instruction, const char *what, const Type *type,
                              uint32_t storage_class) {
-    Finding *finding = report(m, instruction, &rule_forbidden_layout,
-                              "%s has type `%s` with Offset, ArrayStride, MatrixStride or Block, but %s "
-                              "memory has no explicit layout",
-                              what, type_name(m, type), storage_class_name(storage_class));
-    finding->help = storage_class == SpvStorageClassWorkgroup && is_block(type)
-                        ? "a Workgroup block needs OpCapability WorkgroupMemoryExplicitLayoutKHR"
-                        : "use a copy of the type without those decorations; a newer compiler may do so";
+    report(m,
+           AT(instruction, &rule_forbidden_layout,
+              .help = storage_class == SpvStorageClassWorkgroup && is_block(type)
+                          ? "a Workgroup block needs OpCapability WorkgroupMemoryExplicitLayoutKHR"
+                          : "use a copy of the type without those decorations; a newer compiler may do so"),
+           "%s has type `%s` with Offset, ArrayStride, MatrixStride or Block, but %s "
+           "memory has no explicit layout",
+           what, type_name(m, type), storage_class_name(storage_class));
 }
 
 static bool check_missing_data_type(Module *m, const Instruction *variable) {
@@ -253,8 +255,8 @@ static bool check_missing_data_type(Module *m, const Instruction *variable) {
     if (m->is_vulkan ? is_handle && is_descriptor_heap(global_variable(m, variable->result))
                      : !is_private_to_invocation(storage_class) && storage_class != SpvStorageClassWorkgroup)
         return true;
-    return fail_as(m, variable, &rule_untyped_variable_data, is_handle ? 11347 : 11167,
-                   "untyped %s has no Data Type", variable_phrase(m, variable));
+    return report(m, AT(variable, &rule_untyped_variable_data, .vuid = is_handle ? 11347 : 11167),
+                  "untyped %s has no Data Type", variable_phrase(m, variable));
 }
 
 bool check_variable(Module *m, const Instruction *variable) {
@@ -290,6 +292,6 @@ bool check_addressing_model(Module *m, const Instruction *instruction) {
     uint32_t model = instruction->words[1];
     return !m->is_vulkan || model == SpvAddressingModelLogical ||
            model == SpvAddressingModelPhysicalStorageBuffer64 ||
-           fail(m, instruction, &rule_addressing_model, "Vulkan has no %s addressing model",
-                enumerant_name(OPERAND_AddressingModel, model));
+           report(m, AT(instruction, &rule_addressing_model), "Vulkan has no %s addressing model",
+                  enumerant_name(OPERAND_AddressingModel, model));
 }

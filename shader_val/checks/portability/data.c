@@ -6,7 +6,7 @@ enum { IMAGE_DIM = 3, IMAGE_ARRAYED = 5, IMAGE_MULTISAMPLED, IMAGE_SAMPLED, IMAG
 static void review_number(Review *review, const Type *type) {
     uint32_t offset = review->m->ids[type->id].offset, width = type->width;
     if (type->kind == KIND_FLOAT && type->encoding != ABSENT) {
-        refuse(review, offset, &rule_webgpu_type, "WGSL has no floats of the encoding %s%s",
+        report(review->m, AT_OFFSET(offset, &rule_webgpu_type), "WGSL has no floats of the encoding %s%s",
                enumerant_name(OPERAND_FPEncoding, type->encoding),
                judge_enumerant(review, OPERAND_FPEncoding, type->encoding));
     } else if (type->kind == KIND_FLOAT && width == 16) {
@@ -17,7 +17,7 @@ static void review_number(Review *review, const Type *type) {
                                 : width == 64            ? CAP_Int64
                                 : width == 16            ? CAP_Int16
                                                          : CAP_Int8;
-        refuse(review, offset, &rule_webgpu_type, "WGSL has no %u-bit %s%s", width,
+        report(review->m, AT_OFFSET(offset, &rule_webgpu_type), "WGSL has no %u-bit %s%s", width,
                type->kind == KIND_FLOAT ? "floats" : "integers", judge_capability(review, capability));
     }
 }
@@ -36,12 +36,12 @@ static void review_storage_class(Review *review, const Type *pointer) {
     case SpvStorageClassPushConstant:
     case SpvStorageClassStorageBuffer: return;
     case SpvStorageClassImage:
-        refuse(review, offset, &rule_webgpu_storage_class,
-               "WGSL has no pointers to texels, and so no atomics on images")
-            ->help = "keep the values in a storage buffer";
+        report(review->m,
+               AT_OFFSET(offset, &rule_webgpu_storage_class, .help = "keep the values in a storage buffer"),
+               "WGSL has no pointers to texels, and so no atomics on images");
         return;
     default:
-        refuse(review, offset, &rule_webgpu_storage_class,
+        report(review->m, AT_OFFSET(offset, &rule_webgpu_storage_class),
                "WGSL has no address space for the storage class %s%s",
                enumerant_name(OPERAND_StorageClass, storage_class),
                judge_enumerant(review, OPERAND_StorageClass, storage_class));
@@ -53,14 +53,6 @@ void review_types(Review *review) {
         if ((*type)->kind & KIND_NUMBER) review_number(review, *type);
         if ((*type)->kind & KIND_POINTER) review_storage_class(review, *type);
     }
-}
-
-// `fault` follows the variable's name.
-static Finding *refuse_resource(Review *review, const Variable *variable, const char *fault,
-                                const char *note) {
-    Module *m = review->m;
-    return refuse(review, m->ids[variable->id].offset, &rule_webgpu_resource, "%s %s%s",
-                  id_name(m, variable->id), fault, note);
 }
 
 static WebFeature feature_of_format(uint32_t format) {
@@ -119,12 +111,14 @@ static void review_storage_texture(Review *review, const Variable *variable, uin
     if (format == SpvImageFormatUnknown) {
         judge_capability(review, CAP_StorageImageReadWithoutFormat);
         judge_capability(review, CAP_StorageImageWriteWithoutFormat);
-        refuse_resource(review, variable, "has no format, which a WGSL storage texture must have", "");
+        report(review->m, AT_OFFSET(review->m->ids[variable->id].offset, &rule_webgpu_resource),
+               "%s has no format, which a WGSL storage texture must have", id_name(review->m, variable->id));
         return;
     }
     if (feature_of_format(format) == WEB_NEVER) {
-        refuse_resource(review, variable, "has a 64-bit format, which WGSL does not have",
-                        judge_enumerant(review, OPERAND_ImageFormat, format));
+        report(review->m, AT_OFFSET(review->m->ids[variable->id].offset, &rule_webgpu_resource),
+               "%s has a 64-bit format, which WGSL does not have%s", id_name(review->m, variable->id),
+               judge_enumerant(review, OPERAND_ImageFormat, format));
         return;
     }
     const char *name = id_name(m, variable->id);
@@ -134,8 +128,9 @@ static void review_storage_texture(Review *review, const Variable *variable, uin
         arena_printf(m->arena, "the format %s of %s%s", enumerant_name(OPERAND_ImageFormat, format), name,
                      is_two_way ? ", for both reading and writing," : "");
     if (feature == WEB_NEVER) {
-        refuse(review, offset, &rule_webgpu_resource, "%s is not in WebGPU", what)->help =
-            "declare it read-only or write-only";
+        report(review->m,
+               AT_OFFSET(offset, &rule_webgpu_resource, .help = "declare it read-only or write-only"),
+               "%s is not in WebGPU", what);
         return;
     }
     note_feature(review, offset, feature, what);
@@ -168,7 +163,8 @@ static void review_texture(Review *review, const Variable *variable, const uint3
         review->m->arena, "is a kind of %stexture that WGSL does not have: %s%s%s",
         is_storage ? "storage " : "", enumerant_name(OPERAND_Dim, dim),
         image[IMAGE_ARRAYED] ? ", arrayed" : "", image[IMAGE_MULTISAMPLED] ? ", multisampled" : "");
-    refuse_resource(review, variable, fault, judge_enumerant(review, OPERAND_Dim, dim));
+    report(review->m, AT_OFFSET(review->m->ids[variable->id].offset, &rule_webgpu_resource), "%s %s%s",
+           id_name(review->m, variable->id), fault, judge_enumerant(review, OPERAND_Dim, dim));
 }
 
 // SPIR-V numbers the capabilities for indexing such arrays in two runs.
@@ -183,15 +179,22 @@ static void review_resource(Review *review, const Variable *variable) {
     const Type *type = variable->type->innermost;
     if (variable->type != type) {
         judge_array_indexing(review);
-        refuse_resource(review, variable, "is an array of resources, but a WebGPU binding holds one", "")
-            ->help = "give each element its own binding, or use one array texture or one larger buffer";
+        report(
+            review->m,
+            AT_OFFSET(review->m->ids[variable->id].offset, &rule_webgpu_resource,
+                      .help =
+                          "give each element its own binding, or use one array texture or one larger buffer"),
+            "%s is an array of resources, but a WebGPU binding holds one", id_name(review->m, variable->id));
     }
     if (type->kind == KIND_SAMPLED_IMAGE) {
         type = type->element;
         // GLSL spells a texel buffer as one too, which is then its only fault.
         if (type->words[IMAGE_DIM] != SpvDimBuffer)
-            refuse_resource(review, variable, "is a combined image sampler, which WebGPU does not have", "")
-                ->help = "declare a texture and a sampler, each with its own binding";
+            report(review->m,
+                   AT_OFFSET(review->m->ids[variable->id].offset, &rule_webgpu_resource,
+                             .help = "declare a texture and a sampler, each with its own binding"),
+                   "%s is a combined image sampler, which WebGPU does not have",
+                   id_name(review->m, variable->id));
     }
     if (type->kind == KIND_IMAGE) review_texture(review, variable, type->words);
 }
@@ -212,10 +215,9 @@ static void review_variable(Review *review, const Variable *variable) {
         review_resource(review, variable);
         type = type->innermost;
     } else if (storage_class == SpvStorageClassPushConstant && type->kinds_held & KIND_ARRAY) {
-        refuse(review, offset, &rule_webgpu_type,
+        report(review->m, AT_OFFSET(offset, &rule_webgpu_type, .help = "use a uniform buffer"),
                "the push constants %s hold an array, which WGSL's immediate data cannot",
-               id_name(m, variable->id))
-            ->help = "use a uniform buffer";
+               id_name(m, variable->id));
         return;
     } else if (storage_class == SpvStorageClassPushConstant) {
         note_feature(review, offset, WEB_IMMEDIATES, "a block of push constants");
@@ -224,13 +226,13 @@ static void review_variable(Review *review, const Variable *variable) {
     } else if (storage_class == SpvStorageClassInput || storage_class == SpvStorageClassOutput) {
         if (variable->index == 1) note_feature(review, offset, WEB_DUAL_SOURCE, "an output with index 1");
         if (has_component_offset(variable))
-            refuse(review, offset, &rule_webgpu_component,
+            report(review->m,
+                   AT_OFFSET(offset, &rule_webgpu_component, .help = "give it a location of its own"),
                    "%s does not start at component 0, as each input and output does in WGSL",
-                   id_name(m, variable->id))
-                ->help = "give it a location of its own";
+                   id_name(m, variable->id));
     }
     if (type->holds & HOLDS_SPECIALIZED_LENGTH)
-        refuse(review, offset, &rule_webgpu_type,
+        report(review->m, AT_OFFSET(offset, &rule_webgpu_type),
                "%s has an array whose length can be specialized, which WGSL allows only for the outermost "
                "array of a workgroup variable",
                id_name(m, variable->id));

@@ -23,7 +23,7 @@ static void review_mode(Review *review, uint32_t offset) {
     const char *what =
         arena_printf(review->m->arena, "the execution mode %s", enumerant_name(OPERAND_ExecutionMode, mode));
     if (feature_of_mode(mode) == WEB_NEVER)
-        refuse(review, offset, &rule_webgpu_execution_mode, "WGSL does not have %s%s", what,
+        report(review->m, AT_OFFSET(offset, &rule_webgpu_execution_mode), "WGSL does not have %s%s", what,
                judge_enumerant(review, OPERAND_ExecutionMode, mode));
     else
         note_feature(review, offset, feature_of_mode(mode), what);
@@ -45,10 +45,9 @@ static void review_vertex_resources(Review *review, const Entry *entry) {
     ARRAY_EACH (const Reference, use, entry->uses) {
         const Variable *variable = &m->variables.items[use->index];
         if (is_first_sight(review, OPERAND_IdRef, variable->id) && is_writable_resource(variable))
-            refuse(review, use->offset, &rule_webgpu_resource,
+            report(review->m, AT_OFFSET(use->offset, &rule_webgpu_resource, .help = "declare it read-only"),
                    "the vertex shader uses %s, which is writable, but WebGPU lets that stage only read",
-                   id_name(m, variable->id))
-                ->help = "declare it read-only";
+                   id_name(m, variable->id));
     }
 }
 
@@ -59,8 +58,8 @@ bool review_entry_points(Review *review) {
         uint32_t model = entry->model;
         if (model != SpvExecutionModelVertex && model != SpvExecutionModelFragment &&
             model != SpvExecutionModelGLCompute) {
-            refuse(
-                review, entry->offset, &rule_webgpu_stage,
+            report(
+                review->m, AT_OFFSET(entry->offset, &rule_webgpu_stage),
                 "entry point %s is a %s shader%s, but WebGPU has only vertex, fragment and compute shaders",
                 entry_name(m, entry), enumerant_name(OPERAND_ExecutionModel, model),
                 judge_enumerant(review, OPERAND_ExecutionModel, model));
@@ -119,10 +118,12 @@ static void review_builtin(Review *review, uint32_t offset, uint32_t builtin, ui
         return;
     }
     bool is_elsewhere = feature_of_builtin(builtin, 0) != WEB_NEVER;
-    Finding *finding = refuse(review, offset, &rule_webgpu_builtin, "WGSL does not have %s%s", what,
-                              is_elsewhere ? " in this stage" : note);
-    if (builtin == SpvBuiltInPointSize)
-        finding->help = "WebGPU's points are one pixel wide; draw instanced quads for larger ones";
+    report(review->m,
+           AT_OFFSET(offset, &rule_webgpu_builtin,
+                     .help = builtin == SpvBuiltInPointSize
+                                 ? "WebGPU's points are one pixel wide; draw instanced quads for larger ones"
+                                 : NULL),
+           "WGSL does not have %s%s", what, is_elsewhere ? " in this stage" : note);
 }
 
 // Compilers declare a whole block of built-ins, so only the members that are reached count.
@@ -174,7 +175,7 @@ static void review_instruction(Review *review, const uint32_t *words, uint32_t m
     const char *missing = missing_function(review->m, words, models);
     if (missing &&
         !(*word_map_at(review->m->arena, &review->judged, (uintptr_t)missing | (uint64_t)1 << 63))++)
-        refuse(review, offset, &rule_webgpu_instruction, "WGSL has no %s", missing);
+        report(review->m, AT_OFFSET(offset, &rule_webgpu_instruction), "WGSL has no %s", missing);
 }
 
 void review_functions(Review *review) {

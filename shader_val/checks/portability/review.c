@@ -18,23 +18,11 @@ static const char *const feature_names[WEB_FEATURE_COUNT] = {
     [WEB_DEPTH_MODE] = "WGSL language extension `fragment_depth`",
 };
 
-Finding *refuse(Review *review, uint32_t offset, const Rule *rule, const char *format, ...) {
-    Text message = {.arena = review->m->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
-    Finding *finding = report_at(review->m, offset, rule, "%s", text_string(&message));
-    // The module is valid for Vulkan, so the finding must not take the command's umbrella VUID.
-    finding->vuid = rule->own_id;
-    return finding;
-}
-
 void note_feature(Review *review, uint32_t offset, WebFeature feature, const char *what) {
     if (feature == WEB_CORE || review->is_feature_noted[feature]) return;
     review->is_feature_noted[feature] = true;
-    report_at(review->m, offset, &rule_webgpu_optional_feature, "%s needs the optional %s", what,
-              feature_names[feature]);
+    report(review->m, AT_OFFSET(offset, &rule_webgpu_optional_feature), "%s needs the optional %s", what,
+           feature_names[feature]);
 }
 
 static WebFeature feature_of_capability(Capability capability) {
@@ -107,7 +95,7 @@ static void review_capability(Review *review, uint32_t offset, uint32_t value) {
         return;
     }
     if (!review->is_capability_judged[capability])
-        refuse(review, offset, &rule_webgpu_capability, "WebGPU does not have %s", what);
+        report(review->m, AT_OFFSET(offset, &rule_webgpu_capability), "WebGPU does not have %s", what);
     review->is_capability_judged[capability] = true;
     judge_extensions(review, &requirements[find_enumerant(OPERAND_Capability, value)->requirement]);
 }
@@ -132,7 +120,7 @@ static void review_extension(Review *review, uint32_t offset, const char *name) 
         if (!strcmp(*known, name)) return;
     Extension extension = find_extension(name);
     if (extension == EXT_COUNT || !review->is_extension_judged[extension])
-        refuse(review, offset, &rule_webgpu_extension, "WebGPU does not have the extension %s",
+        report(review->m, AT_OFFSET(offset, &rule_webgpu_extension), "WebGPU does not have the extension %s",
                printable(review->m->arena, name));
 }
 
@@ -140,10 +128,11 @@ static void review_addressing(Review *review, uint32_t offset) {
     uint32_t model = review->m->addressing_model;
     if (model == SpvAddressingModelLogical) return;
     is_first_sight(review, OPERAND_StorageClass, SpvStorageClassPhysicalStorageBuffer);
-    refuse(review, offset, &rule_webgpu_addressing, "WebGPU does not have the addressing model %s%s",
-           enumerant_name(OPERAND_AddressingModel, model),
-           judge_enumerant(review, OPERAND_AddressingModel, model))
-        ->help = "bind storage buffers, and keep indices instead of addresses";
+    report(review->m,
+           AT_OFFSET(offset, &rule_webgpu_addressing,
+                     .help = "bind storage buffers, and keep indices instead of addresses"),
+           "WebGPU does not have the addressing model %s%s", enumerant_name(OPERAND_AddressingModel, model),
+           judge_enumerant(review, OPERAND_AddressingModel, model));
 }
 
 void check_webgpu_portability(Module *m) {

@@ -34,8 +34,6 @@ typedef struct Review {
     bool is_feature_noted[WEB_FEATURE_COUNT];
 } Review;
 
-Finding *refuse(Review *review, uint32_t offset, const Rule *rule, const char *format, ...)
-    PRINTF_LIKE(4) COLD;
 // Says once that the module needs the feature. `what` starts the message.
 void note_feature(Review *review, uint32_t offset, WebFeature feature, const char *what);
 

@@ -30,8 +30,8 @@ bool check_any_hit_stage(Module *m, const Instruction *instruction) {
 bool check_reordering(Module *m, const Instruction *instruction) {
     uint32_t most_words = 1 + opcode_tokens[opcode_index(instruction->opcode)].operand_count;
     if (instruction->count == most_words - 1)
-        return fail(m, instruction, &rule_reorder_hint_without_bits, "%s has a Hint, but no Bits",
-                    opcode_name(instruction->opcode));
+        return report(m, AT(instruction, &rule_reorder_hint_without_bits), "%s has a Hint, but no Bits",
+                      opcode_name(instruction->opcode));
     return restrict_ray_stages(m, instruction, STAGE_RAY_GENERATION);
 }
 
@@ -49,9 +49,10 @@ static bool require_variable_in(Module *m, const Instruction *instruction, uint3
                                            enumerant_name(OPERAND_StorageClass, id->type->storage_class),
                                            id_name(m, instruction->words[word]))
                             : arena_printf(m->arena, "an %s", opcode_name(id->opcode));
-    return fail(m, instruction, &rule_ray_data_operand, "%s of %s is %s, but must be a %s or %s variable",
-                operand_name(m, instruction, word), opcode_name(instruction->opcode), found,
-                enumerant_name(OPERAND_StorageClass, first), enumerant_name(OPERAND_StorageClass, second));
+    return report(m, AT(instruction, &rule_ray_data_operand),
+                  "%s of %s is %s, but must be a %s or %s variable", operand_name(m, instruction, word),
+                  opcode_name(instruction->opcode), found, enumerant_name(OPERAND_StorageClass, first),
+                  enumerant_name(OPERAND_StorageClass, second));
 }
 
 bool check_payload_operand(Module *m, const Instruction *instruction, uint32_t word) {
@@ -81,8 +82,8 @@ void check_ray_object_storage(Module *m) {
     ARRAY_EACH (const Variable, variable, m->variables)
         if (variable->type->innermost->kind & (KIND_RAY_QUERY | KIND_HIT_OBJECT) &&
             variable->storage_class != SpvStorageClassPrivate && !(m->ids[variable->id].flags & ID_POISON))
-            report_at(m, m->ids[variable->id].offset, &rule_ray_object_storage,
-                      "%s is in %s memory, but `%s` needs Function or Private memory",
-                      id_name(m, variable->id), enumerant_name(OPERAND_StorageClass, variable->storage_class),
-                      type_name(m, variable->type));
+            report(m, AT_OFFSET(m->ids[variable->id].offset, &rule_ray_object_storage),
+                   "%s is in %s memory, but `%s` needs Function or Private memory", id_name(m, variable->id),
+                   enumerant_name(OPERAND_StorageClass, variable->storage_class),
+                   type_name(m, variable->type));
 }

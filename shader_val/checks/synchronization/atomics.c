@@ -23,15 +23,16 @@ static bool is_atomic_storage(const Module *m, uint32_t storage_class) {
 static void check_storage(Module *m, const Instruction *instruction, const Id *pointer) {
     uint32_t storage_class = pointer->type->storage_class;
     if (!is_atomic_storage(m, storage_class))
-        report(m, instruction, &rule_atomic_storage_class, "%s works on %s, but %s memory has no atomics",
+        report(m, AT(instruction, &rule_atomic_storage_class), "%s works on %s, but %s memory has no atomics",
                instruction_name(m, instruction), id_name(m, pointer->root),
                enumerant_name(OPERAND_StorageClass, storage_class));
     if (storage_class != SpvStorageClassUniform || !m->is_vulkan || instruction->opcode == SpvOpAtomicLoad)
         return;
     const Variable *variable = global_variable(m, pointer->root);
     if (variable && variable->type->innermost->flags & QUALIFIER_BLOCK)
-        report(m, instruction, &rule_atomic_on_uniform_buffer, "%s modifies %s, which is a uniform buffer",
-               instruction_name(m, instruction), id_name(m, variable->id));
+        report(m, AT(instruction, &rule_atomic_on_uniform_buffer),
+               "%s modifies %s, which is a uniform buffer", instruction_name(m, instruction),
+               id_name(m, variable->id));
 }
 
 // CAP_COUNT if the type needs none.

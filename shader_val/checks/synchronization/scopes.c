@@ -29,24 +29,25 @@ bool read_ordering_operand(Module *m, const Instruction *instruction, uint32_t w
     if (!m->has_capability[CAP_Shader] ||
         (id->flags & ID_CONSTANT && m->has_capability[CAP_CooperativeMatrixNV]))
         return true;
-    return fail(m, instruction, &rule_scope_not_constant, "%s of %s comes from %s, but must be an OpConstant",
-                operand_name(m, instruction, word), instruction_name(m, instruction),
-                opcode_name(id->opcode));
+    return report(m, AT(instruction, &rule_scope_not_constant),
+                  "%s of %s comes from %s, but must be an OpConstant", operand_name(m, instruction, word),
+                  instruction_name(m, instruction), opcode_name(id->opcode));
 }
 
 bool require_ordering_capability(Module *m, const Instruction *instruction, const char *what,
                                  Capability capability) {
     return m->has_capability[capability] ||
-           fail(m, instruction, &rule_ordering_needs_capability, "%s uses %s, which needs OpCapability %s",
-                instruction_name(m, instruction), what, capability_name(capability));
+           report(m, AT(instruction, &rule_ordering_needs_capability),
+                  "%s uses %s, which needs OpCapability %s", instruction_name(m, instruction), what,
+                  capability_name(capability));
 }
 
 static bool read_scope(Module *m, const Instruction *instruction, uint32_t word, uint32_t *scope) {
     if (!read_ordering_operand(m, instruction, word, scope)) return false;
     return *scope == ABSENT || find_enumerant(OPERAND_Scope, *scope) ||
-           fail(m, instruction, &rule_unknown_scope, "%s of %s is %u, which is no scope",
-                operand_name(m, instruction, word), instruction_name(m, instruction),
-                words_of(m, instruction->words[word])[3]);
+           report(m, AT(instruction, &rule_unknown_scope), "%s of %s is %u, which is no scope",
+                  operand_name(m, instruction, word), instruction_name(m, instruction),
+                  words_of(m, instruction->words[word])[3]);
 }
 
 static bool is_subgroup_operation(uint32_t opcode) {
@@ -75,9 +76,9 @@ bool check_execution_scope(Module *m, const Instruction *instruction, uint32_t w
     bool is_for_subgroups = is_subgroup_operation(instruction->opcode);
     bool needs_subgroup = is_for_subgroups && m->options->vulkan > VULKAN_1_0;
     if (needs_subgroup || (scope != SpvScopeWorkgroup && (m->is_vulkan || is_for_subgroups)))
-        return fail_as(m, instruction, &rule_execution_scope, needs_subgroup ? 4642 : 4636,
-                       "the execution scope of %s is %s, but must be %s", instruction_name(m, instruction),
-                       scope_name(scope), needs_subgroup ? "Subgroup" : "Workgroup or Subgroup");
+        return report(m, AT(instruction, &rule_execution_scope, .vuid = needs_subgroup ? 4642 : 4636),
+                      "the execution scope of %s is %s, but must be %s", instruction_name(m, instruction),
+                      scope_name(scope), needs_subgroup ? "Subgroup" : "Workgroup or Subgroup");
     if (m->is_vulkan) restrict_workgroup_execution(m, instruction);
     return true;
 }
@@ -85,16 +86,17 @@ bool check_execution_scope(Module *m, const Instruction *instruction, uint32_t w
 static bool check_vulkan_memory_scope(Module *m, const Instruction *instruction, uint32_t scope) {
     switch (scope) {
     case SpvScopeCrossDevice:
-        return fail(m, instruction, &rule_memory_scope,
-                    "the memory scope of %s is CrossDevice, but Vulkan's widest is Device",
-                    instruction_name(m, instruction));
+        return report(m, AT(instruction, &rule_memory_scope),
+                      "the memory scope of %s is CrossDevice, but Vulkan's widest is Device",
+                      instruction_name(m, instruction));
     case SpvScopeSubgroup:
         return m->options->vulkan > VULKAN_1_0 || m->has_capability[CAP_SubgroupBallotKHR] ||
                m->has_capability[CAP_SubgroupVoteKHR] || m->has_capability[CAP_GroupNonUniform] ||
-               fail(m, instruction, &rule_subgroup_memory_scope,
-                    "the Subgroup memory scope of %s needs Vulkan 1.1, or OpCapability SubgroupBallotKHR or "
-                    "SubgroupVoteKHR",
-                    instruction_name(m, instruction));
+               report(
+                   m, AT(instruction, &rule_subgroup_memory_scope),
+                   "the Subgroup memory scope of %s needs Vulkan 1.1, or OpCapability SubgroupBallotKHR or "
+                   "SubgroupVoteKHR",
+                   instruction_name(m, instruction));
     case SpvScopeShaderCallKHR:
         restrict_to_stages(
             m, instruction,
@@ -144,7 +146,7 @@ bool check_clock(Module *m, const Instruction *instruction) {
     uint32_t scope;
     if (read_scope(m, instruction, 3, &scope) && m->is_vulkan && scope != ABSENT &&
         scope != SpvScopeSubgroup && scope != SpvScopeDevice)
-        report(m, instruction, &rule_clock_scope,
+        report(m, AT(instruction, &rule_clock_scope),
                "the scope of OpReadClockKHR is %s, but must be Subgroup or Device", scope_name(scope));
     const Type *type = instruction->type;
     return (type->kind == KIND_UINT && type->width == 64) ||
@@ -158,7 +160,7 @@ bool check_group_scope(Module *m, const Instruction *instruction) {
     if (!(operand_type(m, instruction, 3)->kind & KIND_INT))
         return note_strict_operand_type(m, instruction, 3, "an integer scalar", NULL);
     if (m->is_vulkan && constant_value(m, instruction->words[3], &scope) && scope != SpvScopeSubgroup)
-        report(m, instruction, &rule_group_scope, "the execution scope of %s is %s, but must be Subgroup",
+        report(m, AT(instruction, &rule_group_scope), "the execution scope of %s is %s, but must be Subgroup",
                instruction_name(m, instruction), scope_name(saturate(scope)));
     return true;
 }

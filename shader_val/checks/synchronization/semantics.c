@@ -110,9 +110,9 @@ static bool check_semantics(Module *m, const Instruction *instruction, uint32_t 
         has_invocation_scope(m, instruction, scope_word))
         fault = (Fault){&rule_memory_order, 4641, "the Invocation scope allows Relaxed only"};
     if (fault.rule)
-        return fail_as(m, instruction, fault.rule, fault.vuid_number, "%s of %s is %s, but %s",
-                       operand_name(m, instruction, word), instruction_name(m, instruction),
-                       semantics_text(m, value), fault.reason);
+        return report(m, AT(instruction, fault.rule, .vuid = fault.vuid_number), "%s of %s is %s, but %s",
+                      operand_name(m, instruction, word), instruction_name(m, instruction),
+                      semantics_text(m, value), fault.reason);
     *semantics = value;
     return true;
 }

@@ -29,9 +29,9 @@ bool check_rotation(Module *m, const Instruction *instruction) {
 
 bool check_ballot_bit_count(Module *m, const Instruction *instruction) {
     return !m->is_vulkan || instruction->words[OPERATION_WORD] <= SpvGroupOperationExclusiveScan ||
-           fail(m, instruction, &rule_group_operation,
-                "the bits of a ballot are counted by Reduce, InclusiveScan or ExclusiveScan, not by %s",
-                operation_name(instruction));
+           report(m, AT(instruction, &rule_group_operation),
+                  "the bits of a ballot are counted by Reduce, InclusiveScan or ExclusiveScan, not by %s",
+                  operation_name(instruction));
 }
 
 bool check_reduction(Module *m, const Instruction *instruction) {
@@ -39,9 +39,9 @@ bool check_reduction(Module *m, const Instruction *instruction) {
     bool is_partitioned = operation > SpvGroupOperationClusteredReduce;
     if (instruction->count <= CLUSTER_WORD)
         return operation < SpvGroupOperationClusteredReduce ||
-               fail_as(m, instruction, &rule_group_operation, 0, "%s with %s lacks its %s",
-                       instruction_name(m, instruction), operation_name(instruction),
-                       is_partitioned ? "ballot" : "cluster size");
+               report(m, AT(instruction, &rule_group_operation, .vuid = NO_VUID), "%s with %s lacks its %s",
+                      instruction_name(m, instruction), operation_name(instruction),
+                      is_partitioned ? "ballot" : "cluster size");
     const Type *type = operand_type(m, instruction, CLUSTER_WORD);
     if (is_partitioned)
         return (type->kind & KIND_INT_VECTOR && type->count == 4) ||

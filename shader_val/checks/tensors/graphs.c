@@ -34,15 +34,15 @@ static const Type *port_type(const Module *m, const uint32_t *graph_type, uint32
 bool check_graph_type(Module *m, const Instruction *instruction) {
     const uint32_t *words = instruction->words;
     if (port_count(words) <= words[INPUT_COUNT_WORD])
-        return fail(m, instruction, &rule_graph_type,
-                    "the graph has %u inputs and %u types, which leaves none for an output",
-                    words[INPUT_COUNT_WORD], port_count(words));
+        return report(m, AT(instruction, &rule_graph_type),
+                      "the graph has %u inputs and %u types, which leaves none for an output",
+                      words[INPUT_COUNT_WORD], port_count(words));
     for (uint32_t port = 0; port < port_count(words); port++) {
         const Type *type = port_type(m, words, port);
         if ((type->kind & KIND_ARRAY ? type->element : type)->kind != KIND_TENSOR)
-            return fail(m, instruction, &rule_graph_type,
-                        "%s is not the type of a tensor or of an array of tensors",
-                        id_name(m, words[FIRST_PORT_WORD + port]));
+            return report(m, AT(instruction, &rule_graph_type),
+                          "%s is not the type of a tensor or of an array of tensors",
+                          id_name(m, words[FIRST_PORT_WORD + port]));
     }
     return true;
 }
@@ -50,8 +50,8 @@ bool check_graph_type(Module *m, const Instruction *instruction) {
 bool check_graph_constant(Module *m, const Instruction *instruction) {
     uint32_t *first = word_map_at(m->arena, &graph_state(m)->constants, pair_key(1, instruction->words[3]));
     if (*first)
-        return fail(m, instruction, &rule_graph_constant_repeated, "%s has GraphConstantID %u already",
-                    id_name(m, *first), instruction->words[3]);
+        return report(m, AT(instruction, &rule_graph_constant_repeated), "%s has GraphConstantID %u already",
+                      id_name(m, *first), instruction->words[3]);
     *first = instruction->result;
     return true;
 }
@@ -61,24 +61,24 @@ bool check_graph_entry_point(Module *m, const Instruction *instruction) {
         return fail_operand_type(m, instruction, 1, "an OpGraphARM", NULL);
     const char *name = operand_string(instruction, 2);
     if ((*word_map_at(m->arena, &graph_state(m)->entry_names, XXH3_64bits(name, strlen(name)) | 1))++)
-        report(m, instruction, &rule_graph_entry_name_repeated, "another graph is named `%s` already",
+        report(m, AT(instruction, &rule_graph_entry_name_repeated), "another graph is named `%s` already",
                abridged(m->arena, name));
     const uint32_t *type = operand_type(m, instruction, 1)->words;
     uint32_t first = 2 + string_words(name);
     if (instruction->count - first != port_count(type))
-        return fail(m, instruction, &rule_graph_entry_point,
-                    "the entry point lists %u variables, but its graph has %u inputs and outputs",
-                    instruction->count - first, port_count(type));
+        return report(m, AT(instruction, &rule_graph_entry_point),
+                      "the entry point lists %u variables, but its graph has %u inputs and outputs",
+                      instruction->count - first, port_count(type));
     for (uint32_t port = 0; port < port_count(type); port++) {
         uint32_t id = instruction->words[first + port];
         const Variable *variable = global_variable(m, id);
         if (!variable || variable->storage_class != SpvStorageClassUniformConstant)
-            return fail(m, instruction, &rule_graph_entry_point, "%s is not a UniformConstant variable",
-                        id_name(m, id));
+            return report(m, AT(instruction, &rule_graph_entry_point), "%s is not a UniformConstant variable",
+                          id_name(m, id));
         if (variable->type != port_type(m, type, port))
-            return fail(m, instruction, &rule_graph_entry_point,
-                        "%s holds `%s`, but the graph has `%s` in its place", id_name(m, id),
-                        type_name(m, variable->type), type_name(m, port_type(m, type, port)));
+            return report(m, AT(instruction, &rule_graph_entry_point),
+                          "%s holds `%s`, but the graph has `%s` in its place", id_name(m, id),
+                          type_name(m, variable->type), type_name(m, port_type(m, type, port)));
     }
     return true;
 }
@@ -110,34 +110,34 @@ bool check_graph_port(Module *m, const Instruction *instruction) {
     uint32_t index_word = is_input ? 3 : 2;
     for (uint32_t word = index_word; word < instruction->count; word++)
         if (!(operand_id(m, instruction, word)->flags & ID_CONSTANT))
-            fail_as(m, instruction, &rule_graph_index_not_constant, is_input ? 9931 : 9932,
-                    "%s of %s must be a constant", operand_name(m, instruction, word),
-                    opcode_name(instruction->opcode));
+            report(m, AT(instruction, &rule_graph_index_not_constant, .vuid = is_input ? 9931 : 9932),
+                   "%s of %s must be a constant", operand_name(m, instruction, word),
+                   opcode_name(instruction->opcode));
     uint64_t index, element = 0;
     if (!graph_state(m)->type || !constant_value(m, instruction->words[index_word], &index)) return true;
     const uint32_t *graph = m->graphs->type->words;
     const char *side = is_input ? "input" : "output";
     uint32_t inputs = graph[INPUT_COUNT_WORD], count = is_input ? inputs : port_count(graph) - inputs;
     if (index >= count)
-        return fail(m, instruction, &rule_graph_interface, "there is no %s %" PRId64 ": the graph has %u",
-                    side, (int64_t)index, count);
+        return report(m, AT(instruction, &rule_graph_interface),
+                      "there is no %s %" PRId64 ": the graph has %u", side, (int64_t)index, count);
     uint32_t port = (uint32_t)index + (is_input ? 0 : inputs);
     const Type *wanted = port_type(m, graph, port),
                *given = is_input ? instruction->type : operand_type(m, instruction, 1);
     bool has_element = instruction->count > index_word + 1;
     bool is_known = !has_element || constant_value(m, instruction->words[index_word + 1], &element);
     if (has_element && (!(wanted->kind & KIND_ARRAY) || (wanted->count && element >= wanted->count)))
-        return fail(m, instruction, &rule_graph_interface,
-                    "%s %" PRIu64 " has type `%s`, which has no such element", side, index,
-                    type_name(m, wanted));
+        return report(m, AT(instruction, &rule_graph_interface),
+                      "%s %" PRIu64 " has type `%s`, which has no such element", side, index,
+                      type_name(m, wanted));
     if (has_element) wanted = wanted->element;
     if (given != wanted)
-        return fail(m, instruction, &rule_graph_interface,
-                    "the graph declares `%s` for %s %" PRIu64 ", but this is `%s`", type_name(m, wanted),
-                    side, index, type_name(m, given));
+        return report(m, AT(instruction, &rule_graph_interface),
+                      "the graph declares `%s` for %s %" PRIu64 ", but this is `%s`", type_name(m, wanted),
+                      side, index, type_name(m, given));
     return !is_known || claim_port(m, port, (uint32_t)element + has_element) ||
-           fail(m, instruction, &rule_graph_interface, "%s %" PRIu64 " is %s twice", side, index,
-                is_input ? "read" : "set");
+           report(m, AT(instruction, &rule_graph_interface), "%s %" PRIu64 " is %s twice", side, index,
+                  is_input ? "read" : "set");
 }
 
 typedef enum GraphPart { OUTSIDE_GRAPH, AMONG_INPUTS, AMONG_OPERATIONS, AMONG_OUTPUTS } GraphPart;
@@ -177,12 +177,12 @@ void check_graph_order(Module *m) {
         if (!is_readable_instruction(m, offset)) return;
         const char *fault = advance(m, words, &part);
         if (!fault) continue;
-        report_at(m, offset, &rule_graph_order, "%s %s", opcode_name(opcode_of(words)), fault);
+        report(m, AT_OFFSET(offset, &rule_graph_order), "%s %s", opcode_name(opcode_of(words)), fault);
         return;
     }
     if (part)
-        report(m, NULL, &rule_graph_order, "the last graph has no OpGraphEndARM");
+        report(m, AT(NULL, &rule_graph_order), "the last graph has no OpGraphEndARM");
     else if (!has_entry_point)
-        report(m, NULL, &rule_graph_entry_point,
+        report(m, AT(NULL, &rule_graph_entry_point),
                "the module declares GraphARM, but has no OpGraphEntryPointARM");
 }

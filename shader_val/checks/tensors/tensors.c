@@ -62,13 +62,13 @@ static bool check_tensor_operands(Module *m, const Instruction *instruction, uin
     uint32_t mask = instruction->words[word],
              misplaced = mask & (instruction->result ? AVAILABLE : OUT_OF_BOUNDS | VISIBLE);
     if (misplaced)
-        return fail(m, instruction, &rule_tensor_operands, "%s cannot go with %s",
-                    enumerant_name(OPERAND_TensorOperands, misplaced & -misplaced),
-                    opcode_name(instruction->opcode));
+        return report(m, AT(instruction, &rule_tensor_operands), "%s cannot go with %s",
+                      enumerant_name(OPERAND_TensorOperands, misplaced & -misplaced),
+                      opcode_name(instruction->opcode));
     if (mask & OUT_OF_BOUNDS && !check_fill_value(m, instruction, word + 1, element)) return false;
     if (mask & (AVAILABLE | VISIBLE) && !(mask & SpvTensorOperandsNonPrivateElementARMMask))
-        return fail(m, instruction, &rule_tensor_operands, "%s needs NonPrivateElementARM too",
-                    enumerant_name(OPERAND_TensorOperands, mask & (AVAILABLE | VISIBLE)));
+        return report(m, AT(instruction, &rule_tensor_operands), "%s needs NonPrivateElementARM too",
+                      enumerant_name(OPERAND_TensorOperands, mask & (AVAILABLE | VISIBLE)));
     return true;
 }
 
@@ -111,8 +111,8 @@ bool check_tensor_view_type(Module *m, const Instruction *instruction) {
     enum { PERMUTATION_WORD = 4 };
     uint32_t count = instruction->count - PERMUTATION_WORD, seen = 0;
     if (!count || count > MOST_DIMENSIONS)
-        return fail(m, instruction, &rule_tensor_addressing_type,
-                    "the view permutes %u dimensions, but must have from 1 to %d", count, MOST_DIMENSIONS);
+        return report(m, AT(instruction, &rule_tensor_addressing_type),
+                      "the view permutes %u dimensions, but must have from 1 to %d", count, MOST_DIMENSIONS);
     if (!require_range(m, instruction, DIMENSIONS_WORD, count, count, "Dim, the length of the permutation,"))
         return false;
     for (uint32_t word = PERMUTATION_WORD; word < instruction->count; word++) {
@@ -121,8 +121,8 @@ bool check_tensor_view_type(Module *m, const Instruction *instruction) {
         uint64_t dimension;
         if (!constant_value(m, instruction->words[word], &dimension)) continue;
         if (seen >> dimension & 1)
-            return fail(m, instruction, &rule_tensor_addressing_type,
-                        "the permutation has dimension %u twice", (uint32_t)dimension);
+            return report(m, AT(instruction, &rule_tensor_addressing_type),
+                          "the permutation has dimension %u twice", (uint32_t)dimension);
         seen |= 1u << dimension;
     }
     return true;
@@ -133,7 +133,7 @@ bool check_values_by_dimension(Module *m, const Instruction *instruction) {
     if (!constant_value(m, instruction->type->words[DIMENSIONS_WORD], &dimensions)) return true;
     uint32_t given = instruction->count - 4,
              wanted = (uint32_t)dimensions * (instruction->opcode == SpvOpTensorLayoutSliceNV ? 2 : 1);
-    return given == wanted || fail(m, instruction, &rule_tensor_addressing_operands,
-                                   "%s has %u values, but %u dimensions need %u",
-                                   opcode_name(instruction->opcode), given, (uint32_t)dimensions, wanted);
+    return given == wanted || report(m, AT(instruction, &rule_tensor_addressing_operands),
+                                     "%s has %u values, but %u dimensions need %u",
+                                     opcode_name(instruction->opcode), given, (uint32_t)dimensions, wanted);
 }

@@ -15,12 +15,13 @@ static bool is_constant_or_undefined(const Id *id) {
 static bool check_constituent(Module *m, const Instruction *instruction, uint32_t word) {
     const Id *id = operand_id(m, instruction, word);
     if (UNLIKELY(!is_constant_or_undefined(id)))
-        return fail(m, instruction, &rule_constituent_not_constant, "constituent %s is an %s, not a constant",
-                    id_name(m, instruction->words[word]), opcode_name(id->opcode));
+        return report(m, AT(instruction, &rule_constituent_not_constant),
+                      "constituent %s is an %s, not a constant", id_name(m, instruction->words[word]),
+                      opcode_name(id->opcode));
     return !(id->flags & ID_SPEC_CONSTANT) || m->ids[instruction->result].flags & ID_SPEC_CONSTANT ||
-           fail(m, instruction, &rule_constituent_not_constant,
-                "constituent %s can be specialized, so the composite must be a specialization constant too",
-                id_name(m, instruction->words[word]));
+           report(m, AT(instruction, &rule_constituent_not_constant),
+                  "constituent %s can be specialized, so the composite must be a specialization constant too",
+                  id_name(m, instruction->words[word]));
 }
 
 // The length of one dimension of a tensor that has a shape, or 0 if that is not known.
@@ -64,8 +65,8 @@ static bool check_constituent_count(Module *m, const Instruction *instruction) {
             m, instruction, type->words[3],
             (ConstantRule){&rule_constituent_count, "the composite's length", given, given});
     return given == wanted ||
-           fail(m, instruction, &rule_constituent_count, "`%s` needs %u constituent%s, not %u",
-                type_name(m, type), wanted, plural(wanted), given);
+           report(m, AT(instruction, &rule_constituent_count), "`%s` needs %u constituent%s, not %u",
+                  type_name(m, type), wanted, plural(wanted), given);
 }
 
 bool check_composite_constant(Module *m, const Instruction *instruction) {
@@ -96,8 +97,8 @@ bool check_composite_constant(Module *m, const Instruction *instruction) {
 
 bool check_null_constant(Module *m, const Instruction *instruction) {
     return !(instruction->type->holds & HOLDS_NO_NULL) ||
-           fail(m, instruction, &rule_no_null_value, "type `%s` has no null value",
-                type_name(m, instruction->type));
+           report(m, AT(instruction, &rule_no_null_value), "type `%s` has no null value",
+                  type_name(m, instruction->type));
 }
 
 bool check_undefined_value(Module *m, const Instruction *instruction) {
@@ -108,13 +109,12 @@ bool check_undefined_value(Module *m, const Instruction *instruction) {
 bool check_constant_data(Module *m, const Instruction *instruction) {
     const Type *type = instruction->type;
     if (type->array_stride != ABSENT)
-        return strict_if(m, !type->count,
-                         report(m, instruction, &rule_constant_data,
-                                "constant data is packed, but its type has an ArrayStride"));
+        return report(m, AT(instruction, &rule_constant_data, .is_strict = !type->count),
+                      "constant data is packed, but its type has an ArrayStride");
     uint64_t needed = round_up((uint64_t)type->count * type->element->width, 32) / 32;
     return !type->count || needed == instruction->count - 3 ||
-           fail(m, instruction, &rule_constant_data, "`%s` needs %" PRIu64 " word%s of data, not %u",
-                type_name(m, type), needed, plural(needed), instruction->count - 3);
+           report(m, AT(instruction, &rule_constant_data), "`%s` needs %" PRIu64 " word%s of data, not %u",
+                  type_name(m, type), needed, plural(needed), instruction->count - 3);
 }
 
 static bool is_shader_operation(const Module *m, uint32_t opcode) {
@@ -148,13 +148,9 @@ static bool check_as_operation(Module *m, const Instruction *instruction) {
     Instruction view = {instruction->words + 1, instruction->type, instruction->count - 1,
                         instruction->words[3], instruction->result};
     const OpcodeCheck *check = &opcode_checks[opcode_index(view.opcode)];
-    uint32_t known = m->findings->list.count;
+    m->spec_operation = instruction;
     bool is_sound = !check->run || check->run(m, &view);
-    for (; known < m->findings->list.count; known++) {
-        Finding *finding = m->findings->list.items[known];
-        finding->word_offset = offset_of(m, instruction);
-        finding->instruction = disassemble(m, instruction);
-    }
+    m->spec_operation = NULL;
     return is_sound;
 }
 
@@ -162,8 +158,8 @@ bool check_spec_constant_operation(Module *m, const Instruction *instruction) {
     uint32_t opcode = instruction->words[3];
     if (!is_shader_operation(m, opcode))
         return (m->has_capability[CAP_Kernel] && opcode != SpvOpQuantizeToF16) ||
-               fail(m, instruction, &rule_spec_constant_operation,
-                    "a specialization constant cannot use %s%s", opcode_name(opcode),
-                    opcode == SpvOpUConvert ? " before SPIR-V 1.4" : " in a shader");
+               report(m, AT(instruction, &rule_spec_constant_operation),
+                      "a specialization constant cannot use %s%s", opcode_name(opcode),
+                      opcode == SpvOpUConvert ? " before SPIR-V 1.4" : " in a shader");
     return check_as_operation(m, instruction);
 }

@@ -53,8 +53,8 @@ bool check_type_is_unique(Module *m, const Instruction *instruction) {
     }
     const uint32_t *other = words_of(m, *first);
     return other[0] != words[0] || memcmp(other + 2, words + 2, size) != 0 ||
-           fail(m, instruction, &rule_duplicate_type, "type `%s` is declared as %s already",
-                type_name(m, type_of(m, instruction)), id_name(m, *first));
+           report(m, AT(instruction, &rule_duplicate_type), "type `%s` is declared as %s already",
+                  type_name(m, type_of(m, instruction)), id_name(m, *first));
 }
 
 // For types without parts.
@@ -86,7 +86,8 @@ bool classify_type(Module *m, const Instruction *instruction) {
 // The type then counts as fully usable, or each use would repeat the fault.
 static COLD bool report_width(Module *m, const Instruction *instruction, const char *needed) {
     Type *type = type_of(m, instruction);
-    report(m, instruction, &rule_scalar_width, "type `%s` needs OpCapability %s", type_name(m, type), needed);
+    report(m, AT(instruction, &rule_scalar_width), "type `%s` needs OpCapability %s", type_name(m, type),
+           needed);
     type->holds &= ~(HOLDS_8_BITS | HOLDS_16_BITS);
     type->value_flags &= ~ID_STORAGE_ONLY;
     return true;
@@ -102,11 +103,13 @@ bool check_integer_type(Module *m, const Instruction *instruction) {
     uint32_t width = instruction->words[2];
     uint32_t signedness = instruction->words[3];
     if (UNLIKELY(signedness > 1))
-        report(m, instruction,
-               width == 32 ? &rule_integer_signedness : &rule_integer_signedness_by_specification,
+        report(m,
+               AT(instruction,
+                  width == 32 ? &rule_integer_signedness : &rule_integer_signedness_by_specification),
                "signedness is %u, but must be 0 or 1", signedness);
     else if (UNLIKELY(signedness && has[CAP_Kernel]) && width == 32)
-        report(m, instruction, &rule_integer_signedness, "with OpCapability Kernel, signedness must be 0");
+        report(m, AT(instruction, &rule_integer_signedness),
+               "with OpCapability Kernel, signedness must be 0");
     switch (width) {
     case 32: type_of(m, instruction)->holds |= HOLDS_32_BITS; return true;
     case 8:
@@ -120,7 +123,7 @@ bool check_integer_type(Module *m, const Instruction *instruction) {
     default:
         return (width && has[CAP_ArbitraryPrecisionIntegersALTERA]) ||
                (width == 4 && has[CAP_Int4TypeINTEL]) ||
-               fail(m, instruction, &rule_scalar_width, "an integer cannot be %u bits wide", width);
+               report(m, AT(instruction, &rule_scalar_width), "an integer cannot be %u bits wide", width);
     }
 }
 
@@ -129,8 +132,9 @@ bool check_float_type(Module *m, const Instruction *instruction) {
     Type *type = type_of(m, instruction);
     if (type->encoding != ABSENT) {
         uint32_t width = type->encoding == SpvFPEncodingBFloat16KHR ? 16 : 8;
-        return type->width == width || fail(m, instruction, &rule_scalar_width, "%s is %u bits wide, not %u",
-                                            type_name(m, type), width, type->width);
+        return type->width == width ||
+               report(m, AT(instruction, &rule_scalar_width), "%s is %u bits wide, not %u",
+                      type_name(m, type), width, type->width);
     }
     switch (type->width) {
     case 32: type->holds |= HOLDS_32_BITS; return true;
@@ -141,8 +145,8 @@ bool check_float_type(Module *m, const Instruction *instruction) {
                report_width(m, instruction, "Float16, or one for 16-bit storage");
     case 64: return has[CAP_Float64] || report_width(m, instruction, "Float64");
     default:
-        return fail(m, instruction, &rule_scalar_width, "a float cannot be %u bits wide%s", type->width,
-                    type->width == 8 ? " without an encoding" : "");
+        return report(m, AT(instruction, &rule_scalar_width), "a float cannot be %u bits wide%s", type->width,
+                      type->width == 8 ? " without an encoding" : "");
     }
 }
 
@@ -151,38 +155,39 @@ bool check_vector_type(Module *m, const Instruction *instruction) {
     bool is_of_pointers =
         type->element->kind & KIND_POINTER && m->has_capability[CAP_MaskedGatherScatterINTEL];
     if (!(type->kind & KIND_VECTOR) && !is_of_pointers)
-        return fail_as(m, instruction, &rule_vector_type, 0, "a vector's components are scalars, not `%s`",
-                       type_name(m, type->element));
+        return report(m, AT(instruction, &rule_vector_type, .vuid = NO_VUID),
+                      "a vector's components are scalars, not `%s`", type_name(m, type->element));
     uint32_t count = type->count;
     if (count > 4) type->holds |= HOLDS_LONG_VECTOR;
     if (instruction->opcode == SpvOpTypeVectorIdEXT) {
         type->holds |= HOLDS_ID_VECTOR | (count ? 0 : HOLDS_SPECIALIZED_VECTOR);
         if (type->scalar->kind == KIND_BOOL && !m->has_capability[CAP_LongVectorEXT])
-            return fail_as(m, instruction, &rule_vector_type, 0,
-                           "a cooperative vector's components are numbers");
-        return require_constant(m, instruction, instruction->words[3],
-                                (ConstantRule){&rule_vector_type, "the component count", 1, UINT64_MAX});
+            return report(m, AT(instruction, &rule_vector_type, .vuid = NO_VUID),
+                          "a cooperative vector's components are numbers");
+        return require_constant(
+            m, instruction, instruction->words[3],
+            (ConstantRule){&rule_vector_type, "the component count", 1, UINT64_MAX, .vuid_number = NO_VUID});
     }
     if (LIKELY(count >= 2 && count <= 4) || (count && m->has_capability[CAP_LongVectorEXT])) return true;
     return ((count == 8 || count == 16) && m->has_capability[CAP_Vector16]) ||
-           fail(m, instruction, &rule_vector_type, "a vector cannot have %u component%s%s", count,
-                plural(count), count ? " without OpCapability LongVectorEXT" : "");
+           report(m, AT(instruction, &rule_vector_type), "a vector cannot have %u component%s%s", count,
+                  plural(count), count ? " without OpCapability LongVectorEXT" : "");
 }
 
 bool check_matrix_type(Module *m, const Instruction *instruction) {
     const Type *type = type_of(m, instruction), *column = type->element;
     if (column->kind != KIND_FLOAT_VECTOR || column->opcode != SpvOpTypeVector)
-        return fail(m, instruction, &rule_matrix_type, "a matrix's columns are vectors of floats, not `%s`",
-                    type_name(m, column));
+        return report(m, AT(instruction, &rule_matrix_type),
+                      "a matrix's columns are vectors of floats, not `%s`", type_name(m, column));
     return (type->count >= 2 && type->count <= 4) ||
-           fail(m, instruction, &rule_matrix_type, "a matrix has 2 to 4 columns, not %u", type->count);
+           report(m, AT(instruction, &rule_matrix_type), "a matrix has 2 to 4 columns, not %u", type->count);
 }
 
 static bool check_array_length(Module *m, const Instruction *instruction) {
     const Id *length = operand_id(m, instruction, 3);
     if (!(length->flags & ID_CONSTANT) || !(length->type->kind & KIND_INT))
-        return fail(m, instruction, &rule_array_length, "the array's length %s is not an integer constant",
-                    id_name(m, instruction->words[3]));
+        return report(m, AT(instruction, &rule_array_length),
+                      "the array's length %s is not an integer constant", id_name(m, instruction->words[3]));
     uint64_t most = length->type->kind == KIND_SINT ? INT64_MAX : UINT64_MAX;
     return require_constant(m, instruction, instruction->words[3],
                             (ConstantRule){&rule_array_length, "the array's length", 1, most});
@@ -192,11 +197,11 @@ bool check_array_type(Module *m, const Instruction *instruction) {
     Type *type = type_of(m, instruction);
     const Type *element = type->element;
     if (element->kind & (KIND_VOID | KIND_FUNCTION))
-        return fail(m, instruction, &rule_void_in_type, "an array cannot have elements of type `%s`",
-                    type_name(m, element));
+        return report(m, AT(instruction, &rule_void_in_type), "an array cannot have elements of type `%s`",
+                      type_name(m, element));
     if (m->is_vulkan && element->kind == KIND_RUNTIME_ARRAY)
-        return fail(m, instruction, &rule_runtime_array_placement,
-                    "runtime array `%s` is an element of another array", type_name(m, element));
+        return report(m, AT(instruction, &rule_runtime_array_placement),
+                      "runtime array `%s` is an element of another array", type_name(m, element));
     if (type->kind == KIND_RUNTIME_ARRAY)
         type->holds |= HOLDS_NO_NULL;
     else if (!check_array_length(m, instruction))
@@ -206,7 +211,7 @@ bool check_array_type(Module *m, const Instruction *instruction) {
     if (!is_block(element))
         type->holds |= HOLDS_LAYOUT;
     else if (m->has_capability[CAP_Shader])
-        report(m, instruction, &rule_block_array_stride, "the array of block %s has an ArrayStride",
+        report(m, AT(instruction, &rule_block_array_stride), "the array of block %s has an ArrayStride",
                id_name(m, element->id));
     return true;
 }
@@ -222,9 +227,11 @@ static bool check_opaque_member(Module *m, const Instruction *instruction, const
     bool is_enforced = opaque & KIND_IMAGE_OR_SAMPLER || member->holds & HOLDS_OTHER_OPAQUE;
     // An inner struct has been reported.
     if (!is_enforced && (!opaque || member->innermost->kind == KIND_STRUCT)) return true;
-    fail_as(m, instruction, is_enforced ? &rule_opaque_struct_member : &rule_handle_in_struct,
-            has_heaps ? 11482 : 4667, "%s of struct %s has the opaque type `%s`", member_name(m, type, index),
-            id_name(m, type->id), type_name(m, member));
+    report(m,
+           AT(instruction, is_enforced ? &rule_opaque_struct_member : &rule_handle_in_struct,
+              .vuid = has_heaps ? 11482 : 4667),
+           "%s of struct %s has the opaque type `%s`", member_name(m, type, index), id_name(m, type->id),
+           type_name(m, member));
     return !is_enforced;
 }
 
@@ -232,15 +239,15 @@ static COLD bool check_unusual_member(Module *m, const Instruction *instruction,
                                       uint32_t index) {
     const Type *member = type->members[index].type;
     if (member->kind & (KIND_VOID | KIND_FUNCTION))
-        return fail(m, instruction, &rule_void_in_type, "%s of struct %s has type `%s`",
-                    member_name(m, type, index), id_name(m, type->id), type_name(m, member));
+        return report(m, AT(instruction, &rule_void_in_type), "%s of struct %s has type `%s`",
+                      member_name(m, type, index), id_name(m, type->id), type_name(m, member));
     if (is_block(type) && member->holds & HOLDS_BLOCK)
-        return fail(m, instruction, &rule_nested_block, "block %s holds another block in %s",
-                    id_name(m, type->id), member_name(m, type, index));
+        return report(m, AT(instruction, &rule_nested_block), "block %s holds another block in %s",
+                      id_name(m, type->id), member_name(m, type, index));
     if (!m->is_vulkan) return true;
     if (member->kind == KIND_RUNTIME_ARRAY && (index + 1 != type->count || !is_block(type)))
-        return fail(
-            m, instruction, &rule_runtime_array_placement, "%s of struct %s is a runtime array, but %s",
+        return report(
+            m, AT(instruction, &rule_runtime_array_placement), "%s of struct %s is a runtime array, but %s",
             member_name(m, type, index), id_name(m, type->id),
             index + 1 != type->count ? "not the last member" : "the struct is no Block or BufferBlock");
     return m->options->before_hlsl_legalization || check_opaque_member(m, instruction, type, index);
@@ -250,11 +257,13 @@ bool check_struct_type(Module *m, const Instruction *instruction) {
     Type *type = type_of(m, instruction);
     const ValidatorLimits *limits = &m->options->limits;
     if (type->count > limits->struct_members)
-        return fail(m, instruction, &rule_universal_limit, "struct %s has %u members, but the limit is %u",
-                    id_name(m, type->id), type->count, limits->struct_members);
+        return report(m, AT(instruction, &rule_universal_limit),
+                      "struct %s has %u members, but the limit is %u", id_name(m, type->id), type->count,
+                      limits->struct_members);
     if (type->struct_depth > limits->struct_depth)
-        return fail(m, instruction, &rule_universal_limit, "struct %s is nested %u deep, but the limit is %u",
-                    id_name(m, type->id), type->struct_depth, limits->struct_depth);
+        return report(m, AT(instruction, &rule_universal_limit),
+                      "struct %s is nested %u deep, but the limit is %u", id_name(m, type->id),
+                      type->struct_depth, limits->struct_depth);
     bool has_layout = is_block(type), is_sound = true;
     for (uint32_t index = 0; index < type->count; index++) {
         const Member *member = &type->members[index];
@@ -288,15 +297,16 @@ static bool check_untyped_pointer_type(Module *m, const Instruction *instruction
     return !m->is_vulkan || needs_explicit_layout(m, storage_class) ||
            (storage_class == SpvStorageClassUniformConstant && m->has_capability[CAP_DescriptorHeapEXT]) ||
            storage_class == SpvStorageClassImage ||
-           fail(m, instruction, &rule_untyped_pointer_class, "an untyped pointer cannot point to %s memory%s",
-                storage_class_name(storage_class), missing);
+           report(m, AT(instruction, &rule_untyped_pointer_class),
+                  "an untyped pointer cannot point to %s memory%s", storage_class_name(storage_class),
+                  missing);
 }
 
 static void note_physical_pointer(Module *m, const Instruction *instruction, Type *type) {
     type->holds |= HOLDS_PHYSICAL_POINTER | HOLDS_NO_NULL;
     MemoryState *state = memory_state(m);
     if (m->addressing_model == SpvAddressingModelLogical && !state->has_physical_pointers)
-        report(m, instruction, &rule_physical_pointer_addressing,
+        report(m, AT(instruction, &rule_physical_pointer_addressing),
                "the module has a PhysicalStorageBuffer pointer, but its addressing model is Logical");
     state->has_physical_pointers = true;
 }
@@ -305,10 +315,10 @@ bool check_pointer_type(Module *m, const Instruction *instruction) {
     Type *type = type_of(m, instruction);
     uint32_t storage_class = type->storage_class;
     if (UNLIKELY(!is_vulkan_storage_class(storage_class)) && m->is_vulkan)
-        return fail(m, instruction, &rule_storage_class_in_vulkan, "Vulkan has no %s storage class",
-                    storage_class_name(storage_class));
+        return report(m, AT(instruction, &rule_storage_class_in_vulkan), "Vulkan has no %s storage class",
+                      storage_class_name(storage_class));
     if (UNLIKELY(type->element->kind == KIND_FUNCTION) && !m->has_capability[CAP_FunctionPointersINTEL])
-        return fail(m, instruction, &rule_void_in_type, "a pointer cannot point to a function");
+        return report(m, AT(instruction, &rule_void_in_type), "a pointer cannot point to a function");
     if (storage_class == SpvStorageClassPhysicalStorageBuffer)
         note_physical_pointer(m, instruction, type);
     else if (storage_class == SpvStorageClassWorkgroup)
@@ -325,30 +335,31 @@ bool check_forward_pointer(Module *m, const Instruction *instruction) {
     uint32_t id = instruction->words[1], storage_class = instruction->words[2];
     const Type *pointer = declared_type(m, id);
     if (!(pointer->kind & KIND_POINTER))
-        return fail(m, instruction, &rule_forward_pointer, "%s is announced as a pointer type, but is an %s",
-                    id_name(m, id), opcode_name(m->ids[id].opcode));
+        return report(m, AT(instruction, &rule_forward_pointer),
+                      "%s is announced as a pointer type, but is an %s", id_name(m, id),
+                      opcode_name(m->ids[id].opcode));
     if (pointer->storage_class != storage_class)
-        return fail(m, instruction, &rule_forward_pointer,
-                    "%s is announced as a %s pointer, but is a %s pointer", id_name(m, id),
-                    storage_class_name(storage_class), storage_class_name(pointer->storage_class));
+        return report(m, AT(instruction, &rule_forward_pointer),
+                      "%s is announced as a %s pointer, but is a %s pointer", id_name(m, id),
+                      storage_class_name(storage_class), storage_class_name(pointer->storage_class));
     if (pointer->element->kind != KIND_STRUCT)
-        return fail(m, instruction, &rule_forward_pointer,
-                    "announced pointer `%s` does not point to a struct", type_name(m, pointer));
+        return report(m, AT(instruction, &rule_forward_pointer),
+                      "announced pointer `%s` does not point to a struct", type_name(m, pointer));
     return !m->is_vulkan || storage_class == SpvStorageClassPhysicalStorageBuffer ||
-           fail(m, instruction, &rule_forward_pointer_class, "a %s pointer cannot be announced ahead",
-                storage_class_name(storage_class));
+           report(m, AT(instruction, &rule_forward_pointer_class), "a %s pointer cannot be announced ahead",
+                  storage_class_name(storage_class));
 }
 
 bool check_function_type(Module *m, const Instruction *instruction) {
     const Type *type = type_of(m, instruction);
     for (uint32_t index = 0; index < type->count; index++)
         if (type->members[index].type->kind & (KIND_VOID | KIND_FUNCTION))
-            report(m, instruction, &rule_void_in_type, "parameter %u has type `%s`", index,
+            report(m, AT(instruction, &rule_void_in_type), "parameter %u has type `%s`", index,
                    type_name(m, type->members[index].type));
     if (type->element->kind == KIND_FUNCTION)
-        return fail(m, instruction, &rule_void_in_type, "a function cannot return a function");
+        return report(m, AT(instruction, &rule_void_in_type), "a function cannot return a function");
     if (type->count > m->options->limits.function_arguments)
-        report(m, instruction, &rule_universal_limit,
+        report(m, AT(instruction, &rule_universal_limit),
                "the function type has %u parameters, but the limit is %u", type->count,
                m->options->limits.function_arguments);
     return true;

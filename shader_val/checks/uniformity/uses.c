@@ -143,41 +143,44 @@ static const Rule *unmarked_index_rule(const Module *m, const Use *use) {
 
 static void report_use(const Tracer *tracer, const Use *use) {
     Module *m = tracer->m;
-    Instruction instruction = instruction_at(m, use->offset);
     const char *source = name_source(tracer, source_of(tracer, use->node)),
-               *name = opcode_name(instruction.opcode), *last_step;
-    Finding *finding;
+               *name = opcode_name(opcode_of(m->words + use->offset));
     if (tracer->company == COMPANY_WORKGROUP) {
-        finding = report(m, &instruction, &rule_divergent_barrier,
-                         "not all invocations of the workgroup may reach this barrier, as that depends on %s",
-                         source);
-        last_step = "and only some reach the barrier";
-    } else if (tracer->company == COMPANY_QUAD) {
-        finding =
-            report(m, &instruction, &rule_divergent_derivative,
-                   "%s needs derivatives, but whether an invocation reaches it depends on %s", name, source);
-        last_step = "and only some of a quad get here";
-    } else {
-        const char *array = id_name(m, use->array);
-        finding =
-            use->is_marked
-                ? report(m, &instruction, &rule_nonuniform_misplaced,
-                         "the index into descriptor array %s depends on %s, but NonUniform is not on the "
-                         "operand that %s uses",
-                         array, source, name)
-                : report(m, &instruction, unmarked_index_rule(m, use),
-                         "the index into descriptor array %s depends on %s, but is not marked NonUniform",
-                         array, source);
-        last_step = arena_printf(m->arena, "and they use different elements of %s", array);
+        report(
+            m,
+            AT_OFFSET(use->offset, &rule_divergent_barrier,
+                      .detail =
+                          describe_chain(tracer, use->node, use->offset, "and only some reach the barrier"),
+                      .help = "move the barrier to where all invocations pass, and do not return before it"),
+            "not all invocations of the workgroup may reach this barrier, as that depends on %s", source);
+        return;
     }
-    finding->detail = describe_chain(tracer, use->node, use->offset, last_step);
-    finding->help = tracer->company == COMPANY_WORKGROUP
-                        ? "move the barrier to where all invocations pass, and do not return before it"
-                    : tracer->company == COMPANY_QUAD
-                        ? "compute it before the branch, or use an explicit level or gradients"
-                    : use->is_marked
-                        ? "decorate that operand; in GLSL, wrap all of it in nonuniformEXT"
-                        : "wrap the index in nonuniformEXT, or in HLSL in NonUniformResourceIndex";
+    if (tracer->company == COMPANY_QUAD) {
+        report(m,
+               AT_OFFSET(use->offset, &rule_divergent_derivative,
+                         .detail = describe_chain(tracer, use->node, use->offset,
+                                                  "and only some of a quad get here"),
+                         .help = "compute it before the branch, or use an explicit level or gradients"),
+               "%s needs derivatives, but whether an invocation reaches it depends on %s", name, source);
+        return;
+    }
+    const char *array = id_name(m, use->array);
+    const char *chain =
+        describe_chain(tracer, use->node, use->offset,
+                       arena_printf(m->arena, "and they use different elements of %s", array));
+    if (use->is_marked)
+        report(m,
+               AT_OFFSET(use->offset, &rule_nonuniform_misplaced, .detail = chain,
+                         .help = "decorate that operand; in GLSL, wrap all of it in nonuniformEXT"),
+               "the index into descriptor array %s depends on %s, but NonUniform is not on the operand that "
+               "%s uses",
+               array, source, name);
+    else
+        report(m,
+               AT_OFFSET(use->offset, unmarked_index_rule(m, use), .detail = chain,
+                         .help = "wrap the index in nonuniformEXT, or in HLSL in NonUniformResourceIndex"),
+               "the index into descriptor array %s depends on %s, but is not marked NonUniform", array,
+               source);
 }
 
 // What uses have in common if one change mends them all: the array, or the nearest divergent branch.
@@ -210,7 +213,7 @@ static bool judge(Module *m, const Outline *outline, Company company, UseArray u
 }
 
 void check_uniformity(Module *m) {
-    if (m->findings->error_count || m->is_incomplete || !m->has_capability[CAP_Shader]) return;
+    if (m->is_damaged || m->is_incomplete || !m->has_capability[CAP_Shader]) return;
     UseArray barriers = find_barriers(m);
     Uses uses = find_uses(m);
     if (!barriers.count && !uses.descriptors.count && !uses.derivatives.count) return;
@@ -220,6 +223,6 @@ void check_uniformity(Module *m) {
     is_complete &= judge(m, &outline, COMPANY_QUAD, uses.derivatives);
     if (!is_complete)
         report(
-            m, NULL, &rule_uniformity_incomplete,
+            m, AT(NULL, &rule_uniformity_incomplete),
             "the module's calls and variables are too tangled to trace all that differs between invocations");
 }

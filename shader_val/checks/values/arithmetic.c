@@ -105,10 +105,11 @@ bool check_extended_arithmetic(Module *m, const Instruction *instruction) {
 bool check_bit_operation_width(Module *m, const Instruction *instruction) {
     const Type *base = operand_type(m, instruction, 3);
     if (LIKELY(base->width == 32) || !m->is_vulkan || m->options->allow_any_bitwise_width) return true;
-    report(m, instruction, &rule_bit_operation_width,
+    report(m,
+           AT(instruction, &rule_bit_operation_width,
+              .help = "convert to 32 bits first, or enable the maintenance9 feature "
+                      "(--allow-vulkan-32-bit-bitwise)"),
            "Base of %s has type `%s`, but Vulkan asks for 32-bit integers", instruction_name(m, instruction),
-           type_name(m, base))
-        ->help =
-        "convert to 32 bits first, or enable the maintenance9 feature (--allow-vulkan-32-bit-bitwise)";
+           type_name(m, base));
     return false;
 }

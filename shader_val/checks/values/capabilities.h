@@ -7,6 +7,6 @@
 static inline bool require_capability_for(Module *m, const Instruction *instruction, const Type *type,
                                           Capability capability) {
     return LIKELY(m->has_capability[capability]) ||
-           fail(m, instruction, &rule_type_needs_capability, "%s on `%s` needs OpCapability %s",
-                instruction_name(m, instruction), type_name(m, type), capability_name(capability));
+           report(m, AT(instruction, &rule_type_needs_capability), "%s on `%s` needs OpCapability %s",
+                  instruction_name(m, instruction), type_name(m, type), capability_name(capability));
 }

@@ -36,10 +36,11 @@ static COLD bool check_unusual_index(Module *m, const Instruction *instruction, 
     if (type->kind & (KIND_RUNTIME_ARRAY | KIND_COOP_MATRIX) || type->opcode == SpvOpTypeNodePayloadArrayAMDX)
         return true;
     if (!(type->kind & KINDS_WITH_COUNT))
-        return fail(m, instruction, &rule_composite_index, "%s indexes into `%s`, which is not a composite",
-                    instruction_name(m, instruction), type_name(m, type));
+        return report(m, AT(instruction, &rule_composite_index),
+                      "%s indexes into `%s`, which is not a composite", instruction_name(m, instruction),
+                      type_name(m, type));
     bool is_long_vector = type->opcode == SpvOpTypeVectorIdEXT;
-    report(m, instruction, is_long_vector ? &rule_long_vector_index : &rule_composite_index,
+    report(m, AT(instruction, is_long_vector ? &rule_long_vector_index : &rule_composite_index),
            "index %u is out of bounds: `%s` has %u %s%s", index, type_name(m, type), type->count,
            part_noun(type), plural(type->count));
     return is_long_vector;
@@ -50,7 +51,7 @@ static inline const Type *indexed_part(Module *m, const Instruction *instruction
     const Type *type = operand_type(m, instruction, word);
     uint32_t index_count = instruction->count - word - 1;
     if (UNLIKELY(index_count == 0 || index_count > MOST_INDEXES)) {
-        report(m, instruction, &rule_composite_index, "%s has %u indexes, but must have from 1 to %u",
+        report(m, AT(instruction, &rule_composite_index), "%s has %u indexes, but must have from 1 to %u",
                instruction_name(m, instruction), index_count, MOST_INDEXES);
         return NULL;
     }
@@ -85,9 +86,9 @@ static COLD bool check_unusual_part_count(Module *m, const Instruction *instruct
             m, instruction, type->words[3],
             (ConstantRule){&rule_constituent_count, "the length of the result", given, given});
     poison_result(m, instruction);
-    return fail(m, instruction, &rule_constituent_count, "%s gives %" PRIu64 " %s%s to `%s`, which has %u",
-                instruction_name(m, instruction), given, part_noun(type), plural(given), type_name(m, type),
-                type->count);
+    return report(m, AT(instruction, &rule_constituent_count),
+                  "%s gives %" PRIu64 " %s%s to `%s`, which has %u", instruction_name(m, instruction), given,
+                  part_noun(type), plural(given), type_name(m, type), type->count);
 }
 
 bool check_shuffle(Module *m, const Instruction *instruction) {
@@ -99,9 +100,9 @@ bool check_shuffle(Module *m, const Instruction *instruction) {
         uint32_t component = instruction->words[word];
         if (UNLIKELY(component >= first + second) && component != (uint32_t)UNDEFINED_COMPONENT && first &&
             second)
-            return fail(m, instruction, &rule_composite_index,
-                        "component %u is out of bounds: the two vectors have %" PRIu64 " together", component,
-                        first + second);
+            return report(m, AT(instruction, &rule_composite_index),
+                          "component %u is out of bounds: the two vectors have %" PRIu64 " together",
+                          component, first + second);
     }
     return true;
 }
@@ -132,8 +133,8 @@ static bool check_vector_construction(Module *m, const Instruction *instruction)
     }
     if (UNLIKELY(instruction->count < 5) && type->opcode == SpvOpTypeVector &&
         !m->has_capability[CAP_LongVectorEXT])
-        return fail(m, instruction, &rule_constituent_count,
-                    "a vector is constructed from at least two constituents");
+        return report(m, AT(instruction, &rule_constituent_count),
+                      "a vector is constructed from at least two constituents");
     return LIKELY(given == type->count) || !is_known || check_unusual_part_count(m, instruction, given);
 }
 
@@ -149,8 +150,8 @@ bool check_construction(Module *m, const Instruction *instruction) {
     uint32_t given = instruction->count - 3;
     if (type->kind & KIND_COOP_MATRIX) {
         if (given != 1)
-            return fail(m, instruction, &rule_constituent_count,
-                        "a cooperative matrix is constructed from one scalar, not from %u", given);
+            return report(m, AT(instruction, &rule_constituent_count),
+                          "a cooperative matrix is constructed from one scalar, not from %u", given);
     } else if (given != type->count && !check_unusual_part_count(m, instruction, given)) {
         return false;
     }
@@ -179,11 +180,11 @@ bool check_copy(Module *m, const Instruction *instruction) {
 bool check_logical_copy(Module *m, const Instruction *instruction) {
     const Type *from = operand_type(m, instruction, 3), *to = instruction->type;
     if (from == to)
-        return fail(m, instruction, &rule_copy_logical,
-                    "OpCopyLogical copies `%s` to the same type, as OpCopyObject does", type_name(m, from));
+        return report(m, AT(instruction, &rule_copy_logical),
+                      "OpCopyLogical copies `%s` to the same type, as OpCopyObject does", type_name(m, from));
     return types_match(m, from, to, MATCH_LOGICALLY) ||
-           fail(m, instruction, &rule_copy_logical, "`%s` and `%s` do not match logically",
-                type_name(m, from), type_name(m, to));
+           report(m, AT(instruction, &rule_copy_logical), "`%s` and `%s` do not match logically",
+                  type_name(m, from), type_name(m, to));
 }
 
 static bool check_selected_type(Module *m, const Instruction *instruction) {

@@ -15,9 +15,11 @@ bool check_width_conversion(Module *m, const Instruction *instruction) {
     const Type *from = operand_type(m, instruction, 3), *to = instruction->type;
     if (!check_conversion(m, instruction)) return false;
     if (LIKELY(from->width != to->width) || from->encoding != to->encoding) return true;
-    report(m, instruction, &rule_conversion_changes_nothing, "%s from `%s` to `%s` does not change the width",
-           instruction_name(m, instruction), type_name(m, from), type_name(m, to))
-        ->help = from == to ? "use the operand itself" : "OpBitcast changes the signedness alone";
+    report(m,
+           AT(instruction, &rule_conversion_changes_nothing,
+              .help = from == to ? "use the operand itself" : "OpBitcast changes the signedness alone"),
+           "%s from `%s` to `%s` does not change the width", instruction_name(m, instruction),
+           type_name(m, from), type_name(m, to));
     return false;
 }
 
@@ -27,15 +29,16 @@ bool check_pointer_conversion(Module *m, const Instruction *instruction) {
     const Type *pointer = gives_pointer ? instruction->type : operand;
     const Type *address = gives_pointer ? operand : instruction->type;
     if (m->addressing_model == SpvAddressingModelLogical)
-        return fail(m, instruction, &rule_pointer_conversion,
-                    "%s cannot be used with the Logical addressing model", instruction_name(m, instruction));
+        return report(m, AT(instruction, &rule_pointer_conversion),
+                      "%s cannot be used with the Logical addressing model",
+                      instruction_name(m, instruction));
     if (m->addressing_model != SpvAddressingModelPhysicalStorageBuffer64) return true;
     if (pointer->storage_class != SpvStorageClassPhysicalStorageBuffer)
-        return fail(m, instruction, &rule_pointer_conversion,
-                    "%s is for PhysicalStorageBuffer pointers, not for `%s`",
-                    instruction_name(m, instruction), type_name(m, pointer));
+        return report(m, AT(instruction, &rule_pointer_conversion),
+                      "%s is for PhysicalStorageBuffer pointers, not for `%s`",
+                      instruction_name(m, instruction), type_name(m, pointer));
     if (m->is_vulkan && address->width != 64)
-        report(m, instruction, &rule_pointer_conversion_width,
+        report(m, AT(instruction, &rule_pointer_conversion_width),
                "the address of %s is a `%s`, but must have 64 bits", instruction_name(m, instruction),
                type_name(m, address));
     return true;
@@ -73,7 +76,7 @@ bool check_bitcast(Module *m, const Instruction *instruction) {
     if (UNLIKELY(kinds & KIND_COOP_MATRIX)) return check_matrix_bitcast(m, instruction);
     uint64_t from_bits = (uint64_t)from->width * from->count, to_bits = (uint64_t)to->width * to->count;
     return LIKELY(from_bits == to_bits) || !from_bits || !to_bits ||
-           fail(m, instruction, &rule_bitcast_size,
-                "OpBitcast turns the %" PRIu64 " bits of `%s` into the %" PRIu64 " of `%s`", from_bits,
-                type_name(m, from), to_bits, type_name(m, to));
+           report(m, AT(instruction, &rule_bitcast_size),
+                  "OpBitcast turns the %" PRIu64 " bits of `%s` into the %" PRIu64 " of `%s`", from_bits,
+                  type_name(m, from), to_bits, type_name(m, to));
 }

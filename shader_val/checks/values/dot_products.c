@@ -32,8 +32,8 @@ static bool check_packed_inputs(Module *m, const Instruction *instruction) {
         return fail_operand_type(m, instruction, 3, "an integer vector, or one packed into 32 bits", NULL);
     if (!require_capability_for(m, instruction, input, CAP_DotProductInput4x8BitPacked)) return false;
     return instruction->count > opcode_info(instruction->opcode)->least_words ||
-           fail(m, instruction, &rule_packed_vector_format, "%s of scalars has no Packed Vector Format",
-                instruction_name(m, instruction));
+           report(m, AT(instruction, &rule_packed_vector_format), "%s of scalars has no Packed Vector Format",
+                  instruction_name(m, instruction));
 }
 
 // The first word whose vector is read as unsigned; 5 if both are signed.

@@ -10,10 +10,11 @@ static bool check_derivative_group(Module *m, const Entry *entry, const Instruct
     if (entry_mode(m, entry, SpvExecutionModeDerivativeGroupQuadsKHR) ||
         entry_mode(m, entry, SpvExecutionModeDerivativeGroupLinearKHR))
         return true;
-    report(m, instruction, &rule_derivative_group,
+    report(m,
+           AT(instruction, &rule_derivative_group,
+              .help = "declare the execution mode DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR"),
            "%s takes derivatives, but %s entry point %s has no derivative groups",
-           instruction_name(m, instruction), spell_stage_set(m->arena, entry->stage), entry_name(m, entry))
-        ->help = "declare the execution mode DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR";
+           instruction_name(m, instruction), spell_stage_set(m->arena, entry->stage), entry_name(m, entry));
     return false;
 }
 
@@ -39,9 +40,9 @@ static bool check_interlock_mode(Module *m, const Entry *entry, const Instructio
     for (SpvExecutionMode mode = SpvExecutionModePixelInterlockOrderedEXT;
          mode <= SpvExecutionModeShadingRateInterlockUnorderedEXT; mode++)
         if (entry_mode(m, entry, mode)) return true;
-    return fail(m, instruction, &rule_interlock_mode,
-                "%s needs an execution mode such as PixelInterlockOrderedEXT, and entry point %s has none",
-                instruction_name(m, instruction), entry_name(m, entry));
+    return report(m, AT(instruction, &rule_interlock_mode),
+                  "%s needs an execution mode such as PixelInterlockOrderedEXT, and entry point %s has none",
+                  instruction_name(m, instruction), entry_name(m, entry));
 }
 
 bool check_interlock(Module *m, const Instruction *instruction) {

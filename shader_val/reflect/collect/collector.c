@@ -157,7 +157,7 @@ static void publish(const Collector *collector, const OperationGroup *groups, En
 
 void collect_operations(Builder *builder, EntryPoint *entry_points) {
     Module *m = builder->m;
-    if (m->findings->error_count) return;
+    if (m->is_damaged) return;
     Collector collector = {.builder = builder, .m = m};
     collect_declarations(&collector);
     bool has_types_left = collect_types(&collector);

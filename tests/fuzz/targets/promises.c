@@ -25,7 +25,7 @@ static bool is_harmless(const char *text, char allowed) {
 
 void inspect_findings(const Findings *findings) {
     PROMISE(findings->error_count <= FINDINGS_LIMIT);
-    ARRAY_EACH (Finding *const, item, findings->list) {
+    ARRAY_EACH (const Finding *const, item, findings->list) {
         const Finding *finding = *item;
         PROMISE(*finding->message && is_harmless(finding->message, 0) && is_harmless(finding->help, 0));
         Text text = {.arena = findings->arena};

@@ -31,7 +31,7 @@ const Reflection *reflect_payload(Arena *arena, Choices *choices, Input code,
     const Reflection *reflection = validate_module(copy, code.size, options, &findings, arena);
     inspect_findings(&findings);
     uint32_t last = 0;
-    ARRAY_EACH (Finding *const, finding, findings.list) {
+    ARRAY_EACH (const Finding *const, finding, findings.list) {
         uint32_t offset = (*finding)->word_offset;
         PROMISE(offset >= last && (offset == ABSENT || offset < code.size / sizeof(uint32_t)));
         last = offset;

@@ -234,7 +234,7 @@ static void run_case(const void *data) {
         stage.pipeline_flags = VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT;
         check_heap_mappings(match, &stage, mappings, count);
         EXPECT_FINDINGS(match->findings, row->expected);
-        ARRAY_EACH (Finding *, finding, match->findings->list)
+        ARRAY_EACH (const Finding *const, finding, match->findings->list)
             CHECK((*finding)->vuid || (*finding)->severity != SEVERITY_ERROR);
         if (row->says) CHECK_CONTAINS(rendered(match->findings), row->says);
     }
