@@ -82,6 +82,8 @@ typedef ARRAY(const char *) PathArray;
 // Appends the files below `directory` whose names end in `suffix` (any letter case), sorted by name.
 // Links to directories are not followed. Defined in file_walk.c, for every system.
 bool os_find_files(Arena *arena, const char *directory, const char *suffix, PathArray *paths);
+// With `/` between its parts. NULL on failure.
+const char *os_working_directory(Arena *arena);
 // The folder of the running program, or NULL.
 const char *os_program_directory(Arena *arena);
 

@@ -226,6 +226,10 @@ bool os_list_directory(Arena *arena, const char *directory, DirectoryEntries *en
     return !listing.cause;
 }
 
+const char *os_working_directory(Arena *arena) {
+    return getcwd(ARENA_NEW(arena, char, PATH_MAX), PATH_MAX);
+}
+
 const char *os_program_directory(Arena *arena) {
     char *path = ARENA_NEW(arena, char, PATH_MAX);
     if (readlink("/proc/self/exe", path, PATH_MAX - 1) <= 0) return NULL;
