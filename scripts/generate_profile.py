@@ -110,7 +110,10 @@ def condition(registry: Registry, depends: str) -> str:
 
 def required_features(registry: Registry) -> list[str]:
     lines: list[str] = []
-    for provider in [*filter(is_for_vulkan, registry.root.iterfind("feature")), *registry.extensions.values()]:
+    for provider in [
+        *filter(is_for_vulkan, registry.root.iterfind("feature")),
+        *registry.extensions.values(),
+    ]:
         for block in filter(is_for_vulkan, provider.iterfind("require")):
             needs = [provider.get("name", ""), *filter(None, [block.get("depends")])]
             holds = " && ".join(f"({condition(registry, need)})" for need in needs)

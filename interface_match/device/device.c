@@ -31,9 +31,7 @@ Device device_unlimited(void) {
 }
 
 // The specification's table of extension feature aliases, which vk.xml lacks.
-static void enable_implied_features(Device *device) {
-    const DeviceExtensions *requested = &device->requested_extensions;
-    DeviceFeatures *features = &device->features;
+void add_extension_feature_aliases(const DeviceExtensions *requested, DeviceFeatures *features) {
     features->shaderDrawParameters |= requested->KHR_shader_draw_parameters;
     features->drawIndirectCount |= requested->KHR_draw_indirect_count;
     features->samplerMirrorClampToEdge |= requested->KHR_sampler_mirror_clamp_to_edge;
@@ -54,7 +52,7 @@ bool device_enable_extension(Device *device, const char *name) {
     if (!extension) return false;
     extension_flags(&device->extensions)[extension - vulkan_extensions] = true;
     extension_flags(&device->requested_extensions)[extension - vulkan_extensions] = true;
-    enable_implied_features(device);
+    add_extension_feature_aliases(&device->requested_extensions, &device->features);
     return true;
 }
 

@@ -41,6 +41,7 @@ typedef struct FormatFeatures {
 
 struct Device {
     uint32_t api_version; // the lower of the application's and the driver's, with no patch number
+    bool is_profile;      // it stands for all that a profile promises, so nothing more can be enabled
     DeviceFeatures features;
     DeviceExtensions extensions;           // enabled by name, or part of `api_version`
     DeviceExtensions requested_extensions; // enabled by name
@@ -65,6 +66,7 @@ Device device_unlimited(void);
 Device device_bare(uint32_t api_version);
 // Also enables the features that the extension stands for. False if it is newer than the tables.
 bool device_enable_extension(Device *device, const char *name);
+void add_extension_feature_aliases(const DeviceExtensions *requested, DeviceFeatures *features);
 
 ValidatorOptions device_validator_options(const Device *device);
 

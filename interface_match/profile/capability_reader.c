@@ -37,7 +37,8 @@ static const ProfileEnumerant *find_enumerant(const Json *name) {
 
 static bool read_number(const Json *value, TraitStorage storage, double *number) {
     if (!json_is(value, JSON_INTEGER) && !json_is(value, JSON_REAL)) return false;
-    *number = value->kind == JSON_REAL ? value->real : (double)value->magnitude * (value->is_negative ? -1 : 1);
+    *number =
+        value->kind == JSON_REAL ? value->real : (double)value->magnitude * (value->is_negative ? -1 : 1);
     switch (storage) {
     case STORED_AS_FLOAT: return *number >= -FLT_MAX && *number <= FLT_MAX;
     case STORED_AS_INT32: return *number >= INT32_MIN && *number <= INT32_MAX && *number == (int32_t)*number;
@@ -104,7 +105,8 @@ static bool read_member(const ProfileReader *reader, const ProfileStruct *group,
 }
 
 // A struct that is newer than the tables holds nothing that a rule asks for.
-static bool read_struct(const ProfileReader *reader, const Json *object, const char *name, Promises *promises) {
+static bool read_struct(const ProfileReader *reader, const Json *object, const char *name,
+                        Promises *promises) {
     if (!require_kind(reader, object, JSON_OBJECT, "an object")) return false;
     const ProfileStruct *group = find_struct(name);
     if (!group) return true;
@@ -121,8 +123,10 @@ static bool starts_with(const char *string, const char *start) {
 static bool read_chained_struct(const ProfileReader *reader, const Json *object, Promises *promises) {
     const char *name = object->key;
     if (!starts_with(name, "Vk"))
-        return refuse_profile(reader, object, "`%s` is no Vulkan structure; a feature or limit belongs in one, "
-                              "such as VkPhysicalDeviceFeatures", name);
+        return refuse_profile(reader, object,
+                              "`%s` is no Vulkan structure; a feature or limit belongs in one, "
+                              "such as VkPhysicalDeviceFeatures",
+                              name);
     if (starts_with(name, "VkPhysicalDeviceFeatures2") && json_member(object, "features"))
         return read_struct(reader, json_member(object, "features"), "VkPhysicalDeviceFeatures", promises);
     if (!starts_with(name, "VkPhysicalDeviceProperties")) return read_struct(reader, object, name, promises);
@@ -134,12 +138,14 @@ static bool read_chained_struct(const ProfileReader *reader, const Json *object,
                 return refuse_profile(reader, value, "`%s` belongs in `limits`", value->key);
     }
     return require_kind(reader, object, JSON_OBJECT, "an object") &&
-           (!json_member(object, "limits") || read_struct(reader, json_member(object, "limits"), limits->name, promises));
+           (!json_member(object, "limits") ||
+            read_struct(reader, json_member(object, "limits"), limits->name, promises));
 }
 
 static bool read_extension(const ProfileReader *reader, const Json *extension, Promises *promises) {
     if (!starts_with(extension->key, "VK_"))
-        return refuse_profile(reader, extension, "`%s` is not the name of a Vulkan extension", extension->key);
+        return refuse_profile(reader, extension, "`%s` is not the name of a Vulkan extension",
+                              extension->key);
     Device *device = &promises->device;
     if (!device_enable_extension(device, extension->key) && !device->unknown_extensions)
         device->unknown_extensions = printable(reader->arena, extension->key);
@@ -177,8 +183,10 @@ static bool read_section(const ProfileReader *reader, const Json *value, Promise
             if (!section->read_item(reader, item, promises)) return false;
         return true;
     }
-    return refuse_profile(reader, value, "`%s` is an unknown key; a capability has extensions, features, properties, "
-                          "formats, queueFamiliesProperties and videoProfiles", value->key);
+    return refuse_profile(reader, value,
+                          "`%s` is an unknown key; a capability has extensions, features, properties, "
+                          "formats, queueFamiliesProperties and videoProfiles",
+                          value->key);
 }
 
 bool read_capability(const ProfileReader *reader, const Json *block, Promises *promises) {

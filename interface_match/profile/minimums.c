@@ -154,7 +154,7 @@ static const DeviceProperties core_properties = {
     .maxDescriptorHeapEmbeddedSamplers = 2032,
 };
 
-// The table's footnotes 2 and 8.
+// The table's footnote 8.
 static void add_descriptor_totals(VkPhysicalDeviceLimits *limits, const DeviceFeatures *features) {
     uint32_t stage_count = 3 + 2 * features->tessellationShader + features->geometryShader;
     limits->maxDescriptorSetSamplers = stage_count * limits->maxPerStageDescriptorSamplers;
@@ -165,10 +165,11 @@ static void add_descriptor_totals(VkPhysicalDeviceLimits *limits, const DeviceFe
 }
 
 // Footnote 2. It follows the device's own limits, where a profile gives higher ones.
-uint32_t required_stage_resources(const Device *device) {
+static uint32_t required_stage_resources(const Device *device) {
     const VkPhysicalDeviceLimits *limits = &device->limits;
-    uint64_t sum = (uint64_t)limits->maxPerStageDescriptorUniformBuffers + limits->maxPerStageDescriptorStorageBuffers +
-                   limits->maxPerStageDescriptorSampledImages + limits->maxPerStageDescriptorStorageImages +
+    uint64_t sum = (uint64_t)limits->maxPerStageDescriptorUniformBuffers +
+                   limits->maxPerStageDescriptorStorageBuffers + limits->maxPerStageDescriptorSampledImages +
+                   limits->maxPerStageDescriptorStorageImages +
                    limits->maxPerStageDescriptorInputAttachments + limits->maxColorAttachments;
     return device->api_version >= VK_API_VERSION_1_4 ? 200 : (uint32_t)MIN(sum, 128);
 }
@@ -185,8 +186,10 @@ static void raise_to_vulkan_1_4(VkPhysicalDeviceLimits *limits, DeviceProperties
     limits->maxComputeWorkGroupInvocations = 256;
     limits->maxComputeWorkGroupSize[0] = limits->maxComputeWorkGroupSize[1] = 256;
     limits->maxColorAttachments = 8;
-    properties->shaderSignedZeroInfNanPreserveFloat16 = properties->shaderSignedZeroInfNanPreserveFloat32 = VK_TRUE;
-    properties->subgroupSupportedOperations |= VK_SUBGROUP_FEATURE_CLUSTERED_BIT | VK_SUBGROUP_FEATURE_ROTATE_BIT |
+    properties->shaderSignedZeroInfNanPreserveFloat16 = properties->shaderSignedZeroInfNanPreserveFloat32 =
+        VK_TRUE;
+    properties->subgroupSupportedOperations |= VK_SUBGROUP_FEATURE_CLUSTERED_BIT |
+                                               VK_SUBGROUP_FEATURE_ROTATE_BIT |
                                                VK_SUBGROUP_FEATURE_ROTATE_CLUSTERED_BIT;
 }
 
@@ -194,7 +197,8 @@ static void raise_to_vulkan_1_4(VkPhysicalDeviceLimits *limits, DeviceProperties
 static void add_update_after_bind_limits(DeviceProperties *properties, const VkPhysicalDeviceLimits *limits,
                                          bool has_indexing) {
 #define ORDINARY(scope, kind) properties->max##scope##UpdateAfterBind##kind = limits->max##scope##kind
-#define RAISED(scope, kind) properties->max##scope##UpdateAfterBind##kind = has_indexing ? BINDLESS : limits->max##scope##kind
+#define RAISED(scope, kind)                                                                                  \
+    properties->max##scope##UpdateAfterBind##kind = has_indexing ? BINDLESS : limits->max##scope##kind
     RAISED(PerStageDescriptor, Samplers);
     RAISED(PerStageDescriptor, StorageBuffers);
     RAISED(PerStageDescriptor, SampledImages);
@@ -216,10 +220,15 @@ static void add_update_after_bind_limits(DeviceProperties *properties, const VkP
 
 // Those of maintenance7, which follow the device's own limits too.
 static void add_dynamic_buffer_totals(DeviceProperties *properties, const VkPhysicalDeviceLimits *limits) {
-    uint32_t uniform = limits->maxDescriptorSetUniformBuffersDynamic, storage = limits->maxDescriptorSetStorageBuffersDynamic;
-    properties->maxDescriptorSetTotalUniformBuffersDynamic = properties->maxDescriptorSetUpdateAfterBindTotalUniformBuffersDynamic = uniform;
-    properties->maxDescriptorSetTotalStorageBuffersDynamic = properties->maxDescriptorSetUpdateAfterBindTotalStorageBuffersDynamic = storage;
-    properties->maxDescriptorSetTotalBuffersDynamic = properties->maxDescriptorSetUpdateAfterBindTotalBuffersDynamic = saturate((uint64_t)uniform + storage);
+    uint32_t uniform = limits->maxDescriptorSetUniformBuffersDynamic,
+             storage = limits->maxDescriptorSetStorageBuffersDynamic;
+    properties->maxDescriptorSetTotalUniformBuffersDynamic =
+        properties->maxDescriptorSetUpdateAfterBindTotalUniformBuffersDynamic = uniform;
+    properties->maxDescriptorSetTotalStorageBuffersDynamic =
+        properties->maxDescriptorSetUpdateAfterBindTotalStorageBuffersDynamic = storage;
+    properties->maxDescriptorSetTotalBuffersDynamic =
+        properties->maxDescriptorSetUpdateAfterBindTotalBuffersDynamic =
+            saturate((uint64_t)uniform + storage);
 }
 
 Device required_minimums(const Device *device) {
@@ -232,7 +241,8 @@ Device required_minimums(const Device *device) {
     if (device->extensions.KHR_portability_subset) least.limits.maxVertexInputBindings = 8;
     add_update_after_bind_limits(&least.properties, &least.limits, device->features.descriptorIndexing);
     add_dynamic_buffer_totals(&least.properties, &device->limits);
-    least.properties.cooperativeMatrixWorkgroupScopeReservedSharedMemory = device->limits.maxComputeSharedMemorySize / 2;
+    least.properties.cooperativeMatrixWorkgroupScopeReservedSharedMemory =
+        device->limits.maxComputeSharedMemorySize / 2;
     return least;
 }
 

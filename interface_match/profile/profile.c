@@ -36,12 +36,14 @@ static bool add_file(Loader *loader, const char *path) {
     ProfileReader reader = reader_of(loader, path);
     const Json *profiles = json_member(root, "profiles");
     if (!json_is(profiles, JSON_OBJECT) || !json_first(profiles))
-        return refuse_profile(&reader, profiles ? profiles : root,
-                              "not a Vulkan profile file: it needs an object `profiles` that holds one at least");
+        return refuse_profile(
+            &reader, profiles ? profiles : root,
+            "not a Vulkan profile file: it needs an object `profiles` that holds one at least");
     JSON_EACH (profile, profiles) {
         if (!require_kind(&reader, profile, JSON_OBJECT, "an object")) return false;
         if (loader->entry_count == PROFILE_LIMIT)
-            return refuse_profile(&reader, profile, "there are more profiles than the limit of %d", PROFILE_LIMIT);
+            return refuse_profile(&reader, profile, "there are more profiles than the limit of %d",
+                                  PROFILE_LIMIT);
         loader->entries[loader->entry_count++] = (Entry){.path = path, .root = root, .profile = profile};
     }
     return true;
@@ -57,8 +59,10 @@ static Entry *find_required(Loader *loader, const ProfileReader *reader, const J
         add_file(loader, beside);
     Entry *entry = find_entry(loader, name->string);
     if (!entry)
-        refuse_profile(reader, name, "the profile `%s` is required here, but no given file has it; give its file too, "
-                       "or save that as `%s`", name->string, beside);
+        refuse_profile(reader, name,
+                       "the profile `%s` is required here, but no given file has it; give its file too, "
+                       "or save that as `%s`",
+                       name->string, beside);
     return loader->trouble ? NULL : entry;
 }
 
@@ -67,12 +71,15 @@ static bool read_api_version(ProfileReader *reader, const Json *profile) {
     const char *text = json_string_or(version, "");
     uint32_t minor = strncmp(text, "1.", 2) == 0 ? (uint32_t)(text[2] - '0') : ABSENT;
     if (minor > 9 || (text[3] && text[3] != '.'))
-        return refuse_profile(reader, version ? version : profile, "`api-version` must be a string such as \"1.3.204\"");
-    reader->api_version = VK_MAKE_API_VERSION(0, 1, MIN(minor, VK_API_VERSION_MINOR(VK_HEADER_VERSION_COMPLETE)), 0);
+        return refuse_profile(reader, version ? version : profile,
+                              "`api-version` must be a string such as \"1.3.204\"");
+    reader->api_version =
+        VK_MAKE_API_VERSION(0, 1, MIN(minor, VK_API_VERSION_MINOR(VK_HEADER_VERSION_COMPLETE)), 0);
     return true;
 }
 
-static bool apply_capability(const ProfileReader *reader, const Entry *entry, const Json *name, Promises *promises) {
+static bool apply_capability(const ProfileReader *reader, const Entry *entry, const Json *name,
+                             Promises *promises) {
     if (!require_kind(reader, name, JSON_STRING, "the name of a capability")) return false;
     const Json *block = json_member(json_member(entry->root, "capabilities"), name->string);
     return block ? read_capability(reader, block, promises)
@@ -80,8 +87,8 @@ static bool apply_capability(const ProfileReader *reader, const Entry *entry, co
 }
 
 // A device has any one of them, so only what all of them promise is certain.
-static bool apply_alternatives(Loader *loader, const ProfileReader *reader, const Entry *entry, const Json *names,
-                               Promises *promises) {
+static bool apply_alternatives(Loader *loader, const ProfileReader *reader, const Entry *entry,
+                               const Json *names, Promises *promises) {
     JSON_EACH (name, names) {
         Promises *target = name == json_first(names) ? loader->common : loader->alternative;
         copy_promises(target, promises);
@@ -114,7 +121,8 @@ static bool apply_profile(Loader *loader, Entry *entry, const Entry *chosen, Pro
     const Json *names = json_member(entry->profile, "capabilities");
     if (!json_is(names, JSON_ARRAY) || count_names(names) > CAPABILITY_LIMIT)
         return refuse_profile(&reader, names ? names : entry->profile,
-                              "the profile's `capabilities` must be an array of at most %d names", CAPABILITY_LIMIT);
+                              "the profile's `capabilities` must be an array of at most %d names",
+                              CAPABILITY_LIMIT);
     JSON_EACH (name, names)
         if (name->kind == JSON_ARRAY ? !apply_alternatives(loader, &reader, entry, name, promises)
                                      : !apply_capability(&reader, entry, name, promises))
@@ -129,7 +137,8 @@ static void choose(Loader *loader, Entry *entry, ProfileArray *profiles) {
     Promises *promises = new_promises(loader->arena, reader.api_version);
     if (apply_profile(loader, entry, entry, promises))
         ARRAY_PUSH(loader->arena, *profiles,
-                   (Profile){.name = printable(loader->arena, entry->profile->key), .device = weakest_device(promises)});
+                   (Profile){.name = printable(loader->arena, entry->profile->key),
+                             .device = weakest_device(promises)});
 }
 
 static const char *list_names(Loader *loader, const Entry *first, uint32_t count) {
@@ -150,8 +159,9 @@ static uint32_t choose_in_file(Loader *loader, Entry *first, ProfileArray *profi
     if (!is_in_use && count == 1)
         choose(loader, first, profiles);
     else if (!is_in_use)
-        loader->trouble = arena_printf(loader->arena, "%s has %u profiles; choose with %s among %s", first->path,
-                                       count, loader->request->name_option, list_names(loader, first, count));
+        loader->trouble =
+            arena_printf(loader->arena, "%s has %u profiles; choose with %s among %s", first->path, count,
+                         loader->request->name_option, list_names(loader, first, count));
     return count;
 }
 

@@ -102,9 +102,9 @@ Device weakest_device(const Promises *promises) {
     Device device = promises->device;
     device.is_profile = true;
     device.has_wide_format_features |= device.extensions.KHR_format_feature_flags2;
-    // One feature can require another, which requires a third.
+    // One feature can require another, which requires a third; some minimums follow other limits.
     for (uint32_t round = 0; round < 3; round++) settle_traits(&device, promises, true);
-    settle_traits(&device, promises, false);
+    for (uint32_t round = 0; round < 2; round++) settle_traits(&device, promises, false);
     for (uint32_t i = 0; i < FORMAT_COUNT; i++)
         if (!promises->vertex_formats[i] && !is_required_vertex_format(&known_formats[i]))
             device.format_features[i].buffer &= ~VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;

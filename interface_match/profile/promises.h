@@ -21,7 +21,8 @@ void keep_common_promises(Promises *promises, const Promises *other);
 Device weakest_device(const Promises *promises);
 
 // For structs and arrays that hold nothing but Booleans.
-#define KEEP_COMMON_FLAGS(ours, theirs) keep_common_flags((bool *)(ours), (const bool *)(theirs), sizeof *(ours))
+#define KEEP_COMMON_FLAGS(ours, theirs)                                                                      \
+    keep_common_flags((bool *)(ours), (const bool *)(theirs), sizeof *(ours))
 
 static inline void keep_common_flags(bool *ours, const bool *theirs, size_t count) {
     for (size_t i = 0; i < count; i++) ours[i] &= theirs[i];
