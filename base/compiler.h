@@ -28,9 +28,10 @@
 #define PRINTF_LIKE(format_index)
 #endif
 
-// Seen from outside the shared library that defines it.
+// Seen from outside the shared library that defines it. A DLL lists such names in a .def file instead, as
+// MSVC refuses `dllexport` on a function that the Vulkan headers have declared without it.
 #ifdef _WIN32
-#define EXPORTED __declspec(dllexport)
+#define ENTRY_OF_LIBRARY
 #else
-#define EXPORTED __attribute__((visibility("default")))
+#define ENTRY_OF_LIBRARY __attribute__((visibility("default")))
 #endif

@@ -1,14 +1,14 @@
 #include "base/findings.h"
 
-#include <strings.h>
+#include "base/letter_case.h"
 
 bool findings_wants(const Findings *findings, const Rule *rule) {
     if (rule->kind != RULE_OPT_IN && rule->kind != RULE_PERFORMANCE) return true;
     for (const char *word = findings->policy.enabled; word && *word;) {
         size_t length = strcspn(word, ", ");
-        if (length == strlen("all") && strncasecmp(word, "all", length) == 0) return true;
-        if (length == strlen("performance") && strncasecmp(word, "performance", length) == 0 &&
-            rule->kind == RULE_PERFORMANCE)
+        if (length == strlen("all") && compare_start_ignoring_case(word, "all", length) == 0) return true;
+        if (length == strlen("performance") &&
+            compare_start_ignoring_case(word, "performance", length) == 0 && rule->kind == RULE_PERFORMANCE)
             return true;
         if (rule_is_named(rule, word, length)) return true;
         word += length + (word[length] != '\0');

@@ -1,8 +1,9 @@
 #include "base/rule.h"
 
+#include "base/letter_case.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 const char *rule_vuid_for(const Rule *rule, const char *subject) {
     size_t length = strlen(subject);
@@ -21,7 +22,7 @@ const char *rule_vuid_numbered(const Rule *rule, uint32_t number) {
 }
 
 static bool is_word(const char *name, const char *word, size_t length) {
-    return strncasecmp(name, word, length) == 0 && !name[length];
+    return compare_start_ignoring_case(name, word, length) == 0 && !name[length];
 }
 
 bool rule_is_named(const Rule *rule, const char *word, size_t length) {

@@ -1,8 +1,7 @@
 #include "cli/catalog.h"
 
+#include "base/letter_case.h"
 #include "cli/command.h"
-
-#include <strings.h>
 
 static const char separators[] = ", ";
 
@@ -16,7 +15,7 @@ static const char *next_item(const char *item, size_t *length) {
 }
 
 static bool is_item(const char *word, const char *item, size_t length) {
-    return strncasecmp(word, item, length) == 0 && !word[length];
+    return compare_start_ignoring_case(word, item, length) == 0 && !word[length];
 }
 
 const Rule *find_rule(const char *word, size_t length) {
@@ -55,6 +54,7 @@ void append_enabled_rules(Arena *arena, const Option *option, const char *value)
 void append_ignored_rules(Arena *arena, const Option *option, const char *value) {
     size_t length = 0;
     for (const char *item = value; (item = next_item(item, &length));)
-        if (strncasecmp(item, "VUID-", strlen("VUID-")) != 0) require_rule(option, item, length);
+        if (compare_start_ignoring_case(item, "VUID-", strlen("VUID-")) != 0)
+            require_rule(option, item, length);
     append_to_list(arena, option, value);
 }

@@ -1,9 +1,9 @@
+#include "base/letter_case.h"
 #include "base/render.h"
 #include "cli/catalog.h"
 #include "cli/command.h"
 
 #include <stdio.h>
-#include <strings.h>
 
 enum { LINE_WIDTH = 100 };
 
@@ -35,7 +35,8 @@ static void print_paragraph(const char *label, const char *text) {
 // `word` is a VUID, with or without its prefix, or the number that ends one.
 static bool names_vuid(const char *word, const char *vuid, size_t length) {
     size_t word_length = strlen(word);
-    if (word_length > length || strncasecmp(vuid + length - word_length, word, word_length) != 0)
+    if (word_length > length ||
+        compare_start_ignoring_case(vuid + length - word_length, word, word_length) != 0)
         return false;
     if (word_length == length || word_length + strlen("VUID-") == length) return true;
     return word_length && strspn(word, "0123456789") == word_length && vuid[length - word_length - 1] == '-';

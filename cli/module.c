@@ -1,10 +1,10 @@
 #include "cli/module.h"
 
+#include "base/letter_case.h"
 #include "cli/catalog.h"
 #include "cli/command.h"
 
 #include <errno.h>
-#include <strings.h>
 
 static void set_environment(Arena *arena, const Option *option, const char *value) {
     (void)arena;
@@ -15,7 +15,7 @@ static void set_environment(Arena *arena, const Option *option, const char *valu
 }
 
 static void set_portability(Arena *arena, const Option *option, const char *value) {
-    if (strcasecmp(value, "webgpu") != 0) give_up("--portability takes `webgpu`, not `%s`", value);
+    if (compare_ignoring_case(value, "webgpu") != 0) give_up("--portability takes `webgpu`, not `%s`", value);
     set_flag(arena, option, NULL);
 }
 

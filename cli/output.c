@@ -1,10 +1,9 @@
 #include "cli/output.h"
 
+#include "base/letter_case.h"
 #include "base/render.h"
 #include "cli/catalog.h"
 #include "cli/command.h"
-
-#include <strings.h>
 
 typedef struct Subject {
     Output *output;
@@ -17,7 +16,7 @@ void set_format(Arena *arena, const Option *option, const char *value) {
     (void)arena;
     static const char *const names[] = {"text", "json", "sarif"};
     for (size_t format = 0; format < COUNT_OF(names); format++) {
-        if (strcasecmp(value, names[format]) != 0) continue;
+        if (compare_ignoring_case(value, names[format]) != 0) continue;
         *(Format *)option->target = (Format)format;
         return;
     }
@@ -116,7 +115,8 @@ static void with_scratch(Output *output, void (*work)(void *context), void *cont
 
 void output_begin(Output *output) {
     if (!output->stream) output->stream = output->format == FORMAT_TEXT ? stderr : stdout;
-    output->colour = os_wants_colour(fileno(output->stream));
+    output->colour = (output->stream == stdout && os_wants_colour(OS_STDOUT)) ||
+                     (output->stream == stderr && os_wants_colour(OS_STDERR));
     output->sarif.arena.parent = &output->scratch;
     if (output->format == FORMAT_SARIF) fputs(sarif_opening, output->stream);
 }

@@ -94,12 +94,12 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInsta
 const Hook instance_hooks[] = {
     HOOK(GetInstanceProcAddr), HOOK(CreateInstance), HOOK(DestroyInstance), HOOK(CreateDevice), {0}};
 
-__attribute__((visibility("default"))) VKAPI_ATTR VkResult VKAPI_CALL
-vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *interface) {
-    if (interface->loaderLayerInterfaceVersion < 2) return VK_ERROR_INITIALIZATION_FAILED;
-    interface->loaderLayerInterfaceVersion = 2;
-    interface->pfnGetInstanceProcAddr = hook_GetInstanceProcAddr;
-    interface->pfnGetDeviceProcAddr = hook_GetDeviceProcAddr;
-    interface->pfnGetPhysicalDeviceProcAddr = NULL;
+ENTRY_OF_LIBRARY VKAPI_ATTR VkResult VKAPI_CALL
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *negotiation) {
+    if (negotiation->loaderLayerInterfaceVersion < 2) return VK_ERROR_INITIALIZATION_FAILED;
+    negotiation->loaderLayerInterfaceVersion = 2;
+    negotiation->pfnGetInstanceProcAddr = hook_GetInstanceProcAddr;
+    negotiation->pfnGetDeviceProcAddr = hook_GetDeviceProcAddr;
+    negotiation->pfnGetPhysicalDeviceProcAddr = NULL;
     return VK_SUCCESS;
 }

@@ -1,12 +1,12 @@
 #include "layer/settings.h"
 
+#include "base/letter_case.h"
 #include "layer/chain.h"
 #include "notices_rules.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <xxhash.h>
 
 #define FILE_PREFIX "tenon_validation."
@@ -93,7 +93,7 @@ static Span trimmed(Span span) {
 }
 
 static bool is_word(Span span, const char *word) {
-    return strlen(word) == span.length && strncasecmp(span.start, word, span.length) == 0;
+    return strlen(word) == span.length && compare_start_ignoring_case(span.start, word, span.length) == 0;
 }
 
 static const char *shown(Arena *arena, Span span) {
@@ -114,7 +114,7 @@ static bool next_item(Span *item) {
 static bool read_number(Span span, long long *number) {
     char *end;
     errno = 0;
-    *number = strtoll(span.start, &end, strncasecmp(span.start, "0x", 2) == 0 ? 16 : 10);
+    *number = strtoll(span.start, &end, compare_start_ignoring_case(span.start, "0x", 2) == 0 ? 16 : 10);
     return !errno && end == span.start + span.length;
 }
 
@@ -237,7 +237,7 @@ static void assign(const Reading *reading, Span assignment) {
 
 static bool skip_prefix(Span *span, const char *prefix) {
     size_t length = strlen(prefix);
-    if (span->length < length || strncasecmp(span->start, prefix, length) != 0) return false;
+    if (span->length < length || compare_start_ignoring_case(span->start, prefix, length) != 0) return false;
     *span = (Span){span->start + length, span->length - length};
     return true;
 }

@@ -65,8 +65,9 @@ bool tenon_options_set_limit(TenonOptions *options, TenonLimit limit, uint32_t v
 }
 
 bool tenon_options_enable_rules(TenonOptions *options, const char *rules) {
-    char *copy = rules ? strdup(rules) : NULL;
+    char *copy = rules ? os_allocate(strlen(rules) + 1) : NULL;
     if (rules && !copy) return false;
+    if (rules) memcpy(copy, rules, strlen(rules) + 1);
     free(options->enabled_rules);
     options->enabled_rules = copy;
     return true;

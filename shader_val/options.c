@@ -1,6 +1,5 @@
+#include "base/letter_case.h"
 #include "shader_val/validate.h"
-
-#include <strings.h>
 
 ValidatorOptions validator_options(VulkanVersion vulkan) {
     static const uint8_t highest_minor[] = {6, 0, 3, 5, 6, 6};
@@ -45,7 +44,7 @@ bool validator_options_named(const char *environment, ValidatorOptions *options)
         {"spv1.6", NOT_VULKAN, 6},
     };
     for (size_t i = 0; i < COUNT_OF(environments); i++) {
-        if (strcasecmp(environment, environments[i].name) != 0) continue;
+        if (compare_ignoring_case(environment, environments[i].name) != 0) continue;
         *options = validator_options(environments[i].vulkan);
         options->spirv_version = SPIRV_VERSION(1, environments[i].spirv_minor);
         return true;

@@ -1,5 +1,7 @@
 #include "cli/pipeline/constant_values.h"
 
+#include "base/letter_case.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <float.h>
@@ -7,7 +9,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 typedef union FloatBits {
     uint64_t bits;
@@ -27,8 +28,8 @@ const char *constant_type_name(Arena *arena, const SpecConstant *constant) {
 }
 
 static bool parse_boolean(const char *text, uint64_t *bits) {
-    *bits = strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0;
-    return *bits || strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0;
+    *bits = compare_ignoring_case(text, "true") == 0 || strcmp(text, "1") == 0;
+    return *bits || compare_ignoring_case(text, "false") == 0 || strcmp(text, "0") == 0;
 }
 
 static bool parse_float(uint32_t width, const char *text, uint64_t *bits) {
@@ -47,7 +48,7 @@ static bool parse_float(uint32_t width, const char *text, uint64_t *bits) {
 static bool parse_integer(const SpecConstant *constant, const char *text, uint64_t *bits) {
     bool is_negative = constant->is_signed && *text == '-';
     const char *digits = text + is_negative;
-    bool is_hexadecimal = strncasecmp(text, "0x", 2) == 0;
+    bool is_hexadecimal = compare_start_ignoring_case(text, "0x", 2) == 0;
     char *end;
     errno = 0;
     uint64_t magnitude = strtoull(digits, &end, is_hexadecimal ? 16 : 10);

@@ -42,7 +42,7 @@ static void add_needs(Arena *arena, Needs *needs, const Stage *stage) {
     const VariableUse *push = push_block_of(stage);
     if (!push) return;
     Block block = block_of(stage, push);
-    ByteRange bytes = push_range_bytes(&block), *all = &needs->push_bytes[__builtin_ctz(stage->kind)];
+    ByteRange bytes = push_range_bytes(&block), *all = &needs->push_bytes[lowest_set_bit(stage->kind)];
     *all = all->end ? (ByteRange){MIN(all->start, bytes.start), MAX(all->end, bytes.end)} : bytes;
 }
 

@@ -1,9 +1,8 @@
 #include "cli/pipeline/words.h"
 
+#include "base/letter_case.h"
 #include "interface_match/device/device.h"
 #include "interface_match/resources/resource_kind.h"
-
-#include <strings.h>
 
 // Stored files hold these words, so they stay as they are when Vulkan renames an enumerant.
 static const struct StageWord {
@@ -54,7 +53,7 @@ static const struct DescriptorWord {
 };
 
 static bool spells(const char *given, const char *word) {
-    return word && strcasecmp(given, word) == 0;
+    return word && compare_ignoring_case(given, word) == 0;
 }
 
 const char *stage_word(VkShaderStageFlagBits kind) {

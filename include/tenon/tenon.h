@@ -16,7 +16,13 @@
 extern "C" {
 #endif
 
+#if !defined _WIN32
 #define TENON_API __attribute__((visibility("default")))
+#elif defined TENON_BUILDING_LIBRARY
+#define TENON_API __declspec(dllexport)
+#else
+#define TENON_API __declspec(dllimport)
+#endif
 
 /* A number that does not apply, or a property that this release does not know. */
 #define TENON_ABSENT UINT32_MAX

@@ -112,8 +112,8 @@ static void resolve_functions(Module *m) {
         if (!function || m->ids[name[-1]].flags & ID_POISON) continue;
         function->is_entry_point = true;
         entry->function = function;
-        entry->interface = name + string_words(entry->name);
-        entry->interface_count = (uint32_t)(words + word_count_of(words) - entry->interface);
+        entry->interface_ids = name + string_words(entry->name);
+        entry->interface_count = (uint32_t)(words + word_count_of(words) - entry->interface_ids);
         m->entries.items[kept++] = *entry;
     }
     m->entries.count = kept;
@@ -135,7 +135,7 @@ static void gather_modes(Linker *linker) {
 static bool admit_reach(Linker *linker, const Entry *entry) {
     Module *m = linker->m;
     linker->reach += (uint64_t)entry->modes.count * ITEM_WEIGHT;
-    EACH (const uint32_t, id, entry->interface, entry->interface_count) {
+    EACH (const uint32_t, id, entry->interface_ids, entry->interface_count) {
         const Variable *variable = global_variable(m, *id);
         const Type *block = variable ? variable->type->innermost : &no_type;
         if (block->members && (variable->storage_class == SpvStorageClassInput ||

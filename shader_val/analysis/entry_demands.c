@@ -33,7 +33,7 @@ static void judge_stage_rule(Module *m, const EntryDemand *demand) {
     if (findings_would_drop(m->findings, rule->rule)) return;
     const Entry *entry = entry_reaching(m, demand->function, ~rule->allowed);
     Instruction instruction = instruction_at(m, demand->offset);
-    bool is_exclusion = __builtin_popcount(rule->allowed & STAGES_ALL) > 12;
+    bool is_exclusion = count_set_bits(rule->allowed & STAGES_ALL) > 12;
     report(m, AT(&instruction, rule->rule, .vuid = rule->vuid_number),
            "%s %s %s shaders, but the %s entry point %s reaches it",
            rule->what ? rule->what : instruction_name(m, &instruction),

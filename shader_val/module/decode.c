@@ -111,7 +111,7 @@ static ALWAYS_INLINE uint32_t use_operands(Module *m, const Instruction *instruc
     if (UNLIKELY(m->decoder->is_sparse || !find_ids_quickly(m, instruction, facts, &ids)))
         return use_operands_by_grammar(m, instruction);
     uint32_t flags = 0;
-    for (; ids; ids &= ids - 1) flags |= use_id(m, instruction, (uint32_t)__builtin_ctzll(ids));
+    for (; ids; ids &= ids - 1) flags |= use_id(m, instruction, lowest_set_bit(ids));
     return flags;
 }
 

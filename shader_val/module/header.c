@@ -59,7 +59,7 @@ bool read_header(Module *m, const void *code, size_t size) {
                       MODULE_SIZE_LIMIT >> 20);
     uint32_t magic = 0;
     memcpy(&magic, code, MIN(size, sizeof magic));
-    bool is_swapped = magic == __builtin_bswap32(SpvMagicNumber);
+    bool is_swapped = magic == swap_bytes(SpvMagicNumber);
     if (magic != SpvMagicNumber && !is_swapped) return report_foreign(m, code, size);
     if (size < HEADER_WORDS * sizeof(uint32_t))
         return report(m, AT(NULL, &rule_truncated),
@@ -73,7 +73,7 @@ bool read_header(Module *m, const void *code, size_t size) {
     m->word_count = (uint32_t)(size / 4);
     if (is_swapped || (uintptr_t)code % 4) {
         uint32_t *copy = arena_copy(m->arena, code, size);
-        for (uint32_t i = 0; is_swapped && i < m->word_count; i++) copy[i] = __builtin_bswap32(copy[i]);
+        for (uint32_t i = 0; is_swapped && i < m->word_count; i++) copy[i] = swap_bytes(copy[i]);
         m->words = copy;
     }
     m->version = m->words[1];

@@ -117,10 +117,10 @@ typedef struct Function {
 
 typedef struct Entry {
     uint32_t offset;
-    uint32_t model, stage;     // SpvExecutionModel, and its STAGE_ bit
-    const char *name;          // not yet printable
-    const Function *function;  // an entry that names no function is dropped
-    const uint32_t *interface; // ids, which may be anything
+    uint32_t model, stage;         // SpvExecutionModel, and its STAGE_ bit
+    const char *name;              // not yet printable
+    const Function *function;      // an entry that names no function is dropped
+    const uint32_t *interface_ids; // ids, which may be anything
     uint32_t interface_count;
     WordArray modes;     // offsets of the OpExecutionMode and OpExecutionModeId of its function
     WordArray functions; // indexes of all that it reaches, its own first

@@ -33,7 +33,7 @@ const char *spell_stage_set(Arena *arena, uint32_t stages) {
     Text names = {.arena = arena};
     for (uint32_t left = stages & STAGES_ALL & ~STAGE_KERNEL; left; left &= left - 1) {
         text_separate(&names, left & (left - 1) ? ", " : " or ");
-        text_append(&names, enumerant_name(OPERAND_ExecutionModel, models[__builtin_ctz(left)]));
+        text_append(&names, enumerant_name(OPERAND_ExecutionModel, models[lowest_set_bit(left)]));
     }
     return text_string(&names);
 }

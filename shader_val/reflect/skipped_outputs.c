@@ -66,7 +66,7 @@ static uint64_t bits_of(const OutputFlow *flow, uint32_t pointer) {
 static uint64_t note_store(OutputFlow *flow, Stored *stored, uint64_t bits, const uint32_t *words) {
     stored->sometimes |= bits;
     for (uint64_t left = bits; left; left &= left - 1) {
-        int bit = __builtin_ctzll(left);
+        uint32_t bit = lowest_set_bit(left);
         flow->latest_stores[bit] = (uint32_t)(words - flow->m->words);
         if (!flow->first_stores[bit]) flow->first_stores[bit] = flow->latest_stores[bit];
     }
@@ -114,7 +114,7 @@ static bool is_taken_to_store(const Module *m, const Block *header) {
 static uint64_t stored_since(const OutputFlow *flow, const Stored *stored, uint32_t offset, uint64_t among) {
     uint64_t bits = 0;
     for (uint64_t left = stored->sometimes & among; left; left &= left - 1)
-        if (flow->latest_stores[__builtin_ctzll(left)] > offset) bits |= left & -left;
+        if (flow->latest_stores[lowest_set_bit(left)] > offset) bits |= left & -left;
     return bits;
 }
 
@@ -172,8 +172,8 @@ const SkippedOutput *skipped_output(Builder *builder, const OutputFlow *flow, co
     uint64_t skipped =
         all & stored->sometimes & ~(entry->stage == STAGE_GEOMETRY ? stored->at_emit : stored->at_return);
     if (!skipped) return NULL;
-    SkippedOutput output = {m->variables.items[index].type->members ? skipped >> __builtin_ctzll(all)
+    SkippedOutput output = {m->variables.items[index].type->members ? skipped >> lowest_set_bit(all)
                                                                     : UINT64_MAX,
-                            reflect_origin(builder, flow->first_stores[__builtin_ctzll(skipped)])};
+                            reflect_origin(builder, flow->first_stores[lowest_set_bit(skipped)])};
     return ARENA_COPY(builder->keep, &output, 1);
 }

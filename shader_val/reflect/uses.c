@@ -28,7 +28,7 @@ static int compare_words(const void *a, const void *b) {
 
 static void gather(Gatherer *gatherer, const Entry *entry, const VariableUse *accesses) {
     const Module *m = gatherer->builder->m;
-    EACH (const uint32_t, id, entry->interface, entry->interface_count)
+    EACH (const uint32_t, id, entry->interface_ids, entry->interface_count)
         if (global_variable(m, *id)) total_of(gatherer, m->ids[*id].index);
     ARRAY_EACH (const uint32_t, index, entry->functions) {
         const Function *function = &m->functions.items[*index];

@@ -72,7 +72,7 @@ bool check_loop_merge(Module *m, const Instruction *instruction) {
     uint32_t before_multiple = SpvLoopControlDependencyLengthMask | SpvLoopControlMinIterationsMask |
                                SpvLoopControlMaxIterationsMask;
     if (control & SpvLoopControlIterationMultipleMask &&
-        !instruction->words[4 + __builtin_popcount(control & before_multiple)])
+        !instruction->words[4 + count_set_bits(control & before_multiple)])
         return report(m, AT(instruction, &rule_loop_control), "the loop's IterationMultiple is 0");
     return true;
 }

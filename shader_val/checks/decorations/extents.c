@@ -59,7 +59,7 @@ static Extent innermost_extent(const Layouts *layouts, const Member *member, con
 static uint16_t repeat_straddles(uint16_t straddles, uint32_t starts) {
     uint16_t all = 0;
     for (; straddles && starts; starts &= starts - 1)
-        all |= shift_straddles(straddles, (uint32_t)__builtin_ctz(starts));
+        all |= shift_straddles(straddles, lowest_set_bit(starts));
     return all;
 }
 

@@ -91,7 +91,7 @@ static void check_vulkan_resources(Module *m) {
 // NULL unless that item of the interface is a sound variable of the storage class.
 static const Variable *listed_variable(const Module *m, const Entry *entry, uint32_t item,
                                        uint32_t storage_class) {
-    const Variable *variable = global_variable(m, entry->interface[item]);
+    const Variable *variable = global_variable(m, entry->interface_ids[item]);
     return variable && variable->storage_class == storage_class && !(m->ids[variable->id].flags & ID_POISON)
                ? variable
                : NULL;

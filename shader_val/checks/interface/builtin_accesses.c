@@ -55,8 +55,8 @@ static void check_shading_rate(Module *m, uint32_t offset, uint32_t value) {
                (rate & VERTICAL) == VERTICAL ? "high" : "wide");
 }
 
-static void check_vertex_indices(Module *m, const Interface *interface, uint32_t offset, uint32_t number) {
-    uint32_t limit = mode_operand(m, interface, MODE_OUTPUT_VERTICES), value = m->words[offset + 2];
+static void check_vertex_indices(Module *m, const Interface *io, uint32_t offset, uint32_t number) {
+    uint32_t limit = mode_operand(m, io, MODE_OUTPUT_VERTICES), value = m->words[offset + 2];
     bool is_vector = m->ids[value].opcode == SpvOpConstantComposite;
     const uint32_t *parts = is_vector ? words_of(m, value) + 3 : &value;
     EACH (const uint32_t, part, parts, is_vector ? MIN(word_count_of(words_of(m, value)) - 3, 3) : 1) {
@@ -64,23 +64,23 @@ static void check_vertex_indices(Module *m, const Interface *interface, uint32_t
         if (constant_value(m, *part, &vertex) && vertex >= limit)
             report(m, AT_OFFSET(offset, &rule_mesh_index_value, .vuid = number, .once = true),
                    "a primitive uses vertex %u, but %s has only %u", (uint32_t)vertex,
-                   describe_entry(m, interface->entry), limit);
+                   describe_entry(m, io->entry), limit);
     }
 }
 
-static void check_store(Module *m, const Interface *interface, uint32_t offset) {
+static void check_store(Module *m, const Interface *io, uint32_t offset) {
     Target target = target_of(m, m->words[offset + 1]);
     switch (target.builtin) {
     case SpvBuiltInPrimitiveShadingRateKHR: check_shading_rate(m, offset, m->words[offset + 2]); break;
-    case SpvBuiltInPrimitivePointIndicesEXT: check_vertex_indices(m, interface, offset, 12335); break;
-    case SpvBuiltInPrimitiveLineIndicesEXT: check_vertex_indices(m, interface, offset, 12336); break;
-    case SpvBuiltInPrimitiveTriangleIndicesEXT: check_vertex_indices(m, interface, offset, 12337); break;
-    case SpvBuiltInPrimitiveIndicesNV: check_vertex_indices(m, interface, offset, 4341); break;
+    case SpvBuiltInPrimitivePointIndicesEXT: check_vertex_indices(m, io, offset, 12335); break;
+    case SpvBuiltInPrimitiveLineIndicesEXT: check_vertex_indices(m, io, offset, 12336); break;
+    case SpvBuiltInPrimitiveTriangleIndicesEXT: check_vertex_indices(m, io, offset, 12337); break;
+    case SpvBuiltInPrimitiveIndicesNV: check_vertex_indices(m, io, offset, 4341); break;
     case SpvBuiltInPositionPerViewNV:
     case SpvBuiltInViewportMaskPerViewNV:
         // A mesh shader has to look its views up in MeshViewIndicesNV.
         if (target.last_index && !(m->ids[target.last_index].flags & ID_CONSTANT) &&
-            interface->entry->stage != STAGE_MESH_NV)
+            io->entry->stage != STAGE_MESH_NV)
             report(m,
                    AT_OFFSET(offset, &rule_per_view_index,
                              .vuid = target.builtin == SpvBuiltInPositionPerViewNV ? 4326 : 4417,
@@ -92,15 +92,15 @@ static void check_store(Module *m, const Interface *interface, uint32_t offset) 
     }
 }
 
-void check_builtin_stores(Module *m, const Interface *interface) {
+void check_builtin_stores(Module *m, const Interface *io) {
     if (m->is_damaged) return;
-    ARRAY_EACH (const uint32_t, index, interface->entry->functions) {
+    ARRAY_EACH (const uint32_t, index, io->entry->functions) {
         const Function *function = &m->functions.items[*index];
         // A function that several entry points share is judged by the first, which keeps the work linear.
         uint32_t *is_read = word_map_at(m->arena, &m->interfaces->functions_read, function->id);
         if (*is_read) continue;
         *is_read = true;
         EACH_INSTRUCTION (words, m, function->offset, function->end_offset)
-            if (opcode_of(words) == SpvOpStore) check_store(m, interface, (uint32_t)(words - m->words));
+            if (opcode_of(words) == SpvOpStore) check_store(m, io, (uint32_t)(words - m->words));
     }
 }

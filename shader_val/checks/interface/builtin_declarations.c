@@ -231,27 +231,27 @@ static bool list_block(Module *m, const Entry *entry, Listing *listing, const Va
     return listing->block == variable;
 }
 
-void check_builtin_listing(Module *m, const Interface *interface) {
+void check_builtin_listing(Module *m, const Interface *io) {
     Listing listings[2];
     listings[0].block = listings[1].block = NULL;
     listings[0].count = listings[1].count = 0;
-    ARRAY_EACH (const Variable *const, item, interface->variables) {
+    ARRAY_EACH (const Variable *const, item, io->variables) {
         const Variable *variable = *item;
         const Qualifiers *own = &variable->qualifiers;
         if (own->builtin == ABSENT && !(variable->type->holds & HOLDS_BUILTIN)) continue;
         Listing *listing = &listings[is_input(variable)];
         bool is_block = is_builtin_struct(variable->type);
-        if ((is_block && !list_block(m, interface->entry, listing, variable)) || !m->is_vulkan) continue;
+        if ((is_block && !list_block(m, io->entry, listing, variable)) || !m->is_vulkan) continue;
         if ((is_block || own->builtin != ABSENT) && (own->location != ABSENT || own->component != ABSENT))
             report(m,
                    AT_OFFSET(declaration_offset(m, variable), &rule_builtin_location, .vuid = 4915,
                              .once = true),
                    "%s is built in, so it cannot have a %s", describe_io(m, variable, ABSENT),
                    own->location != ABSENT ? "Location" : "Component");
-        list_builtin(m, interface->entry, listing, (struct Listed){own->builtin, ABSENT, variable});
+        list_builtin(m, io->entry, listing, (struct Listed){own->builtin, ABSENT, variable});
         const Type *block = variable->type->innermost;
         for (uint32_t member = 0; member < block_member_count(block); member++)
-            list_builtin(m, interface->entry, listing,
+            list_builtin(m, io->entry, listing,
                          (struct Listed){block->members[member].qualifiers.builtin, member, variable});
     }
 }

@@ -6,7 +6,7 @@
 #include "shader_val/module/operands.h"
 
 typedef struct Use {
-    const Interface *interface;
+    const Interface *io;
     const BuiltIn *builtin;
     const Variable *variable;
     uint32_t member; // or ABSENT
@@ -34,7 +34,7 @@ static COLD void report_stage(Module *m, const Entry *entry, uint32_t offset, co
 // Returns false after an error.
 static COLD bool report_misplaced(Module *m, const Use *use) {
     const BuiltIn *builtin = use->builtin;
-    const Entry *entry = use->interface->entry;
+    const Entry *entry = use->io->entry;
     bool is_strict = builtin->flags & BUILTIN_STRICT, input = is_input(use->variable);
     if (!((builtin->input_stages | builtin->output_stages) & entry->stage)) {
         is_strict |= builtin->value == SpvBuiltInViewIndex && entry->stage != STAGE_COMPUTE;
@@ -58,7 +58,7 @@ static COLD bool report_misplaced(Module *m, const Use *use) {
 
 static bool check_type(Module *m, const Use *use) {
     const BuiltIn *builtin = use->builtin;
-    uint32_t stage = use->interface->entry->stage;
+    uint32_t stage = use->io->entry->stage;
     bool may_be_array = use->member == ABSENT && use->type->kind & KIND_ARRAY &&
                         (builtin->flags & BUILTIN_MAYBE_ARRAY ||
                          (builtin->flags & BUILTIN_PER_VERTEX && !(stage & (STAGE_VERTEX | STAGE_FRAGMENT))));
@@ -79,15 +79,14 @@ static void check_length(Module *m, const Use *use, const Rule *rule, uint32_t n
                          uint32_t per_primitive) {
     const Type *type =
         use->member == ABSENT || use->builtin->vuids.per_primitive ? use->variable->type : use->type;
-    uint32_t primitives = mode_operand(m, use->interface, MODE_OUTPUT_PRIMITIVES);
+    uint32_t primitives = mode_operand(m, use->io, MODE_OUTPUT_PRIMITIVES);
     if (primitives == ABSENT || !primitives || !(type->kind & KIND_ARRAY) || !type->count ||
         type->count == (uint64_t)primitives * per_primitive)
         return;
     report(m, AT_OFFSET(declaration_offset(m, use->variable), rule, .vuid = number, .once = true),
            "%s has %u element%s, but built-in %s needs %u for each of the %u primitives of %s",
            describe_io(m, use->variable, ABSENT), type->count, plural(type->count),
-           builtin_name(use->builtin->value), per_primitive, primitives,
-           describe_entry(m, use->interface->entry));
+           builtin_name(use->builtin->value), per_primitive, primitives, describe_entry(m, use->io->entry));
 }
 
 static bool has_per_primitive_member(const Type *block) {
@@ -122,18 +121,17 @@ static void check_mesh_primitive_builtin(Module *m, const Use *use) {
 }
 
 static void check_mesh_indices(Module *m, const Use *use, uint32_t wanted_mode) {
-    uint32_t mode = mode_of_group(m, use->interface, MODE_OUTPUT_PRIMITIVE),
-             first_vuid = use->builtin->vuids.stage;
+    uint32_t mode = mode_of_group(m, use->io, MODE_OUTPUT_PRIMITIVE), first_vuid = use->builtin->vuids.stage;
     if (mode != wanted_mode && mode != ABSENT)
         report(m, AT_OFFSET(use->offset, &rule_builtin_mode, .vuid = first_vuid + 1, .once = true),
                "built-in %s needs mode %s, but %s has %s", builtin_name(use->builtin->value),
-               enumerant_name(OPERAND_ExecutionMode, wanted_mode), describe_entry(m, use->interface->entry),
+               enumerant_name(OPERAND_ExecutionMode, wanted_mode), describe_entry(m, use->io->entry),
                enumerant_name(OPERAND_ExecutionMode, mode));
     check_length(m, use, &rule_builtin_mesh_length, first_vuid + 5, 1);
 }
 
 static void check_nv_indices(Module *m, const Use *use) {
-    uint32_t mode = mode_of_group(m, use->interface, MODE_OUTPUT_PRIMITIVE);
+    uint32_t mode = mode_of_group(m, use->io, MODE_OUTPUT_PRIMITIVE);
     uint32_t corners = mode == SpvExecutionModeOutputPoints     ? 1
                        : mode == SpvExecutionModeOutputLinesEXT ? 2
                                                                 : 3;
@@ -144,13 +142,13 @@ static void require_capability(Module *m, const Use *use, bool is_declared, uint
                                const char *names) {
     if (!is_declared)
         report(m, AT_OFFSET(use->offset, &rule_builtin_capability, .vuid = number, .once = true),
-               "%s uses built-in %s, which needs OpCapability %s", describe_entry(m, use->interface->entry),
+               "%s uses built-in %s, which needs OpCapability %s", describe_entry(m, use->io->entry),
                builtin_name(use->builtin->value), names);
 }
 
 static void check_particulars(Module *m, const Use *use) {
     const bool *has = m->has_capability;
-    uint32_t stage = use->interface->entry->stage;
+    uint32_t stage = use->io->entry->stage;
     bool has_layers = !(stage & (STAGE_VERTEX | STAGE_EVALUATION)) || has[CAP_ShaderViewportIndexLayerEXT];
     switch (use->builtin->value) {
     case SpvBuiltInLayer:
@@ -170,11 +168,10 @@ static void check_particulars(Module *m, const Use *use) {
                                4333, "Geometry, Tessellation, MeshShadingEXT or MeshShadingNV");
         break;
     case SpvBuiltInFragDepth:
-        if (!use->interface->modes[MODE_DEPTH_REPLACING] && !m->is_incomplete &&
-            !m->interfaces->has_stray_mode)
+        if (!use->io->modes[MODE_DEPTH_REPLACING] && !m->is_incomplete && !m->interfaces->has_stray_mode)
             report(m, AT_OFFSET(use->offset, &rule_builtin_mode, .vuid = 4216, .once = true),
                    "%s uses built-in FragDepth without mode DepthReplacing",
-                   describe_entry(m, use->interface->entry));
+                   describe_entry(m, use->io->entry));
         break;
     case SpvBuiltInPrimitivePointIndicesEXT: check_mesh_indices(m, use, SpvExecutionModeOutputPoints); break;
     case SpvBuiltInPrimitiveLineIndicesEXT: check_mesh_indices(m, use, SpvExecutionModeOutputLinesEXT); break;
@@ -208,7 +205,7 @@ static bool check_use(Module *m, Use *use, const Type *type, const Qualifiers *q
     use->builtin = builtin;
     use->type = type;
     use->qualifiers = qualifiers->flags;
-    uint32_t stage = use->interface->entry->stage;
+    uint32_t stage = use->io->entry->stage;
     if (!(stage & (is_input(use->variable) ? builtin->input_stages : builtin->output_stages))) {
         if (builtin->flags & BUILTIN_TYPED_ON_USE && !has_shape(type, builtin->shape) &&
             !has_shape(type->element, builtin->shape))
@@ -258,21 +255,21 @@ static void check_viewports(Module *m, const Entry *entry) {
                describe_entry(m, entry));
 }
 
-void check_builtin_uses(Module *m, const Interface *interface) {
-    ARRAY_EACH (const Reference, reference, interface->entry->uses) {
+void check_builtin_uses(Module *m, const Interface *io) {
+    ARRAY_EACH (const Reference, reference, io->entry->uses) {
         const Variable *variable = &m->variables.items[reference->index];
         const Type *block = variable->type->innermost;
         if ((variable->qualifiers.builtin == ABSENT && !is_builtin_struct(block)) ||
             !is_input_or_output(variable->storage_class) || is_poisoned(m, variable->id) ||
             is_misdeclared(m, variable->id) || is_misdeclared(m, block->id))
             continue;
-        Use use = {interface, .variable = variable, .member = ABSENT, .offset = reference->offset};
+        Use use = {io, .variable = variable, .member = ABSENT, .offset = reference->offset};
         bool fits = check_use(m, &use, variable->type, &variable->qualifiers);
         for (use.member = 0; fits && use.member < block_member_count(block); use.member++)
             fits =
                 check_use(m, &use, block->members[use.member].type, &block->members[use.member].qualifiers);
     }
-    if (m->has_capability[CAP_ShaderViewportMaskNV]) check_viewports(m, interface->entry);
+    if (m->has_capability[CAP_ShaderViewportMaskNV]) check_viewports(m, io->entry);
 }
 
 static uint32_t first_use_of(Module *m, const Function *function, uint32_t id, OperandList *operands) {

@@ -117,9 +117,9 @@ static void check_neighbours(Module *m, const Capture *earlier, const Capture *c
                describe_capture(m, earlier), earlier->offset);
 }
 
-void check_captured_outputs(Module *m, const Interface *interface) {
+void check_captured_outputs(Module *m, const Interface *io) {
     CaptureArray captures = {0};
-    ARRAY_EACH (const Variable *const, item, interface->variables) {
+    ARRAY_EACH (const Variable *const, item, io->variables) {
         const Variable *variable = *item;
         if (is_input(variable)) continue;
         Destination to = {ABSENT, ABSENT, ABSENT};

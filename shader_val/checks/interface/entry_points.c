@@ -159,14 +159,14 @@ static COLD void report_stray_item(Module *m, const Entry *entry, uint32_t id) {
                "%s lists %s, which is not a global variable", describe_entry(m, entry), id_name(m, id));
 }
 
-void check_interface_list(Module *m, Interface *interface) {
-    const Entry *entry = interface->entry;
+void check_interface_list(Module *m, Interface *io) {
+    const Entry *entry = io->entry;
     uint32_t *listings = m->interfaces->listings, mark = (uint32_t)(entry - m->entries.items) + 1;
     Payloads payloads;
-    payloads.count = interface->variables.count = 0;
+    payloads.count = io->variables.count = 0;
     // Each faulty item may stand for a variable that then seems to be missing.
     uint32_t excuses = 0;
-    EACH (const uint32_t, id, entry->interface, entry->interface_count) {
+    EACH (const uint32_t, id, entry->interface_ids, entry->interface_count) {
         const Variable *variable = global_variable(m, *id);
         if (is_poisoned(m, *id) || !m->ids[*id].offset) {
             excuses += !variable;
@@ -176,7 +176,7 @@ void check_interface_list(Module *m, Interface *interface) {
         } else if (listings[m->ids[*id].index] != mark) {
             listings[m->ids[*id].index] = mark;
             if (is_input_or_output(variable->storage_class))
-                interface->variables.items[interface->variables.count++] = variable;
+                io->variables.items[io->variables.count++] = variable;
             else
                 note_payload(m, entry, &payloads, variable);
         } else if (m->version >= SPIRV_VERSION(1, 4)) {

@@ -225,11 +225,11 @@ static COLD bool report_mode_stage(Module *m, const Entry *entry, uint32_t offse
 }
 
 // Returns false if a mode is in the wrong stage, and so may stand where a missing one was meant.
-static bool sort_modes_into_groups(Module *m, Interface *interface) {
-    const Entry *entry = interface->entry;
+static bool sort_modes_into_groups(Module *m, Interface *io) {
+    const Entry *entry = io->entry;
     WordMap seen = {0};
     bool fit_stage = true;
-    memset(interface->modes, 0, sizeof interface->modes);
+    memset(io->modes, 0, sizeof io->modes);
     ARRAY_EACH (const uint32_t, offset, entry->modes) {
         uint32_t mode = m->words[*offset + 2];
         ModeFacts facts = mode_facts(mode);
@@ -237,7 +237,7 @@ static bool sort_modes_into_groups(Module *m, Interface *interface) {
             fit_stage &= report_mode_stage(m, entry, *offset, facts.stages);
             continue;
         }
-        uint32_t first = interface->modes[facts.group];
+        uint32_t first = io->modes[facts.group];
         bool is_exclusive = facts.group != MODE_UNGROUPED && !facts.is_per_operand;
         if (is_exclusive ? first && m->words[first + 2] == mode
                          : is_repeated(m, entry, &seen, *offset, facts))
@@ -247,55 +247,52 @@ static bool sort_modes_into_groups(Module *m, Interface *interface) {
         else if (is_exclusive)
             forbid_pair(m, entry, first, *offset,
                         entry->stage == STAGE_MESH_NV ? &rule_modes_contradict : &rule_modes_exclusive, 0);
-        if (!first) interface->modes[facts.group] = *offset;
+        if (!first) io->modes[facts.group] = *offset;
     }
     return fit_stage;
 }
 
-static void require_mode(Module *m, const Interface *interface, ModeGroup group, const char *choices) {
-    const Entry *entry = interface->entry;
-    if (interface->modes[group]) return;
+static void require_mode(Module *m, const Interface *io, ModeGroup group, const char *choices) {
+    const Entry *entry = io->entry;
+    if (io->modes[group]) return;
     report(m,
            AT_OFFSET(entry->offset,
                      entry->stage == STAGE_MESH_NV ? &rule_mesh_nv_mode_missing : &rule_mode_missing),
            "%s needs execution mode %s", describe_entry(m, entry), choices);
 }
 
-static void check_required_modes(Module *m, const Interface *interface) {
-    const Entry *entry = interface->entry;
+static void check_required_modes(Module *m, const Interface *io) {
+    const Entry *entry = io->entry;
     if (entry->stage == STAGE_FRAGMENT) {
-        require_mode(m, interface, MODE_ORIGIN,
+        require_mode(m, io, MODE_ORIGIN,
                      m->is_vulkan ? "OriginUpperLeft" : "OriginUpperLeft or OriginLowerLeft");
     } else if (entry->stage == STAGE_GEOMETRY) {
-        require_mode(m, interface, MODE_INPUT_PRIMITIVE,
+        require_mode(m, io, MODE_INPUT_PRIMITIVE,
                      "InputPoints, InputLines, InputLinesAdjacency, Triangles or InputTrianglesAdjacency");
-        require_mode(m, interface, MODE_OUTPUT_PRIMITIVE,
-                     "OutputPoints, OutputLineStrip or OutputTriangleStrip");
+        require_mode(m, io, MODE_OUTPUT_PRIMITIVE, "OutputPoints, OutputLineStrip or OutputTriangleStrip");
     } else if (entry->stage & STAGES_MESH) {
-        require_mode(m, interface, MODE_OUTPUT_PRIMITIVE,
-                     "OutputPoints, OutputLinesEXT or OutputTrianglesEXT");
-        require_mode(m, interface, MODE_OUTPUT_VERTICES, "OutputVertices");
-        require_mode(m, interface, MODE_OUTPUT_PRIMITIVES, "OutputPrimitivesEXT");
+        require_mode(m, io, MODE_OUTPUT_PRIMITIVE, "OutputPoints, OutputLinesEXT or OutputTrianglesEXT");
+        require_mode(m, io, MODE_OUTPUT_VERTICES, "OutputVertices");
+        require_mode(m, io, MODE_OUTPUT_PRIMITIVES, "OutputPrimitivesEXT");
     }
-    const uint32_t *modes = interface->modes;
+    const uint32_t *modes = io->modes;
     if (m->is_vulkan && entry->stage & STAGES_WORKGROUP && !modes[MODE_LOCAL_SIZE] &&
         !modes[MODE_LOCAL_SIZE_ID] && !modes[MODE_TILE_RATE] && !m->interfaces->workgroup_size)
         report(m, AT_OFFSET(entry->offset, &rule_workgroup_size_missing),
                "%s needs LocalSize, LocalSizeId or a WorkgroupSize constant", describe_entry(m, entry));
 }
 
-static void forbid_no_output(Module *m, const Interface *interface, ModeGroup group, uint32_t number) {
-    if (mode_operand(m, interface, group) == 0)
-        report(m, AT_OFFSET(interface->modes[group], &rule_mesh_output_empty, .vuid = number, .once = true),
-               "%s of %s is 0", mode_name(mode_of_group(m, interface, group)),
-               describe_entry(m, interface->entry));
+static void forbid_no_output(Module *m, const Interface *io, ModeGroup group, uint32_t number) {
+    if (mode_operand(m, io, group) == 0)
+        report(m, AT_OFFSET(io->modes[group], &rule_mesh_output_empty, .vuid = number, .once = true),
+               "%s of %s is 0", mode_name(mode_of_group(m, io, group)), describe_entry(m, io->entry));
 }
 
-void check_execution_modes(Module *m, Interface *interface) {
-    const Entry *entry = interface->entry;
-    const uint32_t *modes = interface->modes;
-    if (sort_modes_into_groups(m, interface) && !m->is_incomplete && !m->interfaces->has_stray_mode)
-        check_required_modes(m, interface);
+void check_execution_modes(Module *m, Interface *io) {
+    const Entry *entry = io->entry;
+    const uint32_t *modes = io->modes;
+    if (sort_modes_into_groups(m, io) && !m->is_incomplete && !m->interfaces->has_stray_mode)
+        check_required_modes(m, io);
     forbid_pair(m, entry, modes[MODE_FAST_MATH_DEFAULT], modes[MODE_EXACT_MATH], &rule_modes_exclusive, 0);
     forbid_pair(m, entry, modes[MODE_LOCAL_SIZE], modes[MODE_LOCAL_SIZE_ID], &rule_modes_contradict, 0);
     forbid_pair(m, entry, modes[MODE_QUAD_DERIVATIVES], modes[MODE_LINEAR_DERIVATIVES],
@@ -304,8 +301,8 @@ void check_execution_modes(Module *m, Interface *interface) {
     forbid_pair(m, entry, modes[MODE_TILE_RATE], MAX(modes[MODE_LOCAL_SIZE], modes[MODE_LOCAL_SIZE_ID]),
                 &rule_modes_exclusive, 10692);
     if (entry->stage == STAGE_MESH_EXT) {
-        forbid_no_output(m, interface, MODE_OUTPUT_VERTICES, 7330);
-        forbid_no_output(m, interface, MODE_OUTPUT_PRIMITIVES, 7331);
+        forbid_no_output(m, io, MODE_OUTPUT_VERTICES, 7330);
+        forbid_no_output(m, io, MODE_OUTPUT_PRIMITIVES, 7331);
     }
 }
 

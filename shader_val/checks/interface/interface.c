@@ -29,18 +29,16 @@ static bool is_first_of_its_code(const Module *m, const Entry *entry, uint32_t *
     return is_first;
 }
 
-static void check_code_of_entry(Module *m, Interface *interface) {
-    check_execution_modes(m, interface);
-    check_workgroup_size(m, interface);
-    if (m->is_vulkan) check_builtin_uses(m, interface);
-    if (m->is_vulkan &&
-        (interface->entry->stage & STAGES_MESH || m->has_capability[CAP_FragmentShadingRateKHR] ||
-         m->has_capability[CAP_PerViewAttributesNV]))
-        check_builtin_stores(m, interface);
-    check_storage_class_stages(m, interface->entry);
-    if (m->is_vulkan && m->has_capability[CAP_TileImageColorReadAccessEXT])
-        check_tile_images(m, interface->entry);
-    if (m->is_vulkan && interface->modes[MODE_XFB]) check_captured_outputs(m, interface);
+static void check_code_of_entry(Module *m, Interface *io) {
+    check_execution_modes(m, io);
+    check_workgroup_size(m, io);
+    if (m->is_vulkan) check_builtin_uses(m, io);
+    if (m->is_vulkan && (io->entry->stage & STAGES_MESH || m->has_capability[CAP_FragmentShadingRateKHR] ||
+                         m->has_capability[CAP_PerViewAttributesNV]))
+        check_builtin_stores(m, io);
+    check_storage_class_stages(m, io->entry);
+    if (m->is_vulkan && m->has_capability[CAP_TileImageColorReadAccessEXT]) check_tile_images(m, io->entry);
+    if (m->is_vulkan && io->modes[MODE_XFB]) check_captured_outputs(m, io);
 }
 
 void check_interfaces(Module *m) {
@@ -51,15 +49,15 @@ void check_interfaces(Module *m) {
     check_entry_point_set(m);
     check_mode_targets(m);
     check_interface_decorations(m);
-    Interface interface;
-    interface.variables.items = ARENA_RAW(m->arena, const Variable *, m->variables.count);
-    interface.variables.capacity = m->variables.count;
+    Interface io;
+    io.variables.items = ARENA_RAW(m->arena, const Variable *, m->variables.count);
+    io.variables.capacity = m->variables.count;
     ARRAY_EACH (const Entry, entry, m->entries) {
-        interface.entry = entry;
-        check_interface_list(m, &interface);
+        io.entry = entry;
+        check_interface_list(m, &io);
         if (is_first_of_its_code(m, entry, stages_seen)) {
-            check_code_of_entry(m, &interface);
-            if (interface.modes[MODE_FAST_MATH_DEFAULT]) {
+            check_code_of_entry(m, &io);
+            if (io.modes[MODE_FAST_MATH_DEFAULT]) {
                 if (!has_fast_math_default)
                     has_fast_math_default = ARENA_NEW(m->arena, bool, m->functions.count);
                 ARRAY_EACH (const uint32_t, index, entry->functions) has_fast_math_default[*index] = true;
@@ -67,10 +65,10 @@ void check_interfaces(Module *m) {
         }
         if (m->has_capability[CAP_MeshShadingEXT] || m->has_capability[CAP_MeshShadingNV])
             check_per_primitive_variables(m, entry);
-        if (!interface.variables.count) continue;
-        check_builtin_listing(m, &interface);
-        check_interface_variables(m, &interface);
-        if (m->is_vulkan) check_location_claims(m, &interface);
+        if (!io.variables.count) continue;
+        check_builtin_listing(m, &io);
+        check_interface_variables(m, &io);
+        if (m->is_vulkan) check_location_claims(m, &io);
     }
     if (has_fast_math_default) check_fast_math_decorations(m, has_fast_math_default);
     if (m->entry_stages & STAGE_MESH_EXT) check_mesh_code(m);

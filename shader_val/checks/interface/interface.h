@@ -100,12 +100,12 @@ static inline bool is_arrayed(const Entry *entry, const Variable *variable) {
 }
 
 // The first operand of the entry point's mode of that group, or ABSENT.
-static inline uint32_t mode_operand(const Module *m, const Interface *interface, ModeGroup group) {
-    return interface->modes[group] ? m->words[interface->modes[group] + 3] : ABSENT;
+static inline uint32_t mode_operand(const Module *m, const Interface *io, ModeGroup group) {
+    return io->modes[group] ? m->words[io->modes[group] + 3] : ABSENT;
 }
 
-static inline uint32_t mode_of_group(const Module *m, const Interface *interface, ModeGroup group) {
-    return interface->modes[group] ? m->words[interface->modes[group] + 2] : ABSENT;
+static inline uint32_t mode_of_group(const Module *m, const Interface *io, ModeGroup group) {
+    return io->modes[group] ? m->words[io->modes[group] + 2] : ABSENT;
 }
 
 // The views of a PerViewNV output share its locations.
@@ -132,17 +132,17 @@ void check_mesh_code(Module *m);
 void check_volatile_builtins(Module *m);
 void check_workgroup_size_uses(Module *m);
 
-// Of one entry point. The first two fill in `interface`.
-void check_interface_list(Module *m, Interface *interface);
-void check_execution_modes(Module *m, Interface *interface);
-void check_workgroup_size(Module *m, const Interface *interface);
-void check_builtin_uses(Module *m, const Interface *interface);
+// Of one entry point. The first two fill in `io`.
+void check_interface_list(Module *m, Interface *io);
+void check_execution_modes(Module *m, Interface *io);
+void check_workgroup_size(Module *m, const Interface *io);
+void check_builtin_uses(Module *m, const Interface *io);
 void report_builtin_listed_twice(Module *m, const Entry *entry, const Variable *variable) COLD;
-void check_builtin_stores(Module *m, const Interface *interface);
-void check_builtin_listing(Module *m, const Interface *interface);
+void check_builtin_stores(Module *m, const Interface *io);
+void check_builtin_listing(Module *m, const Interface *io);
 void check_storage_class_stages(Module *m, const Entry *entry);
 void check_tile_images(Module *m, const Entry *entry);
 void check_per_primitive_variables(Module *m, const Entry *entry);
-void check_interface_variables(Module *m, const Interface *interface);
-void check_location_claims(Module *m, const Interface *interface);
-void check_captured_outputs(Module *m, const Interface *interface);
+void check_interface_variables(Module *m, const Interface *io);
+void check_location_claims(Module *m, const Interface *io);
+void check_captured_outputs(Module *m, const Interface *io);

@@ -192,7 +192,7 @@ static void check_claim(Module *m, const Entry *entry, Reach reach, const Claim 
 static void extend_reach(Reach reach, const Claim *claim) {
     for (uint32_t step = 0; step < MIN(claim->end - claim->first, 2); step++) {
         for (uint32_t bits = claim->components[step]; bits; bits &= bits - 1) {
-            const Claim **furthest = &reach[(claim->first + step) % 2][__builtin_ctz(bits)];
+            const Claim **furthest = &reach[(claim->first + step) % 2][lowest_set_bit(bits)];
             if (!*furthest || (*furthest)->space != claim->space || (*furthest)->end < claim->end)
                 *furthest = claim;
         }
@@ -204,11 +204,11 @@ static bool is_user_defined(const Entry *entry, const Variable *variable) {
     return entry->stage & STAGES_MESH ? !is_input(variable) : true;
 }
 
-void check_location_claims(Module *m, const Interface *interface) {
-    const Entry *entry = interface->entry;
+void check_location_claims(Module *m, const Interface *io) {
+    const Entry *entry = io->entry;
     if (!(entry->stage & (STAGES_VERTEX_PIPELINE | STAGE_FRAGMENT | STAGES_MESH))) return;
     Claims claims = {entry};
-    ARRAY_EACH (const Variable *const, variable, interface->variables)
+    ARRAY_EACH (const Variable *const, variable, io->variables)
         if (is_user_defined(entry, *variable)) claim_locations(m, &claims, *variable);
     if (!claims.may_share) return;
     qsort(claims.list.items, claims.list.count, sizeof(Claim), compare_claims);

@@ -264,7 +264,7 @@ static bool is_mesh_rule_overlooked(const Module *m, const Entry *entry) {
 void check_per_primitive_variables(Module *m, const Entry *entry) {
     if (!(entry->stage & (STAGE_MESH_EXT | STAGE_FRAGMENT))) return;
     uint32_t wanted = entry->stage == STAGE_FRAGMENT ? SpvStorageClassInput : SpvStorageClassOutput;
-    EACH (const uint32_t, id, entry->interface, entry->interface_count) {
+    EACH (const uint32_t, id, entry->interface_ids, entry->interface_count) {
         const Variable *variable = global_variable(m, *id);
         if (!variable || !(variable->qualifiers.flags & QUALIFIER_PER_PRIMITIVE) ||
             variable->storage_class == wanted || is_poisoned(m, *id) || is_misdeclared(m, *id))
@@ -278,9 +278,9 @@ void check_per_primitive_variables(Module *m, const Entry *entry) {
     }
 }
 
-void check_interface_variables(Module *m, const Interface *interface) {
-    const Entry *entry = interface->entry;
-    ARRAY_EACH (const Variable *const, item, interface->variables) {
+void check_interface_variables(Module *m, const Interface *io) {
+    const Entry *entry = io->entry;
+    ARRAY_EACH (const Variable *const, item, io->variables) {
         const Variable *variable = *item;
         if (is_misdeclared(m, variable->id)) continue;
         if (entry->stage == STAGE_MESH_EXT && !is_input(variable) && !(variable->type->kind & KIND_ARRAY) &&

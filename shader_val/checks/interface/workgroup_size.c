@@ -22,8 +22,8 @@ static bool read_size_ids(Module *m, uint32_t offset, uint64_t size[3]) {
 }
 
 // Returns the offset of the instruction that fixes the size, or 0.
-static uint32_t read_size(Module *m, const Interface *interface, uint64_t size[3]) {
-    uint32_t constant = m->interfaces->workgroup_size, offset = interface->modes[MODE_LOCAL_SIZE];
+static uint32_t read_size(Module *m, const Interface *io, uint64_t size[3]) {
+    uint32_t constant = m->interfaces->workgroup_size, offset = io->modes[MODE_LOCAL_SIZE];
     if (constant) {
         const Id *id = &m->ids[constant];
         bool is_composite = id->opcode == SpvOpConstantComposite || id->opcode == SpvOpSpecConstantComposite;
@@ -34,7 +34,7 @@ static uint32_t read_size(Module *m, const Interface *interface, uint64_t size[3
         for (uint32_t axis = 0; axis < 3; axis++) size[axis] = m->words[offset + 3 + axis];
         return offset;
     }
-    offset = interface->modes[MODE_LOCAL_SIZE_ID];
+    offset = io->modes[MODE_LOCAL_SIZE_ID];
     return offset && read_size_ids(m, offset, size) ? offset : 0;
 }
 
@@ -42,12 +42,11 @@ static const char *size_text(Module *m, const uint64_t size[3]) {
     return arena_printf(m->arena, "%" PRIu64 " x %" PRIu64 " x %" PRIu64, size[0], size[1], size[2]);
 }
 
-void check_workgroup_size(Module *m, const Interface *interface) {
+void check_workgroup_size(Module *m, const Interface *io) {
     uint64_t size[3];
-    uint32_t offset = read_size(m, interface, size);
+    uint32_t offset = read_size(m, io, size);
     if (!offset) return;
-    uint32_t quads = interface->modes[MODE_QUAD_DERIVATIVES],
-             linear = interface->modes[MODE_LINEAR_DERIVATIVES];
+    uint32_t quads = io->modes[MODE_QUAD_DERIVATIVES], linear = io->modes[MODE_LINEAR_DERIVATIVES];
     if (!size[0] || !size[1] || !size[2]) {
         if (opcode_of(m->words + offset) != SpvOpSpecConstantComposite)
             report(m, AT_OFFSET(offset, &rule_workgroup_size_zero, .once = true),

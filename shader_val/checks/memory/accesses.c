@@ -22,7 +22,7 @@ enum {
 
 uint32_t memory_operands_end(const Instruction *instruction, uint32_t word) {
     if (word >= instruction->count) return word;
-    return word + 1 + (uint32_t)__builtin_popcount(instruction->words[word] & BITS_WITH_OPERAND);
+    return word + 1 + count_set_bits(instruction->words[word] & BITS_WITH_OPERAND);
 }
 
 static bool is_shared_memory(uint32_t storage_class) {
