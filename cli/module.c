@@ -1,4 +1,5 @@
 #include "cli/module.h"
+#include "shader_val/validate.h"
 
 #include "base/letter_case.h"
 #include "cli/catalog.h"

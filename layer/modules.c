@@ -1,4 +1,5 @@
 #include "layer/modules.h"
+#include "shader_val/validate.h"
 
 #include "interface_match/device/checks.h"
 #include "interface_match/routes/code.h"

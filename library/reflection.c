@@ -1,5 +1,5 @@
 #include "library/objects.h"
-#include "shader_val/specialize/fold.h"
+#include "shader_val/module/fold.h"
 #include "shader_val/specialize/spelling.h"
 
 enum { PROPERTY_COUNT = TENON_PROPERTY_IS_WRITTEN + 1 };

@@ -2,48 +2,9 @@
 #pragma once
 
 #include "base/findings.h"
-
-#define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
-
-// Larger modules are refused unread.
-#define MODULE_SIZE_LIMIT ((size_t)64 << 20)
+#include "shader_val/module/options.h"
 
 typedef struct Reflection Reflection;
-
-typedef enum VulkanVersion {
-    NOT_VULKAN,
-    VULKAN_1_0,
-    VULKAN_1_1,
-    VULKAN_1_2,
-    VULKAN_1_3,
-    VULKAN_1_4
-} VulkanVersion;
-
-typedef struct ValidatorLimits {
-    uint32_t struct_members, struct_depth, local_variables, global_variables, switch_branches,
-        function_arguments, control_flow_depth, access_chain_indexes, id_bound;
-} ValidatorLimits;
-
-// Has no padding, so it can be hashed and compared as bytes.
-typedef struct ValidatorOptions {
-    VulkanVersion vulkan;
-    uint32_t spirv_version; // the highest that is accepted
-    ValidatorLimits limits;
-    bool relax_block_layout, uniform_buffer_standard_layout, scalar_block_layout,
-        workgroup_scalar_block_layout;
-    bool skip_block_layout, relax_struct_store, relax_logical_pointer, before_hlsl_legalization;
-    bool allow_local_size_id, allow_offset_texture_operand, allow_any_bitwise_width;
-    bool webgpu_portability;
-} ValidatorOptions;
-
-// What that version allows with no feature enabled; NOT_VULKAN is the universal SPIR-V 1.6 environment.
-ValidatorOptions validator_options(VulkanVersion vulkan);
-// The newest Vulkan with every feature on, which refuses nothing that some device accepts.
-ValidatorOptions most_capable_validator_options(void);
-// For a name such as vulkan1.3 or spv1.5. False if it names no environment that Tenon supports.
-bool validator_options_named(const char *environment, ValidatorOptions *options);
-// The id of an error that has no VUID of its own: NULL unless the environment is Vulkan's.
-const char *module_umbrella(const ValidatorOptions *options);
 
 // Call under arena_try on findings->arena, which is also the scratch memory. `code` is only borrowed and
 // may be misaligned. Findings come in word order.

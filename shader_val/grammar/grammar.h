@@ -4,9 +4,10 @@
 // words[ModeLocalSize_XSize].
 #pragma once
 
+#include "base/text.h"
 #include "grammar_enums.h"
 #include "operand_positions.h"
-#include "shader_val/validate.h"
+#include "shader_val/grammar/version.h"
 
 #include <spirv/unified1/spirv.h>
 

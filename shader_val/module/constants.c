@@ -47,7 +47,8 @@ bool require_constant(Module *m, const Instruction *instruction, uint32_t id, Co
     uint64_t value;
     if (!constant_value(m, id, &value)) {
         if (is_scalar_constant(m, id))
-            ARRAY_PUSH(m->arena, m->constant_demands, (ConstantDemand){rule, offset_of(m, instruction), id});
+            ARRAY_PUSH(m->arena, m->constant_checks,
+                       (PendingConstantCheck){rule, offset_of(m, instruction), id});
         return true;
     }
     const char *fault = constant_fault(m->arena, &rule, value);
@@ -63,7 +64,7 @@ bool require_equal_constants(Module *m, const Instruction *instruction, uint32_t
         return a == b || report(m, AT(instruction, rule), "%s differ: %" PRId64 " and %" PRId64, what,
                                 (int64_t)a, (int64_t)b);
     if (is_scalar_constant(m, first) && is_scalar_constant(m, second))
-        ARRAY_PUSH(m->arena, m->constant_demands,
-                   (ConstantDemand){{rule, what}, offset_of(m, instruction), first, second});
+        ARRAY_PUSH(m->arena, m->constant_checks,
+                   (PendingConstantCheck){{rule, what}, offset_of(m, instruction), first, second});
     return true;
 }

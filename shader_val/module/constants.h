@@ -23,7 +23,7 @@ bool require_constant(Module *m, const Instruction *instruction, uint32_t id, Co
 bool require_equal_constants(Module *m, const Instruction *instruction, uint32_t first, uint32_t second,
                              const Rule *rule, const char *what);
 
-struct ConstantDemand {
+struct PendingConstantCheck {
     ConstantRule rule;
     uint32_t offset;
     uint32_t id, equal_to; // equal_to is 0 for a range

@@ -52,8 +52,8 @@ const char *unknown_extension(const Module *m);
 // reserve.c: before anything is pushed.
 void reserve_arrays(Module *m);
 
-// echoes.c: keeps, of the errors of structure, those that are likely to be causes.
-void drop_structural_echoes(Findings *findings);
+// consequences.c: keeps, of the errors of structure, those that are likely to be causes.
+void drop_consequent_errors(Findings *findings);
 
 // ids.c
 void prepare_ids(Module *m);
@@ -64,18 +64,9 @@ void report_bad_id(Module *m, const Instruction *instruction, uint32_t id);
 // Gives the flags of the instruction's id once it has been declared, or ID_POISON after a report.
 uint32_t resolve_forward_use(Module *m, const ForwardUse *use);
 
-// sections.c: for an instruction that is not simply of the current section.
-void place_instruction(Module *m, const Instruction *instruction, Section section, bool is_readable);
-void place_end(Module *m);
-
 // declarations.c: records what is more than a plain value. False if the result must be poisoned.
 bool declare(Module *m, const Instruction *instruction);
 void declare_entry_point(Module *m, const Instruction *instruction);
 // types.c
 bool declare_type(Module *m, const Instruction *instruction);
 void declare_forward_pointer(Module *m, const Instruction *instruction);
-
-// decode.c: the pass itself. False if the framing is broken or the module cannot be checked.
-bool decode_module(Module *m);
-// Checks the instructions that had to wait for later ids.
-void check_deferred_instructions(Module *m);

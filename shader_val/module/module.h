@@ -2,8 +2,10 @@
 // checks; what needs the whole module runs afterwards.
 #pragma once
 
+#include "base/findings.h"
 #include "base/word_map.h"
 #include "shader_val/grammar/grammar.h"
+#include "shader_val/module/options.h"
 #include "shader_val/module/stages.h"
 #include "shader_val/module/type.h"
 
@@ -108,7 +110,7 @@ typedef struct Function {
     uint32_t first_block, block_count;
     uint32_t first_use, use_count;   // in Module.global_uses
     uint32_t first_call, call_count; // in Module.calls
-    uint32_t demands;                // its latest EntryCheck in Module.entry_demands, counted from 1
+    uint32_t entry_checks;           // its latest in Module.entry_checks, counted from 1
     uint32_t stages;                 // of the entry points that reach it, once they are linked
     bool has_flow_graph;             // false without a body, or if that is too damaged
     bool is_structured;              // it has a graph that keeps the rules of structured control flow
@@ -129,8 +131,8 @@ typedef struct Entry {
 
 typedef struct Decoder Decoder;
 typedef struct Lookups Lookups;
-typedef struct EntryDemand EntryDemand;
-typedef struct ConstantDemand ConstantDemand;
+typedef struct PendingEntryCheck PendingEntryCheck;
+typedef struct PendingConstantCheck PendingConstantCheck;
 
 struct Module {
     const uint32_t *words;
@@ -164,8 +166,8 @@ struct Module {
     WordArray callees_first; // indexes of the functions that entry points reach
     ARRAY(Entry) entries;    // with only offset, model, stage and name until the `finally` hooks run
 
-    ARRAY(EntryDemand) entry_demands;
-    ARRAY(ConstantDemand) constant_demands;
+    ARRAY(PendingEntryCheck) entry_checks;
+    ARRAY(PendingConstantCheck) constant_checks;
     // If the bound dwarfs the module, ids are renumbered; this has the numbers that the user knows.
     const uint32_t *original_ids;
     const Instruction *spec_operation; // the OpSpecConstantOp whose operation is being checked

@@ -1,7 +1,7 @@
 // The validator's record of a type. Equal types of one module are the same record, so compare pointers.
 #pragma once
 
-#include "shader_val/reflect/reflection.h"
+#include "shader_val/module/shader_type.h"
 
 // A type has exactly one of these bits. OpTypeVectorIdEXT counts as a vector.
 enum {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shader_val/module/module.h"
+#include "shader_val/reflect/reflection.h"
 
 // NULL if the module is too damaged to describe.
 const Reflection *build_reflection(Module *m, Arena *keep);

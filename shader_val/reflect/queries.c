@@ -12,17 +12,6 @@ bool declares_capability(const Reflection *reflection, SpvCapability capability)
     return false;
 }
 
-const ShaderType *without_arrays(const ShaderType *type) {
-    while (type && is_array_type(type)) type = type->element;
-    return type;
-}
-
-const ShaderType *scalar_of(const ShaderType *type) {
-    const ShaderType *inner = without_arrays(type);
-    while (inner && (inner->opcode == SpvOpTypeMatrix || is_vector_type(inner))) inner = inner->element;
-    return inner && is_scalar_type(inner) ? inner : type;
-}
-
 // Compilers put Patch and its kin on a block's variable, or on each of its members.
 static uint32_t block_flags(const ShaderVariable *variable) {
     const ShaderType *block = without_arrays(variable->type);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shader_val/module/constants.h"
+#include "shader_val/reflect/reflection.h"
 
 struct SpecCheck {
     ConstantRule rule;

@@ -2,9 +2,9 @@
 // fold in one sweep.
 #include "shader_val/module/debug_info.h"
 #include "shader_val/module/decorations.h"
+#include "shader_val/module/fold.h"
 #include "shader_val/reflect/builder.h"
 #include "shader_val/reflect/spec_check.h"
-#include "shader_val/specialize/fold.h"
 
 // Operations on longer vectors stay unknown.
 enum { MOST_COMPONENTS = 16 };
@@ -146,7 +146,7 @@ Amount reflect_amount(Builder *builder, uint32_t id) {
     return reflect_component(builder, id, 0);
 }
 
-static bool is_same_demand(const ConstantDemand *a, const ConstantDemand *b) {
+static bool is_same_check(const PendingConstantCheck *a, const PendingConstantCheck *b) {
     return a->rule.rule == b->rule.rule && a->rule.least == b->rule.least && a->rule.most == b->rule.most &&
            a->rule.power_of_two == b->rule.power_of_two;
 }
@@ -155,14 +155,14 @@ void reflect_spec_checks(Builder *builder, Reflection *reflection) {
     Module *m = builder->m;
     ARRAY(SpecCheck) checks = {0};
     WordMap latest = {0};
-    for (uint32_t i = 0; i < m->constant_demands.count; i++) {
-        const ConstantDemand *demand = &m->constant_demands.items[i];
-        uint32_t *earlier = word_map_at(m->arena, &latest, pair_key(demand->id, demand->equal_to));
-        if (*earlier && is_same_demand(demand, &m->constant_demands.items[*earlier - 1])) continue;
+    for (uint32_t i = 0; i < m->constant_checks.count; i++) {
+        const PendingConstantCheck *pending = &m->constant_checks.items[i];
+        uint32_t *earlier = word_map_at(m->arena, &latest, pair_key(pending->id, pending->equal_to));
+        if (*earlier && is_same_check(pending, &m->constant_checks.items[*earlier - 1])) continue;
         *earlier = i + 1;
-        SpecCheck check = {demand->rule, scalar_index(builder, demand->id, 0), 0,
-                           reflect_origin(builder, demand->offset)};
-        if (demand->equal_to) check.equal_to = scalar_index(builder, demand->equal_to, 0);
+        SpecCheck check = {pending->rule, scalar_index(builder, pending->id, 0), 0,
+                           reflect_origin(builder, pending->offset)};
+        if (pending->equal_to) check.equal_to = scalar_index(builder, pending->equal_to, 0);
         ARRAY_PUSH(m->arena, checks, check);
     }
     reflection->spec_checks = ARENA_COPY(builder->keep, checks.items, checks.count);

@@ -1,6 +1,6 @@
 // The validator's checks that waited for specialization values.
+#include "shader_val/module/fold.h"
 #include "shader_val/reflect/spec_check.h"
-#include "shader_val/specialize/fold.h"
 #include "shader_val/specialize/specialize.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "shader_val/specialize/specialize.h"
 
 #include "base/word_map.h"
-#include "shader_val/specialize/fold.h"
+#include "shader_val/module/fold.h"
 
 // Up to this many values are searched; more are hashed first.
 enum { SEARCHED_VALUES = 16 };

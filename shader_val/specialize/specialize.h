@@ -30,7 +30,7 @@ Specialization specialize(Arena *arena, const Reflection *reflection, const Spec
                           uint32_t count);
 
 // Replays the validator's checks that depend on a specialization constant. The findings have the
-// validator's rules; a caller gives them its own umbrella VUID.
+// validator's rules.
 void check_specialized_module(const Specialization *specialization, Findings *findings);
 
 static inline bool amount_is_known(const Specialization *specialization, Amount amount) {

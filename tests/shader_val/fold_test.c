@@ -1,4 +1,4 @@
-#include "shader_val/specialize/fold.h"
+#include "shader_val/module/fold.h"
 #include "tests/support/test.h"
 
 #include <spirv/unified1/spirv.h>

@@ -1,7 +1,7 @@
 // Terminators and merge instructions, each on its own.
 #include "control_hooks.h"
 #include "control_rules.h"
-#include "shader_val/analysis/entry_demands.h"
+#include "shader_val/analysis/entry_checks.h"
 #include "shader_val/analysis/flow_graph.h"
 
 #include <inttypes.h>

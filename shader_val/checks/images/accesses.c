@@ -1,7 +1,7 @@
 // Instructions that sample, fetch, read or write texels.
 #include "image_instructions_rules.h"
 #include "images_hooks.h"
-#include "shader_val/analysis/entry_demands.h"
+#include "shader_val/analysis/entry_checks.h"
 #include "shader_val/checks/images/image.h"
 #include "shader_val/module/constants.h"
 #include "structure_rules.h"

@@ -2,7 +2,7 @@
 #include "interface_hooks.h"
 #include "mesh_code_rules.h"
 #include "shader_val/analysis/call_graph.h"
-#include "shader_val/analysis/entry_demands.h"
+#include "shader_val/analysis/entry_checks.h"
 #include "shader_val/checks/interface/interface.h"
 #include "shader_val/module/constants.h"
 

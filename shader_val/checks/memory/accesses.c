@@ -1,7 +1,7 @@
 // Loads, stores and copies, and their memory operands.
 #include "memory_hooks.h"
 #include "memory_rules.h"
-#include "shader_val/analysis/entry_demands.h"
+#include "shader_val/analysis/entry_checks.h"
 #include "shader_val/checks/memory/memory.h"
 #include "shader_val/checks/memory/pointers.h"
 #include "shader_val/checks/synchronization/scopes.h"

@@ -1,7 +1,7 @@
 // The stages and the data of ray tracing, ray queries and hit objects.
 #include "ray_instructions_rules.h"
 #include "rays_hooks.h"
-#include "shader_val/analysis/entry_demands.h"
+#include "shader_val/analysis/entry_checks.h"
 #include "shader_val/checks/memory/memory.h"
 
 static bool restrict_ray_stages(Module *m, const Instruction *instruction, uint32_t stages) {

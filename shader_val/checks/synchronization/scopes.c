@@ -1,6 +1,6 @@
 #include "shader_val/checks/synchronization/scopes.h"
 
-#include "shader_val/analysis/entry_demands.h"
+#include "shader_val/analysis/entry_checks.h"
 #include "shader_val/module/constants.h"
 #include "synchronization_hooks.h"
 #include "synchronization_rules.h"

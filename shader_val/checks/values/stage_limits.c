@@ -1,6 +1,6 @@
 // Instructions that only some stages have.
 #include "shader_val/analysis/call_graph.h"
-#include "shader_val/analysis/entry_demands.h"
+#include "shader_val/analysis/entry_checks.h"
 #include "values_hooks.h"
 #include "values_rules.h"
 

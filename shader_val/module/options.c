@@ -1,5 +1,6 @@
+#include "shader_val/module/options.h"
+
 #include "base/letter_case.h"
-#include "shader_val/validate.h"
 
 ValidatorOptions validator_options(VulkanVersion vulkan) {
     static const uint8_t highest_minor[] = {6, 0, 3, 5, 6, 6};

@@ -1,9 +1,9 @@
 // The one pass over a module: frames each instruction, resolves its ids, places it, and has it checked.
 #include "opcode_facts.h"
 #include "shader_val/checks/dispatch.h"
-#include "shader_val/module/decoder.h"
+#include "shader_val/checks/pass/pass.h"
+#include "shader_val/checks/pass/quick_operands.h"
 #include "shader_val/module/decorations.h"
-#include "shader_val/module/quick_operands.h"
 #include "structure_rules.h"
 
 enum { UNCHECKABLE = ID_POISON | USES_LATER_ID | IS_UNREADABLE };
@@ -407,19 +407,4 @@ void check_deferred_instructions(Module *m) {
             check_instruction(m, &instruction, index, flags);
     }
     m->block = m->function = 0;
-}
-
-bool is_readable_instruction(const Module *m, uint32_t offset) {
-    return !m->decoder->unreadable.count || !word_map_get(&m->decoder->unreadable, offset);
-}
-
-Instruction instruction_at(const Module *m, uint32_t offset) {
-    const uint32_t *words = m->words + offset;
-    Instruction instruction = {words, &no_type, word_count_of(words), opcode_of(words)};
-    const OpcodeInfo *info = opcode_info(instruction.opcode);
-    if (instruction.count < info->first_operand) return instruction;
-    if (info->flags & OPCODE_HAS_TYPE && words[1] < m->bound) instruction.type = declared_type(m, words[1]);
-    if (info->flags & OPCODE_HAS_RESULT && words[info->first_operand - 1] < m->bound)
-        instruction.result = words[info->first_operand - 1];
-    return instruction;
 }

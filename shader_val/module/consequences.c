@@ -51,7 +51,7 @@ static bool is_consequence(const void *context, const Finding *finding) {
     return finding->severity == SEVERITY_ERROR && (has_better || is_upset);
 }
 
-void drop_structural_echoes(Findings *findings) {
+void drop_consequent_errors(Findings *findings) {
     if (findings->error_count < 2) return;
     BestRanks ranks = {.of_all = ABSENT};
     ARRAY_EACH (const Finding *const, finding, findings->list) {

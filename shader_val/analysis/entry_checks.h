@@ -30,11 +30,11 @@ typedef bool EntryCheck(Module *m, const Entry *entry, const Instruction *instru
 // instructions with one opcode and one check, only the first is judged.
 void require_of_entry_points(Module *m, const Instruction *instruction, uint32_t stages, EntryCheck *check);
 
-struct EntryDemand {
+struct PendingEntryCheck {
     StageRule rule; // with a check, `allowed` holds the stages that it is for
     EntryCheck *check;
     uint32_t offset, function;
     uint32_t next; // the function's previous check, counted from 1
 };
 
-void judge_entry_demands(Module *m);
+void run_entry_checks(Module *m);

@@ -1,6 +1,6 @@
 // The order of a module's sections, and the nesting of functions and blocks.
 #include "shader_val/checks/control/control.h"
-#include "shader_val/module/decoder.h"
+#include "shader_val/checks/pass/pass.h"
 #include "structure_rules.h"
 
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
