@@ -13,7 +13,7 @@ typedef struct Sample {
 } Sample;
 
 typedef struct Subject {
-    const char *route, *unit;
+    const char *kind, *unit;
     uint32_t count;
     Shape *shape; // NULL if the generated shaders are used
     // Sets the sample's bytes, and returns the CPU seconds.
@@ -105,7 +105,7 @@ static void measure(Bench *bench, const Subject *subject) {
     const char *size =
         subject->shape ? arena_printf(arena, " (%s)", spell_bytes(arena, (double)large.code.size)) : "";
     add_result(&bench->results,
-               arena_printf(arena, "%s: %u to %u %s%s", subject->route, small.count, large.count,
+               arena_printf(arena, "%s: %u to %u %s%s", subject->kind, small.count, large.count,
                             subject->unit, size),
                arena_printf(arena, "≤ %u×", ALLOWED_GROWTH), MAX(time, memory) <= ALLOWED_GROWTH,
                "time %.1f× (%s), memory %.1f× (%s)", time, spell_seconds(arena, large.time.seconds), memory,

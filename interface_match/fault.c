@@ -2,14 +2,14 @@
 
 #include "shader_val/specialize/spelling.h"
 
-// A sibling of the route's create info has the same rules, nearly all under the same numbers.
+// A sibling of a create info has the same rules, nearly all under the same numbers.
 static const char *sibling_vuid(const Match *match, const char *vuid) {
     static const struct Renumbering {
         const char *from, *to;
     } renumberings[] = {
         {"None-11369", "None-11368"}, {"None-11367", "None-11363"}, {"layout-01687", "layout-09130"}};
     Arena *arena = match->findings->arena;
-    const char *prefix = arena_printf(arena, "VUID-%s-", route_subject(match->route));
+    const char *prefix = arena_printf(arena, "VUID-%s-", create_info_name(match->kind));
     if (strncmp(vuid, prefix, strlen(prefix)) != 0) return vuid;
     const char *ending = vuid + strlen(prefix);
     EACH (const struct Renumbering, row, renumberings, COUNT_OF(renumberings))
@@ -21,8 +21,8 @@ static const char *choose_vuid(const Match *match, const Fault *fault) {
     const Rule *rule = fault->rule;
     if (fault->vuid_of) return rule_vuid_for(rule, fault->vuid_of);
     if (fault->vuid || rule->vuid_count <= 1) return rule_vuid_numbered(rule, fault->vuid);
-    return rule_vuid_for(rule, match->route == ROUTE_SHADER_OBJECT ? "VkShaderCreateInfoEXT"
-                                                                   : "VkPipelineShaderStageCreateInfo");
+    return rule_vuid_for(rule, match->kind == PROGRAM_SHADER_OBJECT ? "VkShaderCreateInfoEXT"
+                                                                    : "VkPipelineShaderStageCreateInfo");
 }
 
 static const char *detail_with_other_side(Arena *arena, const Fault *fault) {

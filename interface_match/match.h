@@ -6,29 +6,40 @@
 #include <vulkan/vulkan_core.h>
 
 typedef struct Device Device;
-typedef struct Passes Passes;
+typedef struct PassedChecks PassedChecks;
 
 // The command by which shaders reach the driver. Many rules have one VUID for each.
-typedef enum Route { ROUTE_GRAPHICS, ROUTE_COMPUTE, ROUTE_RAY_TRACING, ROUTE_SHADER_OBJECT } Route;
+typedef enum ProgramKind {
+    PROGRAM_GRAPHICS,
+    PROGRAM_COMPUTE,
+    PROGRAM_RAY_TRACING,
+    PROGRAM_SHADER_OBJECT,
+    PROGRAM_DATA_GRAPH,
+} ProgramKind;
 
 typedef struct Match {
     Arena *arena;
     Findings *findings;
     const Device *device;
-    Route route;
-    Passes *passes; // of this device and this policy; may be NULL
-    // A vendor's create info that takes the place of the route's in VUIDs; may be NULL.
+    ProgramKind kind;
+    PassedChecks *passed; // of this device and this policy; may be NULL
+    // A vendor's create info that takes the place of that of `kind` in VUIDs; may be NULL.
     const char *sibling_create_info;
 } Match;
 
-// The route's create info, for Fault.vuid_of.
-static inline const char *route_subject(Route route) {
-    static const char *const subjects[] = {"VkGraphicsPipelineCreateInfo", "VkComputePipelineCreateInfo",
-                                           "VkRayTracingPipelineCreateInfoKHR", "VkShaderCreateInfoEXT"};
-    return subjects[route];
+// For Fault.vuid_of.
+static inline const char *create_info_name(ProgramKind kind) {
+    static const char *const names[] = {
+        [PROGRAM_GRAPHICS] = "VkGraphicsPipelineCreateInfo",
+        [PROGRAM_COMPUTE] = "VkComputePipelineCreateInfo",
+        [PROGRAM_RAY_TRACING] = "VkRayTracingPipelineCreateInfoKHR",
+        [PROGRAM_SHADER_OBJECT] = "VkShaderCreateInfoEXT",
+        [PROGRAM_DATA_GRAPH] = "VkDataGraphPipelineCreateInfoARM",
+    };
+    return names[kind];
 }
 
 // The create info that holds the code.
-static inline const char *code_create_info(Route route) {
-    return route == ROUTE_SHADER_OBJECT ? "VkShaderCreateInfoEXT" : "VkShaderModuleCreateInfo";
+static inline const char *code_create_info(ProgramKind kind) {
+    return kind == PROGRAM_SHADER_OBJECT ? "VkShaderCreateInfoEXT" : "VkShaderModuleCreateInfo";
 }

@@ -6,7 +6,7 @@
 
 // What is worked out once for a module that many pipelines may use.
 typedef struct PreparedModule {
-    uint64_t key; // see passes.h
+    uint64_t key; // see passed_checks.h
     Specialization defaults;
     const EntryPoint *const *entries_by_name;
 } PreparedModule;
@@ -25,10 +25,11 @@ typedef struct Stage {
     VkPipelineCreateFlags2 pipeline_flags;
 
     // Set by resolve_stage. Checks skip a stage whose `entry` is NULL.
+    bool is_resolved;
     const EntryPoint *entry;
     Specialization specialization;
-    // Of all the above; zero without `entry` and `prepared`. It passes (see passes.h) once the stage has been
-    // resolved, and checked by itself and against the device.
+    // Of all the above; zero without `entry` and `prepared`. It passes (see passed_checks.h) once the stage
+    // has been resolved, and checked by itself and against the device.
     uint64_t key;
 
     const PreparedModule *prepared; // of `reflection`; may be NULL

@@ -40,9 +40,7 @@ const void *find_tracked_for(Check *check, VkObjectType type, uint64_t handle, V
     ARRAY_PUSH(check->arena, check->objects, (CheckedObject){type, handle, stages});
     Record **slot = borrow_slot(check);
     *slot = tracker_find(&check->device->tracker, type, handle);
-    // What is kept of a library depends on its kind, and an application may link one of the wrong kind.
-    if (!*slot || (type == VK_OBJECT_TYPE_PIPELINE && (*slot)->route != (int)check->match.route)) return NULL;
-    return (*slot)->value;
+    return *slot ? (*slot)->value : NULL;
 }
 
 const void *find_tracked(Check *check, VkObjectType type, uint64_t handle) {
@@ -57,20 +55,28 @@ Report *add_report(Check *check) {
     return report;
 }
 
-// An object that keeps nothing still holds its inline modules, so that the next pipeline with the same code
-// finds them validated.
-static void seal_record(Check *check) {
-    Record **held = check->kept ? check->borrowed.items : check->shared_parts.items;
-    uint32_t count = check->kept ? check->borrowed.count : check->shared_parts.count;
-    if (!check->kept && !count) return;
-    Record **copy = ARENA_COPY(keep_arena(check), held, count);
+void seal_record(Check *check, const void *value) {
+    Record **held = ARENA_COPY(keep_arena(check), check->borrowed.items, check->borrowed.count);
     Record *record = check->record;
-    record->value = check->kept;
-    record->route = check->match.route;
-    record->held = copy;
-    record->held_count = count;
-    EACH (Record *, other, copy, count)
+    record->value = value;
+    record->held = held;
+    record->held_count = check->borrowed.count;
+    EACH (Record *, other, held, record->held_count)
         if (*other) record_retain(*other);
+}
+
+// An object may be another name for what it borrowed, as a shader module is for its code.
+static void settle_record(Check *check) {
+    if (!check->kept) return;
+    if (!check->record) {
+        ARRAY_EACH (Record *, record, check->borrowed) {
+            if (!*record || (*record)->value != check->kept) continue;
+            check->record = *record;
+            *record = NULL;
+            return;
+        }
+    }
+    seal_record(check, check->kept);
 }
 
 typedef struct Run {
@@ -84,16 +90,9 @@ static void check_and_deliver(void *context) {
     Run *run = context;
     Check *check = &run->check;
     check->match = (Match){check->arena, &add_report(check)->findings, check->device->description,
-                           .passes = &check->device->passes};
+                           .passed = &check->device->passed};
     run->function(check, run->info);
-    if (check->kept && check->borrowed.count == 1 && !check->record && check->borrowed.items[0] &&
-        check->borrowed.items[0]->value == check->kept) {
-        // The object is another name for what it borrowed, as a shader module is for its code.
-        check->record = check->borrowed.items[0];
-        record_retain(check->record);
-    } else {
-        seal_record(check);
-    }
+    settle_record(check);
     ARRAY_EACH (Report *, report, check->reports)
         if ((*report)->findings.list.count && deliver_report(check, *report))
             run->outcome->is_withheld = true;

@@ -22,16 +22,15 @@ typedef struct CheckedObject {
 typedef struct Check {
     LayerDevice *device;
     Arena *arena; // scratch
-    Match match;  // its route is ROUTE_GRAPHICS until a check sets it
+    Match match;  // its kind is PROGRAM_GRAPHICS until a check sets it
     // Set it to what find_tracked should give for the new object. It lives in keep_arena, and may point
-    // into anything that this check got from find_tracked or read_stage.
+    // into anything that this check got from find_tracked or read_code.
     const void *kept;
 
     const char *command;
     uint32_t element; // in the call's create infos; ABSENT if it takes only one
     Record *record;
     ARRAY(Record *) borrowed;
-    ARRAY(Record *) shared_parts; // those of `borrowed` that are inline modules or embedded samplers
     ARRAY(CheckedObject) objects;
     ARRAY(Report *) reports;
 } Check;
@@ -41,6 +40,9 @@ typedef void CheckFunction(Check *check, const void *info);
 
 // Memory that lasts as long as the new object, or anything that has kept it.
 Arena *keep_arena(Check *check);
+
+// Makes that memory the record of `value`, which holds all that the check has borrowed so far.
+void seal_record(Check *check, const void *value);
 
 // What was kept for a handle. NULL if the handle is null or unknown, and then checks that need it are
 // skipped. Messages name the object.

@@ -1,22 +1,24 @@
 // Compute pipelines, and the execution graphs of VK_AMDX_shader_enqueue.
-#include "interface_match/routes/stage_info.h"
 #include "layer/pipelines.h"
+#include "layer/programs.h"
 #include "layer/stage_reader.h"
 
 void check_compute_info(Check *check, const void *create_info) {
     const VkComputePipelineCreateInfo *info = create_info;
-    PipelineTraits traits = read_pipeline_traits(check, ROUTE_COMPUTE, info->pNext, info->flags);
-    Stage stage = read_stage(check, &traits, &info->stage);
-    check_compute_stage(&check->match, &stage);
-    check_use_of_layout(&check->match, &stage, 1, read_sole_layout(check, &traits, info->layout));
+    ProgramInfo program = begin_pipeline(check, PROGRAM_COMPUTE, info->pNext, info->flags);
+    program.is_compute_pipeline = true;
+    read_stages(check, &program, info->pNext, VK_SHADER_STAGE_ALL, 1, &info->stage);
+    read_sole_layout(check, &program, info->layout);
+    keep_program(check, &program);
 }
 
 static void check_execution_graph_info(Check *check, const void *create_info) {
     const VkExecutionGraphPipelineCreateInfoAMDX *info = create_info;
+    ProgramInfo program = begin_pipeline(check, PROGRAM_COMPUTE, info->pNext, info->flags);
+    read_sole_layout(check, &program, info->layout);
+    read_stages(check, &program, info->pNext, VK_SHADER_STAGE_ALL, info->stageCount, info->pStages);
     check->match.sibling_create_info = "VkExecutionGraphPipelineCreateInfoAMDX";
-    PipelineTraits traits = read_pipeline_traits(check, ROUTE_COMPUTE, info->pNext, info->flags);
-    const PipelineLayout *layout = read_sole_layout(check, &traits, info->layout);
-    read_unordered_stages(check, traits, layout, info->pStages ? info->stageCount : 0, info->pStages);
+    keep_program(check, &program);
 }
 
 PIPELINES_HOOK(CreateComputePipelines, VkComputePipelineCreateInfo, check_compute_info)

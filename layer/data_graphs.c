@@ -1,7 +1,8 @@
 // VK_ARM_data_graph.
-#include "interface_match/routes/data_graph.h"
+#include "interface_match/pipelines/data_graph.h"
 #include "layer/batch.h"
 #include "layer/modules.h"
+#include "layer/programs.h"
 
 static const VkTensorDescriptionARM *find_description(const void *next) {
     return find_chained(next, VK_STRUCTURE_TYPE_TENSOR_DESCRIPTION_ARM);
@@ -11,6 +12,7 @@ static void check_data_graph_info(Check *check, const void *create_info) {
     const VkDataGraphPipelineCreateInfoARM *info = create_info;
     const VkDataGraphPipelineShaderModuleCreateInfoARM *source =
         find_chained(info->pNext, VK_STRUCTURE_TYPE_DATA_GRAPH_PIPELINE_SHADER_MODULE_CREATE_INFO_ARM);
+    check->match.kind = PROGRAM_DATA_GRAPH;
     if (!source) {
         note_missing_code(check, "data graph identifiers or built-in models");
         return;
@@ -21,18 +23,20 @@ static void check_data_graph_info(Check *check, const void *create_info) {
         inline_code && !source->module
             ? read_code(check, inline_code->pCode, inline_code->codeSize, 0)
             : find_tracked(check, VK_OBJECT_TYPE_SHADER_MODULE, HANDLE_BITS(source->module));
-    DescribedTensors resources = {0}, constants = {0};
+    DataGraph graph = {0};
     EACH (const VkDataGraphPipelineResourceInfoARM, resource, info->pResourceInfos, info->resourceInfoCount)
-        ARRAY_PUSH(check->arena, resources,
+        ARRAY_PUSH(check->arena, graph.resources,
                    (DescribedTensor){resource->descriptorSet, resource->binding, resource->arrayElement,
                                      find_description(resource->pNext)});
     EACH (const VkDataGraphPipelineConstantARM, constant, source->pConstants, source->constantCount)
         ARRAY_PUSH(
-            check->arena, constants,
+            check->arena, graph.constants,
             (DescribedTensor){.binding = constant->id, .description = find_description(constant->pNext)});
-    Stage stage = {DATA_GRAPH_STAGE, code ? code->reflection : NULL, source->pName ? source->pName : "",
-                   source->pSpecializationInfo};
-    check_data_graph(&check->match, &stage, resources, constants);
+    StageInfo stage = {.stage = {.kind = DATA_GRAPH_STAGE,
+                                 .reflection = code ? code->reflection : NULL,
+                                 .entry_name = source->pName ? source->pName : "",
+                                 .specialization_info = source->pSpecializationInfo}};
+    keep_program(check, &(ProgramInfo){.stage_count = 1, .stages = &stage, .data_graph = &graph});
 }
 
 DEFERRABLE_PIPELINES_HOOK(CreateDataGraphPipelinesARM, VkDataGraphPipelineCreateInfoARM,

@@ -2,7 +2,7 @@
 #include "shader_val/validate.h"
 
 #include "interface_match/device/checks.h"
-#include "interface_match/routes/code.h"
+#include "interface_match/stages/code.h"
 #include "layer/cross_check.h"
 #include "layer/hooks.h"
 #include "notices_rules.h"
@@ -56,7 +56,7 @@ static void validate(void *context) {
 // The options are the device's, and so is the tracker, so the code and the command make the key.
 static Record *find_or_validate(Check *check, XXH128_hash_t hash, const void *code, size_t size) {
     LayerDevice *device = check->device;
-    const char *general_vuid = code_umbrella(check->match.route);
+    const char *general_vuid = code_umbrella(check->match.kind);
     uint64_t key = MAX(hash.low64 ^ (uintptr_t)general_vuid, 1);
     Record **slot = borrow_slot(check);
     *slot = tracker_find_shared(&device->tracker, key);
@@ -94,9 +94,8 @@ const KnownCode *read_code(Check *check, const void *code, size_t size, VkShader
     if (kind != CODE_SPIRV) return NULL;
 
     Record *record = find_or_validate(check, hash, code, size);
-    ARRAY_PUSH(check->arena, check->shared_parts, record);
     const KnownCode *known = record->value;
-    report->findings.general_vuid = report->umbrella = code_umbrella(match.route);
+    report->findings.general_vuid = report->umbrella = code_umbrella(match.kind);
     findings_append_all(&report->findings, &known->findings);
     if (known->reflection) check_module_against_device(&match, known->reflection);
     return known;

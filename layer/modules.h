@@ -1,4 +1,4 @@
-// SPIR-V code by any route: validated once for each device, and remembered while something uses it.
+// SPIR-V code however it is given: validated once for each device, and remembered while something uses it.
 #pragma once
 
 #include "interface_match/stage.h"

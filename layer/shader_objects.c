@@ -1,7 +1,7 @@
-#include "interface_match/resources/resources.h"
-#include "interface_match/routes/shader_object.h"
+#include "interface_match/pipelines/shader_object.h"
 #include "layer/layouts/layouts.h"
 #include "layer/modules.h"
+#include "layer/programs.h"
 #include "layer/stage_reader.h"
 
 static ShaderObject describe(const VkShaderCreateInfoEXT *info) {
@@ -14,41 +14,42 @@ static ShaderObject describe(const VkShaderCreateInfoEXT *info) {
         .push_range_count = info->pushConstantRangeCount,
         .has_set_layout_pointer = info->pSetLayouts,
         .has_push_range_pointer = info->pPushConstantRanges,
-        .stage = {.kind = info->stage,
-                  .allows_varying_subgroup_size =
-                      info->flags & VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT,
-                  .requires_full_subgroups = info->flags & VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT,
-                  .pipeline_flags = (info->flags & VK_SHADER_CREATE_64_BIT_INDEXING_BIT_EXT
-                                         ? VK_PIPELINE_CREATE_2_64_BIT_INDEXING_BIT_EXT
-                                         : 0) |
-                                    (info->flags & VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT
-                                         ? VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT
-                                         : 0)},
+        .stage.kind = info->stage,
     };
 }
 
-// A linked shader is kept, for check_links.
+static VkPipelineCreateFlags2 pipeline_flags_like(VkShaderCreateFlagsEXT flags) {
+    return (flags & VK_SHADER_CREATE_64_BIT_INDEXING_BIT_EXT ? VK_PIPELINE_CREATE_2_64_BIT_INDEXING_BIT_EXT
+                                                             : 0) |
+           (flags & VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT ? VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT
+                                                             : 0);
+}
+
 static void check_shader(Check *check, const void *create_info) {
     const VkShaderCreateInfoEXT *info = create_info;
-    check->match.route = ROUTE_SHADER_OBJECT;
-    bool is_kept = is_linked(info->flags, info->stage);
-    Arena *arena = is_kept ? keep_arena(check) : check->arena;
+    check->match.kind = PROGRAM_SHADER_OBJECT;
     ShaderObject shader = describe(info);
+    StageInfo stage = {
+        .stage = {.kind = info->stage,
+                  .entry_name = "",
+                  .allows_varying_subgroup_size =
+                      info->flags & VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT,
+                  .requires_full_subgroups = info->flags & VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT}};
+    ProgramInfo program = {.flags = pipeline_flags_like(info->flags),
+                           .stage_count = 1,
+                           .stages = &stage,
+                           .shader_object = &shader};
     if (shader.is_binary) {
         note_missing_code(check, "shader binaries");
     } else {
-        use_code(&shader.stage, read_code(check, info->pCode, info->codeSize, info->stage));
-        shader.stage.entry_name = info->pName;
-        shader.stage.specialization_info = info->pSpecializationInfo;
+        use_code(&stage.stage, read_code(check, info->pCode, info->codeSize, info->stage));
+        if (info->pName) stage.stage.entry_name = info->pName;
+        stage.stage.specialization_info = info->pSpecializationInfo;
     }
-    finish_stage(check, arena, &shader.stage, info->pNext);
-    check_shader_object(&check->match, &shader);
-    if (!(info->flags & VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT))
-        check_resources(&check->match, &shader.stage, 1, read_shader_layout(check, info));
-    if (is_kept)
-        check->kept = ARENA_COPY(arena, &shader, 1);
-    else
-        check_resource_conflicts(&check->match, &shader.stage, 1);
+    read_stage_chain(check, &program, &stage, info->pNext);
+    program.has_layout = !(info->flags & VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT);
+    if (program.has_layout) program.layout = read_shader_layout(check, info);
+    keep_program(check, &program);
 }
 
 typedef struct Call {
@@ -59,11 +60,11 @@ typedef struct Call {
 static void check_links(Check *check, const void *context) {
     const Call *call = context;
     const VkShaderCreateInfoEXT *infos = call->batch->infos;
-    check->match.route = ROUTE_SHADER_OBJECT;
+    check->match.kind = PROGRAM_SHADER_OBJECT;
     ShaderObject *shaders = ARENA_RAW(check->arena, ShaderObject, call->batch->count);
     for (uint32_t i = 0; i < call->batch->count; i++) {
         const Record *record = call->outcomes[i].record;
-        shaders[i] = record && record->value ? *(const ShaderObject *)record->value : describe(&infos[i]);
+        shaders[i] = record ? *((const Program *)record->value)->shader_object : describe(&infos[i]);
     }
     check_shader_links(&check->match, shaders, call->batch->count);
 }

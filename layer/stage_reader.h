@@ -1,33 +1,19 @@
 // What the create infos of all kinds of pipeline have in common.
 #pragma once
 
-#include "interface_match/layout/layout.h"
-#include "interface_match/stage.h"
+#include "interface_match/program/check.h"
 #include "layer/batch.h"
 
-typedef struct PipelineTraits {
-    VkPipelineCreateFlags2 flags; // the effective ones
-    bool is_from_binaries;        // so its modules are ignored, and its stages have no reflection
-    Arena *arena;                 // where its stages live: keep_arena for a library, otherwise scratch
-} PipelineTraits;
+// A program with the effective flags. Sets the kind of the check too.
+ProgramInfo begin_pipeline(Check *check, ProgramKind kind, const void *next, VkPipelineCreateFlags flags);
 
-// Sets the check's route too.
-PipelineTraits read_pipeline_traits(Check *check, Route route, const void *next, VkPipelineCreateFlags flags);
+// `next` is the pipeline's chain. Of a stage that is not among `expected`, only the kind is read.
+void read_stages(Check *check, ProgramInfo *program, const void *next, VkShaderStageFlags expected,
+                 uint32_t count, const VkPipelineShaderStageCreateInfo *infos);
+// The part of it that shader objects share: what the stage's own chain holds.
+void read_stage_chain(Check *check, const ProgramInfo *program, StageInfo *stage, const void *next);
 
-// Reads, resolves and checks one stage by itself: its create info, inline code, entry point,
-// specialization, heap mappings and check_stage_against_device. The stage points to no application memory.
-Stage read_stage(Check *check, const PipelineTraits *pipeline, const VkPipelineShaderStageCreateInfo *info);
-
-// The part of read_stage that shader objects share: from a stage with its reflection on. What the stage
-// points to is put in `arena`; `next` is its create info's chain.
-void finish_stage(Check *check, Arena *arena, Stage *stage, const void *next);
-
-// The layout of a compute or ray tracing pipeline. NULL if it is unknown, or the pipeline uses heaps.
-const PipelineLayout *read_sole_layout(Check *check, const PipelineTraits *pipeline, VkPipelineLayout handle);
-
-// All that there is to check between stages that share a layout and do not feed each other.
-void check_use_of_layout(const Match *match, const Stage *stages, uint32_t count,
-                         const PipelineLayout *layout);
-// Reads such stages and checks that. They live in scratch memory, even for a library.
-const Stage *read_unordered_stages(Check *check, PipelineTraits pipeline, const PipelineLayout *layout,
-                                   uint32_t count, const VkPipelineShaderStageCreateInfo *infos);
+// The layout of a pipeline that is not a graphics pipeline.
+void read_sole_layout(Check *check, ProgramInfo *program, VkPipelineLayout handle);
+// `info` may be NULL.
+void read_libraries(Check *check, ProgramInfo *program, const VkPipelineLibraryCreateInfoKHR *info);

@@ -1,7 +1,7 @@
 // What the layer keeps for each instance and each device.
 #pragma once
 
-#include "interface_match/passes.h"
+#include "interface_match/passed_checks.h"
 #include "layer/device_reader.h"
 #include "layer/dispatch.h"
 #include "layer/messages.h"
@@ -37,7 +37,7 @@ typedef struct LayerDevice {
     const Device *description; // NULL if memory ran out, and then nothing is checked
     ValidatorOptions validator_options;
     Tracker tracker;
-    Passes passes;
+    PassedChecks passed;
     atomic_uint_least64_t layouts_created;
     atomic_bool has_lost_samplers; // for lack of memory, so an unknown one may be valid
     atomic_uint sampler_count, embedded_sampler_count;

@@ -14,7 +14,6 @@ typedef struct Record {
     uint32_t held_count;
     struct Record **held; // released with this one
     const void *value;
-    int route;                // of a pipeline
     uint64_t share_key;       // non-zero while tracker_find_shared can find it
     atomic_uint *tally;       // counts it while it lives; may be NULL
     struct Record *next_dead; // only while it is being freed

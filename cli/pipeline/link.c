@@ -3,8 +3,7 @@
 #include "cli/pipeline/layout_file.h"
 #include "interface_match/graphics/pipeline.h"
 #include "interface_match/layout/checks.h"
-#include "interface_match/linkage/linkage.h"
-#include "interface_match/resources/resources.h"
+#include "interface_match/program/check.h"
 
 // Stages that are bound together, and the file of each.
 typedef struct Pipeline {
@@ -53,37 +52,32 @@ static ShaderFile *file_of_finding(const Pipeline *pipeline, const Finding *find
     return pipeline->files.items[best];
 }
 
-// As a library of the shader subsets, so that nothing is asked of vertex input or attachments.
-static void check_graphics(const Match *match, const Pipeline *pipeline, const PipelineLayout *layout) {
-    GraphicsPipeline graphics = {
-        .flags = VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR,
-        .subsets = SHADER_SUBSETS,
-        .stage_count = pipeline->stages.count,
-        .stages = pipeline->stages.items,
-        .has_layout = true,
-        .layout = layout,
-        .pre_rasterization.stream = ABSENT,
-    };
-    check_graphics_pipeline(match, &graphics);
-}
-
 static void check_pipeline(Shaders *shaders, const Pipeline *pipeline, const PipelineLayout *layout) {
-    const Stage *stages = pipeline->stages.items;
+    // As a library of the shader subsets, so that nothing is asked of vertex input or attachments.
+    static const GraphicsPipeline shader_subsets = {.subsets = SHADER_SUBSETS,
+                                                    .pre_rasterization.stream = ABSENT};
     uint32_t count = pipeline->stages.count;
     if (!count) return;
+    StageInfo *stages = ARENA_RAW(shaders->arena, StageInfo, count);
+    for (uint32_t i = 0; i < count; i++)
+        stages[i] =
+            (StageInfo){.stage = pipeline->stages.items[i], .findings = &pipeline->files.items[i]->findings};
+    bool has_first_stage = pipeline->kinds & (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT);
+    ProgramInfo program = {
+        .flags = VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR,
+        .stage_count = count,
+        .stages = stages,
+        .has_layout = true,
+        .layout = layout,
+        .graphics = has_first_stage ? &shader_subsets : NULL,
+        .is_device_unknown = true,
+    };
     Findings findings = {.arena = shaders->arena, .policy = shaders->options.policy};
-    Match match = {shaders->arena, &findings, &shaders->device, route_of_stage(stages->kind)};
-    if (pipeline->kinds & (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT)) {
-        check_graphics(&match, pipeline, layout);
-    } else {
-        // One at a time, since a ray tracing pipeline has several files of one kind.
-        for (uint32_t i = 0; i < count; i++)
-            check_resources(
-                &(Match){match.arena, &pipeline->files.items[i]->findings, match.device, match.route},
-                &stages[i], 1, layout);
-        check_resource_conflicts(&match, stages, count);
-        check_stage_chain(&match, stages, count);
-    }
+    Match match = {.arena = shaders->arena,
+                   .findings = &findings,
+                   .device = &shaders->device,
+                   .kind = program_kind_of_stage(stages->stage.kind)};
+    check_program(&match, &program, NULL);
     findings_count_dropped(&pipeline->files.items[0]->findings, findings.dropped_count);
     ARRAY_EACH (const Finding *const, finding, findings.list)
         findings_append(&file_of_finding(pipeline, *finding)->findings, *finding);
@@ -94,13 +88,13 @@ static void check_pipelines(Shaders *shaders, const PipelineLayout *layout) {
     Pipeline graphics = {0}, rays = {0};
     ARRAY_EACH (ShaderFile, file, shaders->files) {
         ARRAY_EACH (const Stage, stage, file->stages) {
-            Route route = route_of_stage(stage->kind);
+            ProgramKind kind = program_kind_of_stage(stage->kind);
             Pipeline compute = {0};
-            if (route == ROUTE_GRAPHICS) refuse_second_stage(&graphics, stage, file);
+            if (kind == PROGRAM_GRAPHICS) refuse_second_stage(&graphics, stage, file);
             add_stage(shaders->arena,
-                      route == ROUTE_GRAPHICS  ? &graphics
-                      : route == ROUTE_COMPUTE ? &compute
-                                               : &rays,
+                      kind == PROGRAM_GRAPHICS  ? &graphics
+                      : kind == PROGRAM_COMPUTE ? &compute
+                                                : &rays,
                       stage, file);
             check_pipeline(shaders, &compute, layout);
         }

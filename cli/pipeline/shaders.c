@@ -13,9 +13,9 @@ Shaders *new_shaders(CommandLine *line) {
     return shaders;
 }
 
-Route route_of_stage(VkShaderStageFlagBits kind) {
-    if (kind & (PRE_RASTERIZATION_STAGES | VK_SHADER_STAGE_FRAGMENT_BIT)) return ROUTE_GRAPHICS;
-    return kind == VK_SHADER_STAGE_COMPUTE_BIT ? ROUTE_COMPUTE : ROUTE_RAY_TRACING;
+ProgramKind program_kind_of_stage(VkShaderStageFlagBits kind) {
+    if (kind & (PRE_RASTERIZATION_STAGES | VK_SHADER_STAGE_FRAGMENT_BIT)) return PROGRAM_GRAPHICS;
+    return kind == VK_SHADER_STAGE_COMPUTE_BIT ? PROGRAM_COMPUTE : PROGRAM_RAY_TRACING;
 }
 
 static void resolve_stages(Shaders *shaders, ShaderFile *file) {
@@ -27,7 +27,8 @@ static void resolve_stages(Shaders *shaders, ShaderFile *file) {
         Stage stage = {
             .kind = stage_of_model(entry->model), .reflection = file->reflection, .entry_name = entry->name};
         stage.specialization_info = choose_constants(arena, &shaders->choices, &stage);
-        resolve_stage(&(Match){arena, &file->findings, &shaders->device, route_of_stage(stage.kind)}, &stage);
+        resolve_stage(&(Match){arena, &file->findings, &shaders->device, program_kind_of_stage(stage.kind)},
+                      &stage);
         ARRAY_PUSH(arena, file->stages, stage);
     }
 }

@@ -1,5 +1,5 @@
 // A module's capabilities and extensions against what the device has enabled.
-#include "interface_match/device/subject.h"
+#include "interface_match/device/shader.h"
 #include "interface_match/device/tables.h"
 
 #include "capabilities_rules.h"
@@ -48,7 +48,7 @@ COLD static void report_unmet(const Match *match, const Rule *rule, const char *
         text_separate(&help, ", or ");
         append_remedy(&help, match->device, enabler);
     }
-    report_fault(match, FAULT(rule, .vuid_of = code_create_info(match->route), .help = text_string(&help)),
+    report_fault(match, FAULT(rule, .vuid_of = code_create_info(match->kind), .help = text_string(&help)),
                  "the shader declares the %s %s, which this Vulkan 1.%u device has not enabled", kind,
                  requirement->name, VK_API_VERSION_MINOR(match->device->api_version));
 }
@@ -72,7 +72,7 @@ static void check_capability(const Match *match, uint32_t capability) {
     if (requirement->enabler_count)
         report_unmet(match, &rule_capability_not_enabled, "capability", requirement);
     else if (!device->unknown_extensions)
-        report_fault(match, FAULT(&rule_capability_not_in_vulkan, .vuid_of = code_create_info(match->route)),
+        report_fault(match, FAULT(&rule_capability_not_in_vulkan, .vuid_of = code_create_info(match->kind)),
                      "the shader declares the capability %s, which Vulkan does not support",
                      requirement->name);
 }
@@ -90,7 +90,7 @@ static void check_extension(const Match *match, const char *name) {
                      device->unknown_extensions);
     } else {
         report_fault(match,
-                     FAULT(&rule_spirv_extension_not_in_vulkan, .vuid_of = code_create_info(match->route)),
+                     FAULT(&rule_spirv_extension_not_in_vulkan, .vuid_of = code_create_info(match->kind)),
                      "the shader declares the extension %s, which no version or enabled "
                      "extension of Vulkan supports",
                      name);

@@ -1,4 +1,4 @@
-#include "interface_match/device/subject.h"
+#include "interface_match/device/shader.h"
 
 static OperationCheck *const operation_checks[OPERATION_KIND_COUNT] = {
     [OPERATION_ATOMIC] = check_atomic_support,
@@ -32,42 +32,42 @@ static StageCheck *const stage_operation_checks[] = {
     check_ray_operands,   check_matrix_configurations, check_vector_configurations,
 };
 
-static Subject module_subject(const Match *match, const Reflection *reflection) {
+static DeviceShader whole_module(const Match *match, const Reflection *reflection) {
     const Device *device = match->device;
-    return (Subject){.match = match,
-                     .features = &device->features,
-                     .properties = &device->properties,
-                     .limits = &device->limits,
-                     .reflection = reflection};
+    return (DeviceShader){.match = match,
+                          .features = &device->features,
+                          .properties = &device->properties,
+                          .limits = &device->limits,
+                          .reflection = reflection};
 }
 
 // An operation is checked with its module, unless it has to wait for the specialization values.
-static void check_operation(Subject *subject, const Operation *operation) {
+static void check_operation(DeviceShader *shader, const Operation *operation) {
     OperationCheck *check = operation_checks[operation->kind];
-    if (check && operation->is_specialized == (subject->stage != NULL)) check(subject, operation);
+    if (check && operation->is_specialized == (shader->stage != NULL)) check(shader, operation);
 }
 
 void check_module_against_device(const Match *match, const Reflection *reflection) {
-    Subject subject = module_subject(match, reflection);
+    DeviceShader shader = whole_module(match, reflection);
     check_capabilities(match, reflection);
-    check_module_modes(&subject);
+    check_module_modes(&shader);
     EACH (const ShaderVariable, variable, reflection->variables, reflection->variable_count)
-        if (variable->type) check_variable_features(&subject, variable);
+        if (variable->type) check_variable_features(&shader, variable);
     if (!reflection->entry_point_count || !reflection->entry_points->operations) return;
     const ModuleOperations *module = reflection->entry_points->operations->module;
     EACH (const Operation, operation, module->operations, module->operation_count)
-        check_operation(&subject, operation);
+        check_operation(&shader, operation);
 }
 
 void check_stage_against_device(const Match *match, const Stage *stage) {
     if (!stage->entry) return;
-    Subject subject = module_subject(match, stage->reflection);
-    subject.stage = stage;
-    subject.entry = stage->entry;
-    subject.specialization = &stage->specialization;
-    subject.operations = entry_operations(match->arena, stage->entry);
-    for (size_t i = 0; i < COUNT_OF(stage_checks); i++) stage_checks[i](&subject);
-    if (!subject.operations.count) return;
-    ARRAY_EACH (const Operation *, operation, subject.operations) check_operation(&subject, *operation);
-    for (size_t i = 0; i < COUNT_OF(stage_operation_checks); i++) stage_operation_checks[i](&subject);
+    DeviceShader shader = whole_module(match, stage->reflection);
+    shader.stage = stage;
+    shader.entry = stage->entry;
+    shader.specialization = &stage->specialization;
+    shader.operations = entry_operations(match->arena, stage->entry);
+    for (size_t i = 0; i < COUNT_OF(stage_checks); i++) stage_checks[i](&shader);
+    if (!shader.operations.count) return;
+    ARRAY_EACH (const Operation *, operation, shader.operations) check_operation(&shader, *operation);
+    for (size_t i = 0; i < COUNT_OF(stage_operation_checks); i++) stage_operation_checks[i](&shader);
 }

@@ -4,8 +4,8 @@
 #include "interface_match/device/device.h"
 #include "interface_match/stage.h"
 
-// What no choice of entry point or specialization changes. Call it once for each module, with the route
-// ROUTE_SHADER_OBJECT for a shader object and any other for a VkShaderModuleCreateInfo.
+// What no choice of entry point or specialization changes. Call it once for each module, with the kind
+// PROGRAM_SHADER_OBJECT for a shader object and any other for a VkShaderModuleCreateInfo.
 void check_module_against_device(const Match *match, const Reflection *reflection);
 // The rest, for one resolved stage.
 void check_stage_against_device(const Match *match, const Stage *stage);

@@ -1,5 +1,5 @@
 // A stage's inputs and outputs against the room that the device has for them.
-#include "interface_match/device/subject.h"
+#include "interface_match/device/shader.h"
 
 #include "interface_limits_rules.h"
 
@@ -11,29 +11,29 @@ typedef struct Room {
     uint32_t per_location;
 } Room;
 
-static Room room_for(const Subject *subject, bool is_input) {
+static Room room_for(const DeviceShader *shader, bool is_input) {
 #define COMPONENTS(name)                                                                                     \
     (Room) {                                                                                                 \
-        LIMIT(subject, max##name##Components), 4                                                             \
+        LIMIT(shader, max##name##Components), 4                                                              \
     }
-    switch (subject->entry->model) {
+    switch (shader->entry->model) {
     case SpvExecutionModelVertex:
-        return is_input ? (Room){LIMIT(subject, maxVertexInputAttributes), 1} : COMPONENTS(VertexOutput);
+        return is_input ? (Room){LIMIT(shader, maxVertexInputAttributes), 1} : COMPONENTS(VertexOutput);
     case SpvExecutionModelTessellationControl:
-        if (!subject->features->tessellationShader) break;
+        if (!shader->features->tessellationShader) break;
         return is_input ? COMPONENTS(TessellationControlPerVertexInput)
                         : COMPONENTS(TessellationControlPerVertexOutput);
     case SpvExecutionModelTessellationEvaluation:
-        if (!subject->features->tessellationShader) break;
+        if (!shader->features->tessellationShader) break;
         return is_input ? COMPONENTS(TessellationEvaluationInput) : COMPONENTS(TessellationEvaluationOutput);
     case SpvExecutionModelGeometry:
-        if (!subject->features->geometryShader) break;
+        if (!shader->features->geometryShader) break;
         return is_input ? COMPONENTS(GeometryInput) : COMPONENTS(GeometryOutput);
     case SpvExecutionModelFragment:
-        return is_input ? COMPONENTS(FragmentInput) : (Room){LIMIT(subject, maxFragmentOutputAttachments), 1};
+        return is_input ? COMPONENTS(FragmentInput) : (Room){LIMIT(shader, maxFragmentOutputAttachments), 1};
     case SpvExecutionModelMeshEXT:
         if (is_input) break;
-        return (Room){PROPERTY(subject, maxMeshOutputComponents), 4};
+        return (Room){PROPERTY(shader, maxMeshOutputComponents), 4};
     default: break;
     }
     return (Room){0};
@@ -41,112 +41,112 @@ static Room room_for(const Subject *subject, bool is_input) {
 }
 
 // One past the variable's last location; 0 for a built-in.
-static uint64_t location_end(const Subject *subject, const ShaderVariable *variable, const ShaderType *type) {
+static uint64_t location_end(const DeviceShader *shader, const ShaderVariable *variable,
+                             const ShaderType *type) {
     if (variable->qualifiers.location != ABSENT && type->opcode != SpvOpTypeStruct)
-        return (uint64_t)variable->qualifiers.location +
-               measure_type(subject->specialization, type).locations;
+        return (uint64_t)variable->qualifiers.location + measure_type(shader->specialization, type).locations;
     if (type->opcode != SpvOpTypeStruct) return 0;
     uint64_t next = variable->qualifiers.location, end = 0;
     EACH (const ShaderMember, member, type->members, type->count.fixed) {
         if (member->qualifiers.location != ABSENT) next = member->qualifiers.location;
         if (next == ABSENT) continue;
-        next += measure_type(subject->specialization, member->type).locations;
+        next += measure_type(shader->specialization, member->type).locations;
         end = MAX(end, next);
     }
     return end;
 }
 
-uint32_t builtin_components(const Subject *subject, BuiltinUse builtin) {
-    return builtin.use && builtin.type ? measure_type(subject->specialization, builtin.type).components : 0;
+uint32_t builtin_components(const DeviceShader *shader, BuiltinUse builtin) {
+    return builtin.use && builtin.type ? measure_type(shader->specialization, builtin.type).components : 0;
 }
 
 // Compilers declare the whole block of built-ins, so a member counts only if it is used.
-static uint32_t used_components(const Subject *subject, SpvStorageClass direction, SpvBuiltIn builtin) {
-    BuiltinUse found = find_builtin(subject->entry, direction, builtin);
-    return found.is_read || found.is_written ? builtin_components(subject, found) : 0;
+static uint32_t used_components(const DeviceShader *shader, SpvStorageClass direction, SpvBuiltIn builtin) {
+    BuiltinUse found = find_builtin(shader->entry, direction, builtin);
+    return found.is_read || found.is_written ? builtin_components(shader, found) : 0;
 }
 
 // The built-ins of a vertex have no locations, but take their share of the components.
-static void check_component_total(Subject *subject, SpvStorageClass direction, uint64_t components,
+static void check_component_total(DeviceShader *shader, SpvStorageClass direction, uint64_t components,
                                   Trait limit) {
     static const SpvBuiltIn per_vertex[] = {SpvBuiltInPosition, SpvBuiltInPointSize, SpvBuiltInClipDistance,
                                             SpvBuiltInCullDistance};
     uint64_t builtins = 0;
     EACH (const SpvBuiltIn, builtin, per_vertex, COUNT_OF(per_vertex))
-        builtins += used_components(subject, direction, *builtin);
+        builtins += used_components(shader, direction, *builtin);
     if (builtins && saturate(components + builtins) > limit.value)
-        report_fault(subject->match, DEVICE_FAULT(subject, &rule_location_limit),
+        report_fault(shader->match, DEVICE_FAULT(shader, &rule_location_limit),
                      "the %s %s take %" PRIu64 " components and their built-ins %" PRIu64
                      " more, but `%s` is %" PRIu64,
-                     stage_name(subject->stage->kind),
+                     stage_name(shader->stage->kind),
                      direction == SpvStorageClassInput ? "inputs" : "outputs", components, builtins,
                      limit.name, limit.value);
 }
 
-static void check_locations(Subject *subject, SpvStorageClass direction) {
+static void check_locations(DeviceShader *shader, SpvStorageClass direction) {
     bool is_input = direction == SpvStorageClassInput;
-    Room room = room_for(subject, is_input);
+    Room room = room_for(shader, is_input);
     if (!room.limit.name || room.limit.value == UINT32_MAX) return;
     uint64_t available = room.limit.value / room.per_location, components = 0, last_end = 0;
     const ShaderVariable *last = NULL;
-    EACH (const VariableUse, use, subject->entry->uses, subject->entry->use_count) {
+    EACH (const VariableUse, use, shader->entry->uses, shader->entry->use_count) {
         const ShaderVariable *variable = use->variable;
         if (variable->storage_class != direction || !variable->type) continue;
-        const ShaderType *type = interface_type(subject->entry, variable);
-        uint64_t end = location_end(subject, variable, type);
+        const ShaderType *type = interface_type(shader->entry, variable);
+        uint64_t end = location_end(shader, variable, type);
         if (end > last_end) last = variable, last_end = end;
         bool is_patch = variable->qualifiers.flags & QUALIFIER_PATCH ||
                         (type->opcode == SpvOpTypeStruct && type->count.fixed &&
                          type->members->qualifiers.flags & QUALIFIER_PATCH);
-        if (end && !is_patch) components += measure_type(subject->specialization, type).components;
+        if (end && !is_patch) components += measure_type(shader->specialization, type).components;
     }
     if (last && last_end > available)
-        report_fault(subject->match, DEVICE_FAULT(subject, &rule_location_limit, .origin = last->origin),
+        report_fault(shader->match, DEVICE_FAULT(shader, &rule_location_limit, .origin = last->origin),
                      "%s %s %s reaches location %" PRIu64 ", but the device has %" PRIu64
                      " location%s there (`%s` is %" PRIu64 ")",
-                     stage_name(subject->stage->kind), is_input ? "input" : "output",
-                     subject_variable(subject, last), last_end - 1, available, plural(available),
+                     stage_name(shader->stage->kind), is_input ? "input" : "output",
+                     subject_variable(shader, last), last_end - 1, available, plural(available),
                      room.limit.name, room.limit.value);
     else if (components && room.per_location > 1)
-        check_component_total(subject, direction, components, room.limit);
+        check_component_total(shader, direction, components, room.limit);
 }
 
 // True if it is too long.
-static bool check_length(Subject *subject, const Rule *rule, BuiltinUse builtin, const char *what,
+static bool check_length(DeviceShader *shader, const Rule *rule, BuiltinUse builtin, const char *what,
                          uint64_t length, Trait limit) {
     if (!builtin.use) return false;
-    return !require_at_most(subject, DEVICE_FAULT(subject, rule, .variable = builtin.use->variable), what,
+    return !require_at_most(shader, DEVICE_FAULT(shader, rule, .variable = builtin.use->variable), what,
                             length, limit);
 }
 
-static bool check_builtin_arrays(Subject *subject, SpvStorageClass direction) {
-    if (subject->stage->kind == VK_SHADER_STAGE_FRAGMENT_BIT) {
-        BuiltinUse mask = find_builtin(subject->entry, direction, SpvBuiltInSampleMask);
-        if (check_length(subject, &rule_sample_mask_limit, mask, "the number of words in the sample mask",
-                         builtin_components(subject, mask), LIMIT(subject, maxSampleMaskWords)))
+static bool check_builtin_arrays(DeviceShader *shader, SpvStorageClass direction) {
+    if (shader->stage->kind == VK_SHADER_STAGE_FRAGMENT_BIT) {
+        BuiltinUse mask = find_builtin(shader->entry, direction, SpvBuiltInSampleMask);
+        if (check_length(shader, &rule_sample_mask_limit, mask, "the number of words in the sample mask",
+                         builtin_components(shader, mask), LIMIT(shader, maxSampleMaskWords)))
             return true;
     }
     // Without its feature a limit may be 0, while compilers declare one distance that they never use.
     BuiltinUse clip = {0}, cull = {0};
-    if (subject->features->shaderClipDistance)
-        clip = find_builtin(subject->entry, direction, SpvBuiltInClipDistance);
-    if (subject->features->shaderCullDistance)
-        cull = find_builtin(subject->entry, direction, SpvBuiltInCullDistance);
-    uint64_t clips = builtin_components(subject, clip), culls = builtin_components(subject, cull);
-    if (check_length(subject, &rule_clip_distance_limit, clip, "the number of clip distances", clips,
-                     LIMIT(subject, maxClipDistances)) ||
-        check_length(subject, &rule_cull_distance_limit, cull, "the number of cull distances", culls,
-                     LIMIT(subject, maxCullDistances)))
+    if (shader->features->shaderClipDistance)
+        clip = find_builtin(shader->entry, direction, SpvBuiltInClipDistance);
+    if (shader->features->shaderCullDistance)
+        cull = find_builtin(shader->entry, direction, SpvBuiltInCullDistance);
+    uint64_t clips = builtin_components(shader, clip), culls = builtin_components(shader, cull);
+    if (check_length(shader, &rule_clip_distance_limit, clip, "the number of clip distances", clips,
+                     LIMIT(shader, maxClipDistances)) ||
+        check_length(shader, &rule_cull_distance_limit, cull, "the number of cull distances", culls,
+                     LIMIT(shader, maxCullDistances)))
         return true;
     return (clip.is_read || clip.is_written) && (cull.is_read || cull.is_written) &&
-           check_length(subject, &rule_combined_distance_limit, cull, "the number of clip and cull distances",
-                        clips + culls, LIMIT(subject, maxCombinedClipAndCullDistances));
+           check_length(shader, &rule_combined_distance_limit, cull, "the number of clip and cull distances",
+                        clips + culls, LIMIT(shader, maxCombinedClipAndCullDistances));
 }
 
-void check_interface_limits(Subject *subject) {
-    if (!(subject->stage->kind & (VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_MESH_BIT_EXT))) return;
-    check_locations(subject, SpvStorageClassInput);
-    check_locations(subject, SpvStorageClassOutput);
-    if (!check_builtin_arrays(subject, SpvStorageClassOutput))
-        check_builtin_arrays(subject, SpvStorageClassInput);
+void check_interface_limits(DeviceShader *shader) {
+    if (!(shader->stage->kind & (VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_MESH_BIT_EXT))) return;
+    check_locations(shader, SpvStorageClassInput);
+    check_locations(shader, SpvStorageClassOutput);
+    if (!check_builtin_arrays(shader, SpvStorageClassOutput))
+        check_builtin_arrays(shader, SpvStorageClassInput);
 }

@@ -5,6 +5,16 @@
 #include "interface_match/graphics/pipeline.h"
 #include "shader_val/specialize/slots.h"
 
+// For subsets that the pipeline or its libraries hold.
+GraphicsParts parts_of_subsets(const GraphicsPipeline *pipeline, uint32_t subsets);
+
+// Of the state and the stages of each subset; see passed_checks.h.
+typedef struct SubsetKeys {
+    uint64_t vertex_input, pre_rasterization, fragment_shader, fragment_output;
+} SubsetKeys;
+
+SubsetKeys keys_of_subsets(const GraphicsPipeline *pipeline);
+
 // False if the stages make no pipeline, so that checks across them would only repeat the fault.
 bool check_stage_set(const Match *match, const GraphicsPipeline *pipeline);
 void check_own_layout(const Match *match, const GraphicsPipeline *pipeline);

@@ -100,27 +100,27 @@ static bool applies_factors(VkBlendOp operation) {
 }
 
 // Which of an attachment's components the shader decides, and whether through its second output.
-typedef struct Demand {
+typedef struct BlendInputs {
     VkColorComponentFlags mask;
     bool needs_second_source;
-} Demand;
+} BlendInputs;
 
-static Demand demand_of(const FragmentOutputState *state, uint32_t color, const FormatFacts *format) {
+static BlendInputs blend_inputs(const FragmentOutputState *state, uint32_t color, const FormatFacts *format) {
     const VkPipelineColorBlendAttachmentState *blend = &state->blends[color];
-    Demand demand = {blend->colorWriteMask & format->color_mask};
-    if (state->has_dynamic_blending || !blend->blendEnable) return demand;
+    BlendInputs inputs = {blend->colorWriteMask & format->color_mask};
+    if (state->has_dynamic_blending || !blend->blendEnable) return inputs;
     if (keeps_destination(blend->srcColorBlendFactor, blend->dstColorBlendFactor, blend->colorBlendOp))
-        demand.mask &= VK_COLOR_COMPONENT_A_BIT;
+        inputs.mask &= VK_COLOR_COMPONENT_A_BIT;
     if (keeps_destination(blend->srcAlphaBlendFactor, blend->dstAlphaBlendFactor, blend->alphaBlendOp))
-        demand.mask &= ~VK_COLOR_COMPONENT_A_BIT;
-    demand.needs_second_source =
-        (demand.mask & ~VK_COLOR_COMPONENT_A_BIT && applies_factors(blend->colorBlendOp) &&
+        inputs.mask &= ~VK_COLOR_COMPONENT_A_BIT;
+    inputs.needs_second_source =
+        (inputs.mask & ~VK_COLOR_COMPONENT_A_BIT && applies_factors(blend->colorBlendOp) &&
          (is_second_source_factor(blend->srcColorBlendFactor) ||
           is_second_source_factor(blend->dstColorBlendFactor))) ||
-        (demand.mask & VK_COLOR_COMPONENT_A_BIT && applies_factors(blend->alphaBlendOp) &&
+        (inputs.mask & VK_COLOR_COMPONENT_A_BIT && applies_factors(blend->alphaBlendOp) &&
          (is_second_source_factor(blend->srcAlphaBlendFactor) ||
           is_second_source_factor(blend->dstAlphaBlendFactor)));
-    return demand;
+    return inputs;
 }
 
 static COLD void report_unwritten(const OutputInterface *interface, uint32_t color,
@@ -149,8 +149,8 @@ static void check_attachment(const OutputInterface *interface, uint32_t color) {
     uint32_t location = location_of(interface, color);
     const FormatFacts *format = format_facts(interface->subpass->colors[color].format);
     if (location == VK_ATTACHMENT_UNUSED || !format) return;
-    Demand demand = demand_of(interface->state, color, format);
-    if (!demand.mask) return;
+    BlendInputs inputs = blend_inputs(interface->state, color, format);
+    if (!inputs.mask) return;
     Source source = source_at(interface, location, false);
     if (!source.stored) {
         report_unwritten(interface, color, source.declared);
@@ -164,7 +164,7 @@ static void check_attachment(const OutputInterface *interface, uint32_t color) {
             "fragment output %s at location %u is %s, but colour attachment %u has format %s, which is %s",
             describe_slot(match->arena, interface->stage, source.stored), location, numeric_type_name(type),
             color, name_of_VkFormat(format->format), numeric_type_name(format->numeric));
-    else if (demand.needs_second_source && !source_at(interface, location, true).stored)
+    else if (inputs.needs_second_source && !source_at(interface, location, true).stored)
         report_fault(
             match, OUTPUT_FAULT(interface, color, source.stored, &rule_blend_second_source_missing),
             "colour attachment %u blends with a SRC1 factor, but the fragment shader stores no output "
@@ -176,12 +176,12 @@ static void check_attachment(const OutputInterface *interface, uint32_t color) {
                                            describe_slot(match->arena, interface->stage, source.stored),
                                            location),
                               arena_printf(match->arena, "colour attachment %u is written with it", color));
-    else if (demand.mask & ~source.stored_mask &&
+    else if (inputs.mask & ~source.stored_mask &&
              findings_wants(match->findings, &rule_fragment_output_too_narrow))
         report_fault(match, OUTPUT_FAULT(interface, color, source.stored, &rule_fragment_output_too_narrow),
                      "fragment output %s at location %u gives no value for %s of colour attachment %u",
                      describe_slot(match->arena, interface->stage, source.stored), location,
-                     spell_mask(match->arena, demand.mask & ~source.stored_mask), color);
+                     spell_mask(match->arena, inputs.mask & ~source.stored_mask), color);
 }
 
 static void check_dual_source_limit(const OutputInterface *interface, uint32_t blend_count) {
@@ -189,7 +189,7 @@ static void check_dual_source_limit(const OutputInterface *interface, uint32_t b
     bool is_dual_source = false;
     for (uint32_t color = 0; color < blend_count && !is_dual_source; color++) {
         const FormatFacts *format = format_facts(interface->subpass->colors[color].format);
-        is_dual_source = format && demand_of(interface->state, color, format).needs_second_source;
+        is_dual_source = format && blend_inputs(interface->state, color, format).needs_second_source;
     }
     if (!is_dual_source) return;
     uint32_t limit = match->device->limits.maxFragmentDualSrcAttachments;
@@ -243,9 +243,9 @@ static void note_unread_outputs(const OutputInterface *interface) {
 void check_fragment_outputs(const Match *match, const GraphicsParts *parts) {
     const Stage *stage = parts->fragment;
     if (!has_code(stage)) return;
-    const FragmentOutputState *state = &parts->fragment_output->fragment_output;
+    const FragmentOutputState *state = parts->fragment_output;
     OutputInterface interface = {
-        match, stage, parts->fragment_output->subpass, state,
+        match, stage, parts->output_subpass, state,
         interface_slots(match->arena, &stage->specialization, stage->entry, SpvStorageClassOutput)};
     if (state->has_alpha_to_coverage) check_alpha_to_coverage(&interface);
     if (!interface.subpass) return;

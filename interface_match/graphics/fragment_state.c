@@ -64,9 +64,9 @@ static void check_render_pass_capabilities(const Match *match, const Stage *stag
 void check_fragment_state(const Match *match, const GraphicsParts *parts) {
     const Stage *stage = parts->fragment;
     if (!has_code(stage)) return;
-    const FragmentShaderState *state = &parts->fragment_shader->fragment_shader;
+    const FragmentShaderState *state = parts->fragment_shader;
     check_early_tests(match, stage, state);
-    const Subpass *subpass = parts->fragment_shader->subpass;
+    const Subpass *subpass = parts->shader_subpass;
     if (subpass && !subpass->is_dynamic_rendering) check_render_pass_capabilities(match, stage, subpass);
     if (state->has_sample_shading && state->min_sample_shading < 1 && reads_tile_image(match, stage))
         report_fault(match, FAULT(&rule_tile_image_partial_sample_shading, .stage = stage),

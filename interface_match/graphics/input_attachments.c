@@ -183,7 +183,7 @@ static void check_inputs(const InputSources *sources) {
 
 void check_subpass_inputs(const Match *match, const GraphicsParts *parts) {
     const Stage *stage = parts->fragment;
-    const Subpass *subpass = parts->fragment_shader->subpass;
+    const Subpass *subpass = parts->shader_subpass;
     if (!has_code(stage) || !subpass) return;
     if (!subpass->is_dynamic_rendering) {
         check_inputs(&(InputSources){match, stage, subpass});
@@ -206,9 +206,9 @@ void check_subpass_inputs(const Match *match, const GraphicsParts *parts) {
 }
 
 void check_local_reads(const Match *match, const GraphicsParts *parts) {
-    const Subpass *subpass = parts->fragment_output->subpass;
+    const Subpass *subpass = parts->output_subpass;
     if (has_code(parts->fragment) && subpass && subpass->is_dynamic_rendering &&
         match->device->features.dynamicRenderingLocalRead)
-        check_inputs(&(InputSources){match, parts->fragment, subpass,
-                                     &parts->fragment_shader->fragment_shader.input_indices});
+        check_inputs(
+            &(InputSources){match, parts->fragment, subpass, &parts->fragment_shader->input_indices});
 }

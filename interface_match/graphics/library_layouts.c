@@ -148,16 +148,16 @@ static void check_independent_set(const Sides *sides, uint32_t set) {
 static Side side_of(const GraphicsPipeline *pipeline, const GraphicsPipeline *owner, const char *name,
                     uint32_t subset) {
     return (Side){owner == pipeline ? "this pipeline" : name, owner->layout,
-                  pipeline->parts.stage_kinds & stages_of_subsets(subset), owner == pipeline};
+                  pipeline->owners.stage_kinds & stages_of_subsets(subset), owner == pipeline};
 }
 
 static Side pre_rasterization_side(const GraphicsPipeline *pipeline) {
-    return side_of(pipeline, pipeline->parts.pre_rasterization, "the pre-rasterization library",
+    return side_of(pipeline, pipeline->owners.pre_rasterization, "the pre-rasterization library",
                    SUBSET_PRE_RASTERIZATION);
 }
 
 static Side fragment_side(const GraphicsPipeline *pipeline) {
-    return side_of(pipeline, pipeline->parts.fragment_shader, "the fragment shader library",
+    return side_of(pipeline, pipeline->owners.fragment_shader, "the fragment shader library",
                    SUBSET_FRAGMENT_SHADER);
 }
 
@@ -234,13 +234,13 @@ static void check_heap_flags(const Match *match, const GraphicsPipeline *pipelin
 
 void check_linked_layout(const Match *match, const GraphicsPipeline *pipeline, bool libraries_agree) {
     check_heap_flags(match, pipeline);
-    const GraphicsParts *parts = &pipeline->parts;
+    const SubsetOwners *owners = &pipeline->owners;
     if (!libraries_agree || pipeline->subsets || pipeline->flags & VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR ||
-        uses_heaps(pipeline) || (pipeline->has_layout && !pipeline->layout) || !parts->pre_rasterization)
+        uses_heaps(pipeline) || (pipeline->has_layout && !pipeline->layout) || !owners->pre_rasterization)
         return;
     bool is_optimized = pipeline->flags & VK_PIPELINE_CREATE_2_LINK_TIME_OPTIMIZATION_BIT_EXT;
     Side libraries[] = {pre_rasterization_side(pipeline),
-                        parts->fragment_shader ? fragment_side(pipeline) : (Side){0}};
+                        owners->fragment_shader ? fragment_side(pipeline) : (Side){0}};
     EACH (const Side, library, libraries, COUNT_OF(libraries)) {
         if (!library->layout || library->layout == pipeline->layout) continue;
         Sides sides = {match, {"this pipeline", pipeline->layout}, *library};

@@ -41,5 +41,5 @@ void check_own_layout(const Match *match, const GraphicsPipeline *pipeline) {
     if (!pipeline->layout) return;
     check_null_sets(match, pipeline);
     check_stage_resource_count(match, pipeline->layout,
-                               pipeline->parts.stage_kinds & stages_of_subsets(pipeline->subsets));
+                               pipeline->owners.stage_kinds & stages_of_subsets(pipeline->subsets));
 }

@@ -1,15 +1,11 @@
-// Which of a pipeline and its libraries holds each subset and each stage.
+// Which of a pipeline and its libraries holds each subset and each stage, and the key of each subset.
 #include "interface_match/graphics/checks.h"
+#include "interface_match/passed_checks.h"
 
-VkShaderStageFlags stages_of_subsets(uint32_t subsets) {
-    return (subsets & SUBSET_PRE_RASTERIZATION ? PRE_RASTERIZATION_STAGES : 0) |
-           (subsets & SUBSET_FRAGMENT_SHADER ? VK_SHADER_STAGE_FRAGMENT_BIT : 0);
-}
-
-static void add_stages(GraphicsParts *parts, const GraphicsPipeline *owner, uint32_t subset) {
-    if (!owner) return;
+static void add_stages(GraphicsParts *parts, const GraphicsPipeline *owner, uint32_t subset,
+                       VkShaderStageFlags *kinds) {
     EACH (const Stage, stage, owner->stages, owner->stage_count) {
-        if (!(stage->kind & stages_of_subsets(subset) & ~parts->stage_kinds)) continue;
+        if (!(stage->kind & stages_of_subsets(subset) & ~*kinds)) continue;
         switch (stage->kind) {
         case VK_SHADER_STAGE_VERTEX_BIT: parts->vertex = stage; break;
         case VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT: parts->control = stage; break;
@@ -20,12 +16,73 @@ static void add_stages(GraphicsParts *parts, const GraphicsPipeline *owner, uint
         case VK_SHADER_STAGE_FRAGMENT_BIT: parts->fragment = stage; break;
         default: continue;
         }
-        parts->stage_kinds |= stage->kind;
+        *kinds |= stage->kind;
     }
 }
 
+static Multiview multiview_of(const GraphicsPipeline *owner) {
+    const Subpass *subpass = owner->subpass;
+    return subpass && subpass->view_mask ? (Multiview){subpass->view_mask, subpass->is_dynamic_rendering}
+                                         : (Multiview){0};
+}
+
+// Gives the kinds of their stages.
+static VkShaderStageFlags fill_parts(GraphicsParts *parts, const SubsetOwners *owners, uint32_t subsets) {
+    VkShaderStageFlags kinds = 0;
+    *parts = (GraphicsParts){0};
+    if (subsets & SUBSET_VERTEX_INPUT) parts->vertex_input = &owners->vertex_input->vertex_input;
+    if (subsets & SUBSET_PRE_RASTERIZATION) {
+        parts->pre_rasterization = &owners->pre_rasterization->pre_rasterization;
+        parts->pre_rasterization_flags = owners->pre_rasterization->flags;
+        parts->multiview = multiview_of(owners->pre_rasterization);
+        add_stages(parts, owners->pre_rasterization, SUBSET_PRE_RASTERIZATION, &kinds);
+    }
+    if (subsets & SUBSET_FRAGMENT_SHADER) {
+        parts->fragment_shader = &owners->fragment_shader->fragment_shader;
+        parts->shader_subpass = owners->fragment_shader->subpass;
+        add_stages(parts, owners->fragment_shader, SUBSET_FRAGMENT_SHADER, &kinds);
+    }
+    if (subsets & SUBSET_FRAGMENT_OUTPUT) {
+        parts->fragment_output = &owners->fragment_output->fragment_output;
+        parts->output_subpass = owners->fragment_output->subpass;
+    }
+    return kinds;
+}
+
+GraphicsParts parts_of_subsets(const GraphicsPipeline *pipeline, uint32_t subsets) {
+    GraphicsParts parts;
+    fill_parts(&parts, &pipeline->owners, subsets);
+    return parts;
+}
+
+static uint64_t key_with_stages(uint64_t key, const GraphicsPipeline *owner, uint32_t subset) {
+    EACH (const Stage, stage, owner->stages, owner->stage_count)
+        if (stage->kind & stages_of_subsets(subset)) key = joined_keys(key, stage->key);
+    return key;
+}
+
+// Each covers what fill_parts gives of that subset.
+SubsetKeys keys_of_subsets(const GraphicsPipeline *pipeline) {
+    SubsetKeys keys = {0};
+    const GraphicsPipeline *owner;
+    if ((owner = pipeline->owners.vertex_input)) keys.vertex_input = owner->keys.vertex_input;
+    if ((owner = pipeline->owners.pre_rasterization)) {
+        Multiview multiview = multiview_of(owner);
+        const uint64_t more[] = {owner->flags, multiview.view_mask, multiview.is_dynamic_rendering};
+        keys.pre_rasterization =
+            key_with_stages(key_with_bytes(owner->keys.pre_rasterization, more, sizeof more), owner,
+                            SUBSET_PRE_RASTERIZATION);
+    }
+    if ((owner = pipeline->owners.fragment_shader))
+        keys.fragment_shader = key_with_stages(joined_keys(owner->keys.fragment_shader, owner->keys.subpass),
+                                               owner, SUBSET_FRAGMENT_SHADER);
+    if ((owner = pipeline->owners.fragment_output))
+        keys.fragment_output = joined_keys(owner->keys.fragment_output, owner->keys.subpass);
+    return keys;
+}
+
 void gather_graphics_parts(GraphicsPipeline *pipeline) {
-    GraphicsParts parts = {
+    SubsetOwners owners = {
         .subsets = pipeline->subsets,
         .vertex_input = pipeline->subsets & SUBSET_VERTEX_INPUT ? pipeline : NULL,
         .pre_rasterization = pipeline->subsets & SUBSET_PRE_RASTERIZATION ? pipeline : NULL,
@@ -33,14 +90,13 @@ void gather_graphics_parts(GraphicsPipeline *pipeline) {
         .fragment_output = pipeline->subsets & SUBSET_FRAGMENT_OUTPUT ? pipeline : NULL,
     };
     EACH (const GraphicsPipeline *const, library, pipeline->libraries, pipeline->library_count) {
-        const GraphicsParts *linked = &(*library)->parts;
-        parts.subsets |= linked->subsets;
-        if (!parts.vertex_input) parts.vertex_input = linked->vertex_input;
-        if (!parts.pre_rasterization) parts.pre_rasterization = linked->pre_rasterization;
-        if (!parts.fragment_shader) parts.fragment_shader = linked->fragment_shader;
-        if (!parts.fragment_output) parts.fragment_output = linked->fragment_output;
+        const SubsetOwners *linked = &(*library)->owners;
+        owners.subsets |= linked->subsets;
+        if (!owners.vertex_input) owners.vertex_input = linked->vertex_input;
+        if (!owners.pre_rasterization) owners.pre_rasterization = linked->pre_rasterization;
+        if (!owners.fragment_shader) owners.fragment_shader = linked->fragment_shader;
+        if (!owners.fragment_output) owners.fragment_output = linked->fragment_output;
     }
-    add_stages(&parts, parts.pre_rasterization, SUBSET_PRE_RASTERIZATION);
-    add_stages(&parts, parts.fragment_shader, SUBSET_FRAGMENT_SHADER);
-    pipeline->parts = parts;
+    owners.stage_kinds = fill_parts(&pipeline->parts, &owners, owners.subsets);
+    pipeline->owners = owners;
 }

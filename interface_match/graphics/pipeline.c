@@ -1,48 +1,34 @@
 // The order of a graphics pipeline's checks, and which of them are due when libraries are linked.
 #include "interface_match/device/checks.h"
 #include "interface_match/graphics/checks.h"
-#include "interface_match/graphics/state_keys.h"
 #include "interface_match/linkage/linkage.h"
-#include "interface_match/passes.h"
+#include "interface_match/passed_checks.h"
 #include "interface_match/resources/resources.h"
 
-typedef struct SubsetCheck {
+enum { GROUP_CAPACITY = 8 };
+
+// Checks that read the same subsets, and pass together.
+static const struct CheckGroup {
     uint32_t subsets;
-    GraphicsCheck *run;
-} SubsetCheck;
-
-// The checks of each table may read only what its key in state_keys.h covers.
-static const SubsetCheck shader_checks[] = {
-    {SUBSET_VERTEX_INPUT, check_vertex_input_state},
-    {SUBSET_VERTEX_INPUT | SUBSET_PRE_RASTERIZATION, check_vertex_inputs},
-    {SUBSET_VERTEX_INPUT | SUBSET_PRE_RASTERIZATION, check_topology},
-    {SUBSET_PRE_RASTERIZATION, check_mesh_stages},
-    {SUBSET_PRE_RASTERIZATION, check_tessellation},
-    {SUBSET_PRE_RASTERIZATION, check_generated_point_size},
-    {SUBSET_PRE_RASTERIZATION, check_multiview},
-    {SUBSET_PRE_RASTERIZATION, check_primitive_shading_rate},
-    {SUBSET_PRE_RASTERIZATION, check_viewport_choice},
-    {SUBSET_PRE_RASTERIZATION, check_streams},
-    {SHADER_SUBSETS, check_primitive_id},
-    {SHADER_SUBSETS, check_fragment_layer},
-};
-
-static const SubsetCheck fragment_state_checks[] = {
-    {SUBSET_FRAGMENT_SHADER, check_fragment_state},
-    {SUBSET_FRAGMENT_SHADER, check_subpass_inputs},
-    {FRAGMENT_SUBSETS, check_local_reads},
-    {FRAGMENT_SUBSETS, check_fragment_outputs},
+    GraphicsCheck *checks[GROUP_CAPACITY]; // ends with NULL
+} check_groups[] = {
+    {SUBSET_VERTEX_INPUT, {check_vertex_input_state}},
+    {SUBSET_VERTEX_INPUT | SUBSET_PRE_RASTERIZATION, {check_vertex_inputs, check_topology}},
+    {SUBSET_PRE_RASTERIZATION,
+     {check_mesh_stages, check_tessellation, check_generated_point_size, check_multiview,
+      check_primitive_shading_rate, check_viewport_choice, check_streams}},
+    {SHADER_SUBSETS, {check_primitive_id, check_fragment_layer}},
+    {SUBSET_FRAGMENT_SHADER, {check_fragment_state, check_subpass_inputs}},
+    {FRAGMENT_SUBSETS, {check_local_reads, check_fragment_outputs}},
 };
 
 // Whether these subsets come together for the first time in this pipeline.
 static bool meet_here(const GraphicsPipeline *pipeline, uint32_t subsets) {
-    const GraphicsParts *parts = &pipeline->parts;
-    if ((parts->subsets & subsets) != subsets) return false;
-    if (subsets & FRAGMENT_SUBSETS && parts->pre_rasterization &&
-        parts->pre_rasterization->pre_rasterization.discards)
-        return false;
+    if ((pipeline->owners.subsets & subsets) != subsets) return false;
+    const PreRasterizationState *rasterizer = pipeline->parts.pre_rasterization;
+    if (subsets & FRAGMENT_SUBSETS && rasterizer && rasterizer->discards) return false;
     EACH (const GraphicsPipeline *const, library, pipeline->libraries, pipeline->library_count)
-        if (((*library)->parts.subsets & subsets) == subsets) return false;
+        if (((*library)->owners.subsets & subsets) == subsets) return false;
     return true;
 }
 
@@ -84,12 +70,36 @@ static void check_stages_together(const Match *match, const GraphicsPipeline *pi
     if (!count) return;
     uint32_t first = match->findings->list.count;
     check_across_stages(match, stages, count);
-    if (pipeline->parts.pre_rasterization != pipeline->parts.fragment_shader)
+    if (pipeline->owners.pre_rasterization != pipeline->owners.fragment_shader)
         check_library_interpolation(match, stages, count);
     if (kinds != own_stages) findings_remove_if(match->findings, first, is_repeat, &own_stages);
 }
 
-static void check_shaders(const Match *match, const GraphicsPipeline *pipeline) {
+static uint64_t key_of_group(const SubsetKeys *keys, uint32_t subsets) {
+    const uint64_t read[] = {
+        subsets & SUBSET_VERTEX_INPUT ? keys->vertex_input : 1,
+        subsets & SUBSET_PRE_RASTERIZATION ? keys->pre_rasterization : 1,
+        subsets & SUBSET_FRAGMENT_SHADER ? keys->fragment_shader : 1,
+        subsets & SUBSET_FRAGMENT_OUTPUT ? keys->fragment_output : 1,
+    };
+    return read[0] && read[1] && read[2] && read[3] ? key_with_bytes(PASS_OF_SUBSETS, read, sizeof read) : 0;
+}
+
+static void check_subsets(const Match *match, const GraphicsPipeline *pipeline, bool stages_fit) {
+    SubsetKeys keys = keys_of_subsets(pipeline);
+    EACH (const struct CheckGroup, group, check_groups, COUNT_OF(check_groups)) {
+        if ((!stages_fit && group->subsets & SUBSET_PRE_RASTERIZATION) ||
+            !meet_here(pipeline, group->subsets))
+            continue;
+        uint64_t key = key_of_group(&keys, group->subsets);
+        if (has_passed(match, key)) continue;
+        GraphicsParts parts = parts_of_subsets(pipeline, group->subsets);
+        for (GraphicsCheck *const *check = group->checks; *check; check++) (*check)(match, &parts);
+        note_pass(match, key);
+    }
+}
+
+void check_graphics_pipeline(const Match *match, const GraphicsPipeline *pipeline) {
     bool stages_fit = check_stage_set(match, pipeline);
     check_own_layout(match, pipeline);
     check_resources(match, pipeline->stages, pipeline->stage_count, pipeline->layout);
@@ -99,22 +109,5 @@ static void check_shaders(const Match *match, const GraphicsPipeline *pipeline) 
         check_linked_layout(match, pipeline, match->findings->error_count == earlier_errors);
     }
     if (stages_fit) check_stages_together(match, pipeline);
-    EACH (const SubsetCheck, check, shader_checks, COUNT_OF(shader_checks))
-        if ((stages_fit || !(check->subsets & SUBSET_PRE_RASTERIZATION)) &&
-            meet_here(pipeline, check->subsets))
-            check->run(match, &pipeline->parts);
-}
-
-void check_graphics_pipeline(const Match *match, GraphicsPipeline *pipeline) {
-    gather_graphics_parts(pipeline);
-    uint64_t key = key_of_shaders(pipeline);
-    if (!has_passed(match, key)) {
-        check_shaders(match, pipeline);
-        note_pass(match, key);
-    }
-    key = key_of_fragment_state(pipeline);
-    if (has_passed(match, key)) return;
-    EACH (const SubsetCheck, check, fragment_state_checks, COUNT_OF(fragment_state_checks))
-        if (meet_here(pipeline, check->subsets)) check->run(match, &pipeline->parts);
-    note_pass(match, key);
+    check_subsets(match, pipeline, stages_fit);
 }

@@ -1,6 +1,7 @@
 // A graphics pipeline, or a library that holds some subsets of one.
 #pragma once
 
+#include "interface_match/graphics/dynamic_states.h"
 #include "interface_match/layout/layout.h"
 #include "interface_match/stage.h"
 
@@ -23,6 +24,8 @@ enum {
     PRE_RASTERIZATION_STAGES = PRIMITIVE_STAGES | MESH_STAGES,
 };
 
+// state.c lists the arrays that the structs below point to.
+
 typedef struct Attachment {
     bool is_used;
     VkFormat format;               // undefined if it is an external one
@@ -37,6 +40,12 @@ typedef struct Subpass {
     uint32_t color_count, input_count;
     const Attachment *colors, *inputs;
 } Subpass;
+
+// All that the stages before the rasterizer see of a subpass.
+typedef struct Multiview {
+    uint32_t view_mask;
+    bool is_dynamic_rendering;
+} Multiview;
 
 typedef struct VertexInputState {
     bool is_static; // otherwise there are no bindings and no attributes
@@ -83,40 +92,70 @@ typedef struct FragmentOutputState {
 
 typedef struct GraphicsPipeline GraphicsPipeline;
 
-// Which pipeline holds each subset, and the stages among them. What is not there is NULL.
+// Some subsets of a pipeline, wherever they come from: their state and their stages. The rest is zero. A
+// check is given only the subsets that it is listed for, so it cannot read what its key leaves out.
 typedef struct GraphicsParts {
-    uint32_t subsets;
-    const GraphicsPipeline *vertex_input, *pre_rasterization, *fragment_shader, *fragment_output;
-    VkShaderStageFlags stage_kinds;
-    const Stage *vertex, *control, *evaluation, *geometry, *task, *mesh, *fragment;
+    const VertexInputState *vertex_input;
+
+    const PreRasterizationState *pre_rasterization;
+    VkPipelineCreateFlags2 pre_rasterization_flags;
+    Multiview multiview;
+    const Stage *vertex, *control, *evaluation, *geometry, *task, *mesh;
+
+    const FragmentShaderState *fragment_shader;
+    const Subpass *shader_subpass; // NULL if unknown
+    const Stage *fragment;
+
+    const FragmentOutputState *fragment_output;
+    const Subpass *output_subpass; // NULL if unknown
 } GraphicsParts;
 
+// Which of a pipeline and its libraries holds each subset; NULL if none does.
+typedef struct SubsetOwners {
+    uint32_t subsets;
+    VkShaderStageFlags stage_kinds;
+    const GraphicsPipeline *vertex_input, *pre_rasterization, *fragment_shader, *fragment_output;
+} SubsetOwners;
+
+// Hashes of a pipeline's own state; see passed_checks.h.
+typedef struct StateKeys {
+    uint64_t vertex_input, pre_rasterization, fragment_shader, fragment_output, subpass;
+} StateKeys;
+
 struct GraphicsPipeline {
-    VkPipelineCreateFlags2 flags;
-    uint32_t subsets;       // that it holds itself; the state of the others is not read
-    bool names_its_subsets; // through VkGraphicsPipelineLibraryCreateInfoEXT
-    uint32_t stage_count, library_count;
-    const Stage *stages;                      // resolved, and checked one by one already
-    const GraphicsPipeline *const *libraries; // each checked already
-    bool has_layout;
-    const PipelineLayout *layout; // NULL if it has none, or an unknown one
-    const Subpass *subpass;       // NULL if unknown
+    uint32_t subsets;        // that it holds itself; the state of the others is not read
+    bool names_its_subsets;  // through VkGraphicsPipelineLibraryCreateInfoEXT
+    uint64_t dynamic_states; // DYNAMIC_BIT of each
+    const Subpass *subpass;  // NULL if unknown
     VertexInputState vertex_input;
     PreRasterizationState pre_rasterization;
     FragmentShaderState fragment_shader;
     FragmentOutputState fragment_output;
 
-    GraphicsParts parts; // its own and its libraries'; set by check_graphics_pipeline
+    // The rest is set by check_program.
+    VkPipelineCreateFlags2 flags;
+    uint32_t stage_count, library_count;
+    const Stage *stages;                      // its own
+    const GraphicsPipeline *const *libraries; // the known ones
+    bool has_layout;
+    const PipelineLayout *layout; // NULL if it has none, or an unknown one
+    StateKeys keys;
+    SubsetOwners owners;
+    GraphicsParts parts; // its own and its libraries'
 };
 
-// Sets pipeline->parts. Its own stages that do not belong to one of its subsets are left out.
+// Sets pipeline->owners and pipeline->parts, so the pipeline must not move afterwards. Its own stages that do
+// not belong to one of its subsets are left out.
 void gather_graphics_parts(GraphicsPipeline *pipeline);
 // The kinds of stage that these subsets take.
-VkShaderStageFlags stages_of_subsets(uint32_t subsets);
+static inline VkShaderStageFlags stages_of_subsets(uint32_t subsets) {
+    return (subsets & SUBSET_PRE_RASTERIZATION ? PRE_RASTERIZATION_STAGES : 0) |
+           (subsets & SUBSET_FRAGMENT_SHADER ? VK_SHADER_STAGE_FRAGMENT_BIT : 0);
+}
 
-// Runs each check for which no one of the pipeline's libraries had all the state. The pipeline must not move
-// afterwards.
-void check_graphics_pipeline(const Match *match, GraphicsPipeline *pipeline);
+// For a pipeline whose parts are gathered. Runs each check for which no one of its libraries had all the
+// state.
+void check_graphics_pipeline(const Match *match, const GraphicsPipeline *pipeline);
 
 // Why a library's layout is not compatible with that of the pipeline that links it, or NULL. It holds for ray
 // tracing libraries too.

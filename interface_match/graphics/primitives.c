@@ -194,7 +194,7 @@ static void check_geometry_topology(const Match *match, const GraphicsParts *par
 }
 
 void check_topology(const Match *match, const GraphicsParts *parts) {
-    const VertexInputState *state = &parts->vertex_input->vertex_input;
+    const VertexInputState *state = parts->vertex_input;
     if (!parts->vertex || !state->has_topology || (uint32_t)state->topology >= COUNT_OF(topologies)) return;
     Primitive primitive = topologies[state->topology];
     if (parts->evaluation) {

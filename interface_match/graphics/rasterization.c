@@ -3,17 +3,16 @@
 #include "interface_match/graphics/checks.h"
 #include "rasterization_rules.h"
 
-static uint32_t highest_view(const Subpass *subpass) {
+static uint32_t highest_view(const Multiview *subpass) {
     return 31 - (uint32_t)__builtin_clz(subpass->view_mask);
 }
 
 // NULL without multiview.
-static const Subpass *multiview_subpass(const GraphicsParts *parts) {
-    const Subpass *subpass = parts->pre_rasterization->subpass;
-    return subpass && subpass->view_mask ? subpass : NULL;
+static const Multiview *multiview_subpass(const GraphicsParts *parts) {
+    return parts->multiview.view_mask ? &parts->multiview : NULL;
 }
 
-static void check_layer(const Match *match, const Subpass *subpass, const Stage *stage,
+static void check_layer(const Match *match, const Multiview *subpass, const Stage *stage,
                         SpvStorageClass direction) {
     if (!has_code(stage)) return;
     BuiltinUse layer = find_builtin(stage->entry, direction, SpvBuiltInLayer);
@@ -27,7 +26,7 @@ static void check_layer(const Match *match, const Subpass *subpass, const Stage 
                  stage_name(stage->kind), subpass->view_mask);
 }
 
-static void check_per_view_array(const Match *match, const Subpass *subpass, const Stage *stage,
+static void check_per_view_array(const Match *match, const Multiview *subpass, const Stage *stage,
                                  SpvBuiltIn builtin, const char *name) {
     BuiltinUse array = stage_output(stage, builtin);
     if (!array.is_written || array.type->opcode != SpvOpTypeArray) return;
@@ -41,7 +40,8 @@ static void check_per_view_array(const Match *match, const Subpass *subpass, con
                  plural(length), stage_name(stage->kind), subpass->view_mask, highest_view(subpass));
 }
 
-static void check_multiview_features(const Match *match, const GraphicsParts *parts, const Subpass *subpass) {
+static void check_multiview_features(const Match *match, const GraphicsParts *parts,
+                                     const Multiview *subpass) {
     const Device *device = match->device;
     const struct Need {
         const Stage *stage;
@@ -81,7 +81,7 @@ static void check_multiview_features(const Match *match, const GraphicsParts *pa
 }
 
 void check_multiview(const Match *match, const GraphicsParts *parts) {
-    const Subpass *subpass = multiview_subpass(parts);
+    const Multiview *subpass = multiview_subpass(parts);
     if (!subpass) return;
     check_multiview_features(match, parts, subpass);
     const Stage *stages[] = {parts->vertex, parts->evaluation, parts->geometry, parts->mesh};
@@ -94,7 +94,7 @@ void check_multiview(const Match *match, const GraphicsParts *parts) {
 }
 
 void check_fragment_layer(const Match *match, const GraphicsParts *parts) {
-    const Subpass *subpass = multiview_subpass(parts);
+    const Multiview *subpass = multiview_subpass(parts);
     if (subpass) check_layer(match, subpass, parts->fragment, SpvStorageClassInput);
 }
 
@@ -110,7 +110,7 @@ static void report_shading_rate(const Match *match, const Stage *stage, BuiltinU
 
 void check_primitive_shading_rate(const Match *match, const GraphicsParts *parts) {
     if (match->device->properties.primitiveFragmentShadingRateWithMultipleViewports) return;
-    uint32_t viewports = parts->pre_rasterization->pre_rasterization.viewport_count;
+    uint32_t viewports = parts->pre_rasterization->viewport_count;
     const Stage *stages[] = {parts->vertex, parts->geometry, parts->mesh};
     EACH (const Stage *, stage, stages, COUNT_OF(stages)) {
         BuiltinUse rate = stage_output(*stage, SpvBuiltInPrimitiveShadingRateKHR);

@@ -51,10 +51,10 @@ static const Rule *broken_chain(VkShaderStageFlags kinds) {
 bool check_stage_set(const Match *match, const GraphicsPipeline *pipeline) {
     bool are_distinct = !(pipeline->subsets & SHADER_SUBSETS) || check_stages_belong(match, pipeline);
     const GraphicsParts *parts = &pipeline->parts;
-    VkShaderStageFlags kinds = parts->stage_kinds;
+    VkShaderStageFlags kinds = pipeline->owners.stage_kinds;
     const Rule *rule = parts->pre_rasterization ? broken_chain(kinds) : NULL;
     if (!rule) return are_distinct;
-    if (parts->pre_rasterization != pipeline) return false;
+    if (pipeline->owners.pre_rasterization != pipeline) return false;
 
     Arena *arena = match->arena;
     const Fault *fault = FAULT(rule, .stages = kinds & PRE_RASTERIZATION_STAGES);

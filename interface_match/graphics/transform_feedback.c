@@ -16,7 +16,7 @@ static void check_capturing_stages(const Match *match, const GraphicsParts *part
     }
     if (!first) return;
 
-    if (parts->pre_rasterization->flags & VK_PIPELINE_CREATE_2_INDIRECT_BINDABLE_BIT_EXT)
+    if (parts->pre_rasterization_flags & VK_PIPELINE_CREATE_2_INDIRECT_BINDABLE_BIT_EXT)
         report_fault(match, FAULT(&rule_transform_feedback_indirect_bindable, .stage = first),
                      "the %s shader uses transform feedback, but the pipeline has "
                      "VK_PIPELINE_CREATE_2_INDIRECT_BINDABLE_BIT_EXT",
@@ -65,6 +65,6 @@ void check_streams(const Match *match, const GraphicsParts *parts) {
         report_fault(match, FAULT(&rule_geometry_streams_not_enabled, .stage = geometry),
                      "the geometry shader has the GeometryStreams capability, but the geometryStreams "
                      "feature is not enabled");
-    const PreRasterizationState *state = &parts->pre_rasterization->pre_rasterization;
+    const PreRasterizationState *state = parts->pre_rasterization;
     if (!state->discards && state->stream != ABSENT) check_rasterized_stream(match, geometry, state->stream);
 }

@@ -137,7 +137,7 @@ static void note_unread_attributes(const VertexInterface *interface) {
 
 void check_vertex_inputs(const Match *match, const GraphicsParts *parts) {
     const Stage *stage = parts->vertex;
-    const VertexInputState *state = &parts->vertex_input->vertex_input;
+    const VertexInputState *state = parts->vertex_input;
     if (!has_code(stage) || !state->is_static) return;
     if (state->attribute_count > match->device->limits.maxVertexInputAttributes) return;
     VertexInterface interface = {

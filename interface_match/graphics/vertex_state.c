@@ -108,7 +108,7 @@ static void check_attribute(const Match *match, const VertexInputState *state, u
 }
 
 void check_vertex_input_state(const Match *match, const GraphicsParts *parts) {
-    const VertexInputState *state = &parts->vertex_input->vertex_input;
+    const VertexInputState *state = parts->vertex_input;
     const Device *device = match->device;
     bool bindings_fit = count_fits(match, state->binding_count, "bindings", "maxVertexInputBindings",
                                    device->limits.maxVertexInputBindings, 613);

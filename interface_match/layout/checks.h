@@ -31,8 +31,5 @@ void check_descriptor_limits(const Match *match, const PipelineLayout *layout);
 // The set layouts and push constant ranges of a shader object.
 void check_shader_layout(const Match *match, const PipelineLayout *layout);
 
-// Against maxPerStageResources, for a pipeline of match->route. `layout` may be NULL.
+// Against maxPerStageResources, for a pipeline of match->kind. `layout` may be NULL.
 void check_stage_resource_count(const Match *match, const PipelineLayout *layout, VkShaderStageFlags stages);
-// One finding for all the stages.
-void check_descriptor_buffer_use(const Match *match, const Stage *stages, uint32_t count,
-                                 const PipelineLayout *layout);

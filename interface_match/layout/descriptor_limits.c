@@ -2,7 +2,7 @@
 #include "interface_match/device/device.h"
 #include "interface_match/fault.h"
 #include "interface_match/layout/checks.h"
-#include "interface_match/passes.h"
+#include "interface_match/passed_checks.h"
 #include "interface_match/stage.h"
 #include "pipeline_layout_rules.h"
 
@@ -122,73 +122,74 @@ static uint32_t amount_in(const LayoutBinding *binding, uint32_t kinds, VkShader
 }
 
 // Descriptors of some kinds that some stages can see.
-typedef struct Census {
+typedef struct DescriptorCount {
     const PipelineLayout *layout;
     uint32_t kinds;
     bool counts_every_set;
     VkShaderStageFlags stages;
     uint64_t total;
     uint32_t largest, largest_set, largest_binding;
-} Census;
+} DescriptorCount;
 
-static Census take_census(Census census, VkShaderStageFlags stages) {
-    census = (Census){census.layout, census.kinds, census.counts_every_set, stages};
-    for (uint32_t number = 0; number < census.layout->set_count; number++) {
-        const SetLayout *set = census.layout->sets[number];
-        if (!set || (!census.counts_every_set &&
+static DescriptorCount count_descriptors(DescriptorCount count, VkShaderStageFlags stages) {
+    count = (DescriptorCount){count.layout, count.kinds, count.counts_every_set, stages};
+    for (uint32_t number = 0; number < count.layout->set_count; number++) {
+        const SetLayout *set = count.layout->sets[number];
+        if (!set || (!count.counts_every_set &&
                      set->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT))
             continue;
         EACH (const LayoutBinding, binding, set->bindings, set->binding_count) {
-            uint32_t amount = amount_in(binding, census.kinds, stages);
-            census.total += amount;
-            if (amount <= census.largest) continue;
-            census.largest = amount;
-            census.largest_set = number;
-            census.largest_binding = binding->binding;
+            uint32_t amount = amount_in(binding, count.kinds, stages);
+            count.total += amount;
+            if (amount <= count.largest) continue;
+            count.largest = amount;
+            count.largest_set = number;
+            count.largest_binding = binding->binding;
         }
     }
-    return census;
+    return count;
 }
 
-static Census fullest_stage(Census all) {
-    Census fullest = {0};
+static DescriptorCount fullest_stage(DescriptorCount all) {
+    DescriptorCount fullest = {0};
     for (VkShaderStageFlags rest = all.stages & KNOWN_STAGES; rest; rest &= rest - 1) {
-        Census stage = take_census(all, rest & -rest);
+        DescriptorCount stage = count_descriptors(all, rest & -rest);
         if (stage.total > fullest.total) fullest = stage;
     }
     return fullest;
 }
 
 // Stages are counted one by one only if together they pass the limit.
-static void check_limit(const Match *match, Fault fault, Census census, bool is_for_each_stage,
+static void check_limit(const Match *match, Fault fault, DescriptorCount count, bool is_for_each_stage,
                         const char *things, const char *name, uint32_t limit) {
-    if (is_for_each_stage && census.total > limit) census = fullest_stage(census);
-    if (census.total <= limit) return;
-    if (census.largest > 1)
-        fault.help = arena_printf(match->arena, "set %u, binding %u has %u of them", census.largest_set,
-                                  census.largest_binding, census.largest);
-    report_fault(
-        match, &fault, "the layout has %" PRIu64 " %s%s, but %s is %u", census.total, things,
-        is_for_each_stage ? arena_printf(match->arena, " for the %s stage", stage_name(census.stages)) : "",
-        name, limit);
+    if (is_for_each_stage && count.total > limit) count = fullest_stage(count);
+    if (count.total <= limit) return;
+    if (count.largest > 1)
+        fault.help = arena_printf(match->arena, "set %u, binding %u has %u of them", count.largest_set,
+                                  count.largest_binding, count.largest);
+    report_fault(match, &fault, "the layout has %" PRIu64 " %s%s, but %s is %u", count.total, things,
+                 is_for_each_stage ? arena_printf(match->arena, " for the %s stage", stage_name(count.stages))
+                                   : "",
+                 name, limit);
 }
 
 static uint32_t limit_value(const Device *device, Limit limit) {
     return limit.name ? *(const uint32_t *)((const char *)device + limit.offset) : 0;
 }
 
-static void check_against(const Match *match, const LimitRow *row, Census census, Limit limit,
+static void check_against(const Match *match, const LimitRow *row, DescriptorCount count, Limit limit,
                           uint32_t vuid) {
     if (!vuid) return;
     bool is_for_each_stage = row->scope == EACH_STAGE;
     const Rule *rule = is_for_each_stage ? &rule_stage_descriptor_limit : &rule_layout_descriptor_limit;
-    check_limit(match, *FAULT(rule, .vuid = vuid), census, is_for_each_stage, row->things, limit.name,
+    check_limit(match, *FAULT(rule, .vuid = vuid), count, is_for_each_stage, row->things, limit.name,
                 limit_value(match->device, limit));
 }
 
 static void check_row(const Match *match, const PipelineLayout *layout, const LimitRow *row) {
-    Census ordinary = take_census((Census){layout, row->kinds}, VK_SHADER_STAGE_ALL);
-    Census overall = take_census((Census){layout, row->kinds, true}, VK_SHADER_STAGE_ALL);
+    DescriptorCount ordinary = count_descriptors((DescriptorCount){layout, row->kinds}, VK_SHADER_STAGE_ALL);
+    DescriptorCount overall =
+        count_descriptors((DescriptorCount){layout, row->kinds, true}, VK_SHADER_STAGE_ALL);
     check_against(match, row, ordinary, row->ordinary, row->ordinary.vuid);
     if (row->ordinary.name && overall.total == ordinary.total) return;
     // A device that cannot update a type after binding may give 0 for its overall limit.
@@ -212,9 +213,9 @@ void check_stage_resource_count(const Match *match, const PipelineLayout *layout
     if (!layout) return;
     uint64_t key = key_with_value(joined_keys(PASS_OF_RESOURCE_COUNT, layout->key), stages);
     if (has_passed(match, key)) return;
-    check_limit(match, *FAULT(&rule_stage_resource_limit, .vuid_of = route_subject(match->route)),
-                take_census((Census){layout, RESOURCES}, stages), true, "resources", "maxPerStageResources",
-                match->device->limits.maxPerStageResources);
+    check_limit(match, *FAULT(&rule_stage_resource_limit, .vuid_of = create_info_name(match->kind)),
+                count_descriptors((DescriptorCount){layout, RESOURCES}, stages), true, "resources",
+                "maxPerStageResources", match->device->limits.maxPerStageResources);
 
     note_pass(match, key);
 }

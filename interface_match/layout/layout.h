@@ -31,7 +31,7 @@ typedef struct PipelineLayout {
     uint32_t set_count, push_range_count;
     const SetLayout *const *sets; // an element may be NULL
     const VkPushConstantRange *push_ranges;
-    uint64_t key; // that no other layout of the device has, for passes.h; may be zero
+    uint64_t key; // that no other layout of the device has, for passed_checks.h; may be zero
 } PipelineLayout;
 
 void sort_bindings(LayoutBinding *bindings, uint32_t count);

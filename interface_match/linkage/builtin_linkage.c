@@ -1,7 +1,7 @@
 // Built-in outputs against the built-in inputs of the next stage.
 #include "interface_match/fault.h"
+#include "interface_match/linkage/parts.h"
 #include "interface_match/linkage/skipped.h"
-#include "interface_match/linkage/subjects.h"
 #include "linkage_rules.h"
 
 // Those that one stage hands to the next.

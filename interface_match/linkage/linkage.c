@@ -1,7 +1,7 @@
 #include "interface_match/linkage/linkage.h"
 
 #include "interface_match/device/device.h"
-#include "interface_match/linkage/subjects.h"
+#include "interface_match/linkage/parts.h"
 
 enum {
     VERTEX = VK_SHADER_STAGE_VERTEX_BIT,
@@ -87,7 +87,7 @@ void check_stage_chain(const Match *match, const Stage *stages, uint32_t count) 
         const Stage *producer = stage_before(stages, count, consumer);
         if (producer)
             check_linkage(match, producer, consumer);
-        else if (link->kind == MESH && match->route != ROUTE_SHADER_OBJECT) // its task shader may come later
+        else if (link->kind == MESH && match->kind != PROGRAM_SHADER_OBJECT) // its task shader may come later
             check_task_payload(match, NULL, consumer);
     }
 }

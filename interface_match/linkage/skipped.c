@@ -26,7 +26,7 @@ static void check_builtin(const Match *match, const Stage *stage, SpvBuiltIn bui
 
 void check_skipped_depth(const Match *match, const Stage *stage) {
     if (stage->kind != VK_SHADER_STAGE_FRAGMENT_BIT) return;
-    bool is_object = match->route == ROUTE_SHADER_OBJECT;
+    bool is_object = match->kind == PROGRAM_SHADER_OBJECT;
     check_builtin(match, stage, SpvBuiltInFragDepth, "FragDepth", is_object ? 8459 : 6685);
     check_builtin(match, stage, SpvBuiltInFragStencilRefEXT, "FragStencilRefEXT", is_object ? 0 : 6686);
 }

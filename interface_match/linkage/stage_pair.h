@@ -3,7 +3,7 @@
 
 #include "base/word_map.h"
 #include "interface_match/fault.h"
-#include "interface_match/linkage/mention.h"
+#include "interface_match/linkage/wording.h"
 #include "shader_val/specialize/slots.h"
 
 typedef struct PairSide {

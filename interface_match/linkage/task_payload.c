@@ -1,5 +1,5 @@
 // The payload that a task shader passes against the one that its mesh shader declares.
-#include "interface_match/linkage/subjects.h"
+#include "interface_match/linkage/parts.h"
 #include "interface_match/linkage/type_match.h"
 #include "linkage_rules.h"
 #include "shader_val/specialize/spelling.h"

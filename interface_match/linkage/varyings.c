@@ -1,10 +1,10 @@
 // User-defined outputs against the inputs that they feed, component by component.
 #include "interface_match/device/device.h"
 #include "interface_match/fault.h"
+#include "interface_match/linkage/name_pairs.h"
 #include "interface_match/linkage/names.h"
-#include "interface_match/linkage/namesakes.h"
+#include "interface_match/linkage/parts.h"
 #include "interface_match/linkage/skipped.h"
-#include "interface_match/linkage/subjects.h"
 #include "interface_match/linkage/type_match.h"
 #include "linkage_rules.h"
 #include "shader_val/specialize/spelling.h"
@@ -54,16 +54,16 @@ static const char *output_type(const Link *link) {
 // Where the input's namesake lies elsewhere, that is the likely cause of any mismatch, and replaces `help`.
 static COLD const Fault *link_fault(const Link *link, const Rule *rule, const char *help) {
     const StagePair *pair = link->pair;
-    const InterfaceSlot *namesake = NULL;
+    const InterfaceSlot *same_name = NULL;
     if (!findings_would_drop(pair->match->findings, rule)) {
-        Namesakes outputs = index_namesakes(link->arena, &pair->outputs);
-        namesake = find_namesake(&outputs, link->input);
+        NameIndex outputs = index_names(link->arena, &pair->outputs);
+        same_name = find_by_name(&outputs, link->input);
     }
-    if (namesake) {
-        const InterfaceSlot *reader = slot_facing(&pair->inputs, namesake, namesake->component);
-        if (!reader || !same_varying(reader, link->input)) help = locate_output(pair, namesake);
+    if (same_name) {
+        const InterfaceSlot *reader = slot_facing(&pair->inputs, same_name, same_name->component);
+        if (!reader || !same_varying(reader, link->input)) help = locate_output(pair, same_name);
     }
-    Fault fault = fault_at_input(pair, rule, link->input, link->output ? link->output : namesake, help);
+    Fault fault = fault_at_input(pair, rule, link->input, link->output ? link->output : same_name, help);
     return ARENA_COPY(link->arena, &fault, 1);
 }
 

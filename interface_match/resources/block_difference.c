@@ -1,9 +1,9 @@
 #include "interface_match/resources/block_difference.h"
 
 #include "base/word_map.h"
-#include "interface_match/linkage/mention.h"
 #include "interface_match/linkage/names.h"
 #include "interface_match/linkage/type_match.h"
+#include "interface_match/linkage/wording.h"
 #include "shader_val/specialize/spelling.h"
 
 #include <stdlib.h>

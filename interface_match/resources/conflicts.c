@@ -1,8 +1,8 @@
 // Bindings and push constant bytes that two variables take for different things.
 #include "base/word_map.h"
 #include "interface_match/fault.h"
-#include "interface_match/linkage/mention.h"
 #include "interface_match/linkage/names.h"
+#include "interface_match/linkage/wording.h"
 #include "interface_match/resources/block_difference.h"
 #include "interface_match/resources/resource_kind.h"
 #include "interface_match/resources/resources.h"

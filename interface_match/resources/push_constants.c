@@ -1,9 +1,9 @@
 // A stage's push constant block against the ranges of a layout.
 #include "interface_match/device/device.h"
 #include "interface_match/fault.h"
-#include "interface_match/linkage/mention.h"
+#include "interface_match/linkage/wording.h"
 #include "interface_match/resources/block_layout.h"
-#include "interface_match/resources/subjects.h"
+#include "interface_match/resources/parts.h"
 #include "resources_rules.h"
 #include "shader_val/specialize/spelling.h"
 
@@ -26,7 +26,7 @@ static const char *describe_block(Arena *arena, const Block *block) {
 }
 
 #define BLOCK_FAULT(match, block, ...)                                                                       \
-    FAULT(__VA_ARGS__, .vuid_of = route_subject((match)->route), .stage = (block)->stage,                    \
+    FAULT(__VA_ARGS__, .vuid_of = create_info_name((match)->kind), .stage = (block)->stage,                  \
           .variable = (block)->use->variable)
 
 static void report_missing_range(const Match *match, const Block *block, const PipelineLayout *layout) {

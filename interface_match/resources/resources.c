@@ -1,8 +1,7 @@
 #include "interface_match/resources/resources.h"
 
-#include "interface_match/layout/checks.h"
-#include "interface_match/passes.h"
-#include "interface_match/resources/subjects.h"
+#include "interface_match/passed_checks.h"
+#include "interface_match/resources/parts.h"
 
 void check_resources(const Match *match, const Stage *stages, uint32_t count, const PipelineLayout *layout) {
     if (!layout) return;

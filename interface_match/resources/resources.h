@@ -4,7 +4,7 @@
 #include "interface_match/layout/layout.h"
 #include "interface_match/stage.h"
 
-// Cites the VUIDs of match->route. Does nothing if `layout` is NULL, as it is with descriptor heaps.
+// Cites the VUIDs of match->kind. Does nothing if `layout` is NULL, as it is with descriptor heaps.
 void check_resources(const Match *match, const Stage *stages, uint32_t count, const PipelineLayout *layout);
 
 // Warns of bindings and push constant bytes that are read as two different things, in one stage or in two.

@@ -1,7 +1,7 @@
 // What a shader may do with an immutable sampler that converts from YCbCr.
 #include "interface_match/fault.h"
-#include "interface_match/linkage/mention.h"
-#include "interface_match/resources/subjects.h"
+#include "interface_match/linkage/wording.h"
+#include "interface_match/resources/parts.h"
 #include "resources_rules.h"
 #include "shader_val/reflect/operations.h"
 

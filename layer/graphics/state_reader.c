@@ -3,71 +3,30 @@
 #include "interface_match/device/device.h"
 #include "layer/graphics/render_pass.h"
 
-// The dynamic states that decide what may be read.
-#define DYNAMIC_STATES(X)                                                                                    \
-    X(VERTEX_INPUT_EXT)                                                                                      \
-    X(VERTEX_INPUT_BINDING_STRIDE)                                                                           \
-    X(PRIMITIVE_TOPOLOGY)                                                                                    \
-    X(RASTERIZER_DISCARD_ENABLE)                                                                             \
-    X(RASTERIZATION_STREAM_EXT)                                                                              \
-    X(POLYGON_MODE_EXT)                                                                                      \
-    X(VIEWPORT_WITH_COUNT)                                                                                   \
-    X(DEPTH_WRITE_ENABLE)                                                                                    \
-    X(DEPTH_TEST_ENABLE)                                                                                     \
-    X(DEPTH_COMPARE_OP)                                                                                      \
-    X(DEPTH_BOUNDS_TEST_ENABLE)                                                                              \
-    X(STENCIL_TEST_ENABLE)                                                                                   \
-    X(STENCIL_OP)                                                                                            \
-    X(DEPTH_BOUNDS)                                                                                          \
-    X(STENCIL_WRITE_MASK)                                                                                    \
-    X(RASTERIZATION_SAMPLES_EXT)                                                                             \
-    X(SAMPLE_MASK_EXT)                                                                                       \
-    X(ALPHA_TO_COVERAGE_ENABLE_EXT)                                                                          \
-    X(COLOR_WRITE_MASK_EXT)                                                                                  \
-    X(COLOR_WRITE_ENABLE_EXT)                                                                                \
-    X(COLOR_BLEND_ENABLE_EXT)                                                                                \
-    X(COLOR_BLEND_EQUATION_EXT)                                                                              \
-    X(COLOR_BLEND_ADVANCED_EXT)                                                                              \
-    X(LOGIC_OP_EXT)                                                                                          \
-    X(LOGIC_OP_ENABLE_EXT)
-
-#define DECLARE_STATE(name) bool name;
-typedef struct DynamicStates {
-    DYNAMIC_STATES(DECLARE_STATE)
-} DynamicStates;
-
 typedef struct StateReader {
     Check *check;
     const VkGraphicsPipelineCreateInfo *info;
-    Arena *keep;
     GraphicsPipeline *pipeline;
-    DynamicStates dynamic;
 } StateReader;
 
-static DynamicStates read_dynamic_states(const VkPipelineDynamicStateCreateInfo *info) {
-    DynamicStates dynamic = {0};
-    if (!info) return dynamic;
+#define IS_DYNAMIC(reader, name) (((reader)->pipeline->dynamic_states & DYNAMIC_BIT(name)) != 0)
+
+static uint64_t read_dynamic_states(const VkPipelineDynamicStateCreateInfo *info) {
+    uint64_t states = 0;
+    if (!info) return states;
     EACH (const VkDynamicState, state, info->pDynamicStates, info->dynamicStateCount) {
         switch (*state) {
 #define NOTE_STATE(name)                                                                                     \
-    case VK_DYNAMIC_STATE_##name: dynamic.name = true; break;
+    case VK_DYNAMIC_STATE_##name: states |= DYNAMIC_BIT(name); break;
             DYNAMIC_STATES(NOTE_STATE)
         default: break;
         }
     }
-    return dynamic;
-}
-
-// The application's array, or for a library a copy of it.
-#define RETAIN(reader, array, count)                                                                         \
-    ((reader)->keep && (array) ? ARENA_COPY((reader)->keep, array, count) : (array))
-
-static Arena *arena_of(const StateReader *reader) {
-    return reader->keep ? reader->keep : reader->check->arena;
+    return states;
 }
 
 static const Subpass *read_dynamic_rendering(const StateReader *reader) {
-    Subpass *subpass = ARENA_NEW(arena_of(reader), Subpass, 1);
+    Subpass *subpass = ARENA_NEW(reader->check->arena, Subpass, 1);
     subpass->is_dynamic_rendering = true;
     const VkPipelineRenderingCreateInfo *info =
         find_chained(reader->info->pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
@@ -79,10 +38,11 @@ static const Subpass *read_dynamic_rendering(const StateReader *reader) {
     const VkCustomResolveCreateInfoEXT *resolve =
         find_chained(reader->info->pNext, VK_STRUCTURE_TYPE_CUSTOM_RESOLVE_CREATE_INFO_EXT);
     bool formats_hold = info->pColorAttachmentFormats && !(resolve && resolve->customResolve);
-    Attachment *colors = ARENA_NEW(arena_of(reader), Attachment, info->colorAttachmentCount);
-    for (uint32_t i = 0; formats_hold && i < info->colorAttachmentCount; i++)
-        colors[i] = (Attachment){info->pColorAttachmentFormats[i] != VK_FORMAT_UNDEFINED,
-                                 info->pColorAttachmentFormats[i]};
+    Attachment *colors = ARENA_NEW(reader->check->arena, Attachment, info->colorAttachmentCount);
+    for (uint32_t i = 0; formats_hold && i < info->colorAttachmentCount; i++) {
+        colors[i].format = info->pColorAttachmentFormats[i];
+        colors[i].is_used = colors[i].format != VK_FORMAT_UNDEFINED;
+    }
     subpass->color_count = info->colorAttachmentCount;
     subpass->colors = colors;
     return subpass;
@@ -97,19 +57,18 @@ static const Subpass *read_subpass(const StateReader *reader) {
 }
 
 static void read_vertex_input(const StateReader *reader, VertexInputState *state) {
-    const DynamicStates *dynamic = &reader->dynamic;
     const VkPipelineVertexInputStateCreateInfo *input = reader->info->pVertexInputState;
-    if (!dynamic->VERTEX_INPUT_EXT && input) {
+    if (!IS_DYNAMIC(reader, VERTEX_INPUT_EXT) && input) {
         state->is_static = true;
-        state->has_dynamic_strides = dynamic->VERTEX_INPUT_BINDING_STRIDE;
+        state->has_dynamic_strides = IS_DYNAMIC(reader, VERTEX_INPUT_BINDING_STRIDE);
         state->binding_count = input->pVertexBindingDescriptions ? input->vertexBindingDescriptionCount : 0;
         state->attribute_count =
             input->pVertexAttributeDescriptions ? input->vertexAttributeDescriptionCount : 0;
-        state->bindings = RETAIN(reader, input->pVertexBindingDescriptions, state->binding_count);
-        state->attributes = RETAIN(reader, input->pVertexAttributeDescriptions, state->attribute_count);
+        state->bindings = input->pVertexBindingDescriptions;
+        state->attributes = input->pVertexAttributeDescriptions;
     }
-    state->has_dynamic_topology = dynamic->PRIMITIVE_TOPOLOGY;
-    if (dynamic->PRIMITIVE_TOPOLOGY &&
+    state->has_dynamic_topology = IS_DYNAMIC(reader, PRIMITIVE_TOPOLOGY);
+    if (IS_DYNAMIC(reader, PRIMITIVE_TOPOLOGY) &&
         reader->check->match.device->properties.dynamicPrimitiveTopologyUnrestricted)
         return;
     state->has_topology = reader->info->pInputAssemblyState;
@@ -117,64 +76,61 @@ static void read_vertex_input(const StateReader *reader, VertexInputState *state
 }
 
 static void read_pre_rasterization(const StateReader *reader, PreRasterizationState *state) {
-    const DynamicStates *dynamic = &reader->dynamic;
     const VkGraphicsPipelineCreateInfo *info = reader->info;
     state->stream = ABSENT;
     // With these two dynamic, all of the struct may be.
-    if (info->pRasterizationState && !(dynamic->RASTERIZER_DISCARD_ENABLE && dynamic->POLYGON_MODE_EXT)) {
-        state->discards =
-            !dynamic->RASTERIZER_DISCARD_ENABLE && info->pRasterizationState->rasterizerDiscardEnable;
+    if (info->pRasterizationState &&
+        !(IS_DYNAMIC(reader, RASTERIZER_DISCARD_ENABLE) && IS_DYNAMIC(reader, POLYGON_MODE_EXT))) {
+        state->discards = !IS_DYNAMIC(reader, RASTERIZER_DISCARD_ENABLE) &&
+                          info->pRasterizationState->rasterizerDiscardEnable;
         const VkPipelineRasterizationStateStreamCreateInfoEXT *stream =
             find_chained(info->pRasterizationState->pNext,
                          VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_STREAM_CREATE_INFO_EXT);
-        if (!dynamic->RASTERIZATION_STREAM_EXT) state->stream = stream ? stream->rasterizationStream : 0;
+        if (!IS_DYNAMIC(reader, RASTERIZATION_STREAM_EXT))
+            state->stream = stream ? stream->rasterizationStream : 0;
     }
-    if (!state->discards && !dynamic->VIEWPORT_WITH_COUNT && info->pViewportState)
+    if (!state->discards && !IS_DYNAMIC(reader, VIEWPORT_WITH_COUNT) && info->pViewportState)
         state->viewport_count = info->pViewportState->viewportCount;
 }
 
 // NULL if all of it may be dynamic.
 static const VkPipelineMultisampleStateCreateInfo *multisample_state(const StateReader *reader) {
-    const DynamicStates *dynamic = &reader->dynamic;
-    if (dynamic->RASTERIZATION_SAMPLES_EXT && dynamic->SAMPLE_MASK_EXT &&
-        dynamic->ALPHA_TO_COVERAGE_ENABLE_EXT)
+    if (IS_DYNAMIC(reader, RASTERIZATION_SAMPLES_EXT) && IS_DYNAMIC(reader, SAMPLE_MASK_EXT) &&
+        IS_DYNAMIC(reader, ALPHA_TO_COVERAGE_ENABLE_EXT))
         return NULL;
     return reader->info->pMultisampleState;
 }
 
 // NULL if it is ignored, or all of it is dynamic.
 static const VkPipelineDepthStencilStateCreateInfo *depth_stencil_state(const StateReader *reader) {
-    const DynamicStates *dynamic = &reader->dynamic;
     const Subpass *subpass = reader->pipeline->subpass;
     if (!subpass) return NULL;
     bool attachments_are_known =
         !subpass->is_dynamic_rendering || reader->pipeline->subsets & SUBSET_FRAGMENT_OUTPUT;
     if (attachments_are_known && !subpass->has_depth_stencil) return NULL;
-    if (dynamic->DEPTH_TEST_ENABLE && dynamic->DEPTH_WRITE_ENABLE && dynamic->DEPTH_COMPARE_OP &&
-        dynamic->DEPTH_BOUNDS_TEST_ENABLE && dynamic->STENCIL_TEST_ENABLE && dynamic->STENCIL_OP &&
-        dynamic->DEPTH_BOUNDS)
+    if (IS_DYNAMIC(reader, DEPTH_TEST_ENABLE) && IS_DYNAMIC(reader, DEPTH_WRITE_ENABLE) &&
+        IS_DYNAMIC(reader, DEPTH_COMPARE_OP) && IS_DYNAMIC(reader, DEPTH_BOUNDS_TEST_ENABLE) &&
+        IS_DYNAMIC(reader, STENCIL_TEST_ENABLE) && IS_DYNAMIC(reader, STENCIL_OP) &&
+        IS_DYNAMIC(reader, DEPTH_BOUNDS))
         return NULL;
     return reader->info->pDepthStencilState;
 }
 
-static InputIndices read_input_indices(const StateReader *reader) {
+static void read_input_indices(const StateReader *reader, InputIndices *indices) {
     const VkRenderingInputAttachmentIndexInfo *info =
         find_chained(reader->info->pNext, VK_STRUCTURE_TYPE_RENDERING_INPUT_ATTACHMENT_INDEX_INFO);
-    if (!info || reader->info->renderPass) return (InputIndices){0};
-    return (InputIndices){
-        .is_given = true,
-        .color_count = info->colorAttachmentCount,
-        .colors = RETAIN(reader, info->pColorAttachmentInputIndices, info->colorAttachmentCount),
-        .depth = info->pDepthInputAttachmentIndex ? *info->pDepthInputAttachmentIndex : VK_ATTACHMENT_UNUSED,
-        .stencil =
-            info->pStencilInputAttachmentIndex ? *info->pStencilInputAttachmentIndex : VK_ATTACHMENT_UNUSED,
-    };
+    if (!info || reader->info->renderPass) return;
+    indices->is_given = true;
+    indices->color_count = info->colorAttachmentCount;
+    indices->colors = info->pColorAttachmentInputIndices;
+    indices->depth =
+        info->pDepthInputAttachmentIndex ? *info->pDepthInputAttachmentIndex : VK_ATTACHMENT_UNUSED;
+    indices->stencil =
+        info->pStencilInputAttachmentIndex ? *info->pStencilInputAttachmentIndex : VK_ATTACHMENT_UNUSED;
 }
 
 static void read_fragment_shader(const StateReader *reader, FragmentShaderState *state) {
-    // Only a fragment shader is checked against this state.
-    if (!reader->pipeline->parts.fragment) return;
-    state->input_indices = read_input_indices(reader);
+    read_input_indices(reader, &state->input_indices);
     const VkPipelineMultisampleStateCreateInfo *multisample = multisample_state(reader);
     if (multisample) {
         state->has_sample_shading = multisample->sampleShadingEnable;
@@ -183,8 +139,8 @@ static void read_fragment_shader(const StateReader *reader, FragmentShaderState 
     const VkPipelineDepthStencilStateCreateInfo *depth_stencil = depth_stencil_state(reader);
     if (!depth_stencil) return;
     state->depth_stencil_flags = depth_stencil->flags;
-    state->writes_depth = !reader->dynamic.DEPTH_WRITE_ENABLE && depth_stencil->depthWriteEnable;
-    state->writes_stencil = !reader->dynamic.STENCIL_WRITE_MASK &&
+    state->writes_depth = !IS_DYNAMIC(reader, DEPTH_WRITE_ENABLE) && depth_stencil->depthWriteEnable;
+    state->writes_stencil = !IS_DYNAMIC(reader, STENCIL_WRITE_MASK) &&
                             (depth_stencil->front.writeMask || depth_stencil->back.writeMask);
 }
 
@@ -195,24 +151,25 @@ static bool uses_color_attachments(const Subpass *subpass) {
 }
 
 static bool may_ignore_source(const StateReader *reader, const VkPipelineColorBlendStateCreateInfo *info) {
-    if (!info->logicOpEnable && !reader->dynamic.LOGIC_OP_ENABLE_EXT) return false;
-    return reader->dynamic.LOGIC_OP_EXT || info->logicOp == VK_LOGIC_OP_NO_OP ||
+    if (!info->logicOpEnable && !IS_DYNAMIC(reader, LOGIC_OP_ENABLE_EXT)) return false;
+    return IS_DYNAMIC(reader, LOGIC_OP_EXT) || info->logicOp == VK_LOGIC_OP_NO_OP ||
            info->logicOp == VK_LOGIC_OP_CLEAR || info->logicOp == VK_LOGIC_OP_SET ||
            info->logicOp == VK_LOGIC_OP_INVERT;
 }
 
 static void read_blending(const StateReader *reader, FragmentOutputState *state) {
-    const DynamicStates *dynamic = &reader->dynamic;
     const Subpass *subpass = reader->pipeline->subpass;
     const VkPipelineColorBlendStateCreateInfo *info = reader->info->pColorBlendState;
-    if (!subpass || !uses_color_attachments(subpass) || dynamic->COLOR_WRITE_MASK_EXT ||
-        dynamic->COLOR_WRITE_ENABLE_EXT || !info || !info->pAttachments || may_ignore_source(reader, info))
+    if (!subpass || !uses_color_attachments(subpass) || IS_DYNAMIC(reader, COLOR_WRITE_MASK_EXT) ||
+        IS_DYNAMIC(reader, COLOR_WRITE_ENABLE_EXT) || !info || !info->pAttachments ||
+        may_ignore_source(reader, info))
         return;
-    state->has_dynamic_blending = dynamic->COLOR_BLEND_ENABLE_EXT || dynamic->COLOR_BLEND_EQUATION_EXT ||
-                                  dynamic->COLOR_BLEND_ADVANCED_EXT;
+    state->has_dynamic_blending = IS_DYNAMIC(reader, COLOR_BLEND_ENABLE_EXT) ||
+                                  IS_DYNAMIC(reader, COLOR_BLEND_EQUATION_EXT) ||
+                                  IS_DYNAMIC(reader, COLOR_BLEND_ADVANCED_EXT);
     state->blend_count = MIN(info->attachmentCount, subpass->color_count);
     VkPipelineColorBlendAttachmentState *blends =
-        ARENA_COPY(arena_of(reader), info->pAttachments, state->blend_count);
+        ARENA_COPY(reader->check->arena, info->pAttachments, state->blend_count);
     state->blends = blends;
     const VkPipelineColorWriteCreateInfoEXT *writes =
         find_chained(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_COLOR_WRITE_CREATE_INFO_EXT);
@@ -222,33 +179,52 @@ static void read_blending(const StateReader *reader, FragmentOutputState *state)
 
 static void read_fragment_output(const StateReader *reader, FragmentOutputState *state) {
     const VkPipelineMultisampleStateCreateInfo *multisample = multisample_state(reader);
-    state->has_alpha_to_coverage =
-        multisample && !reader->dynamic.ALPHA_TO_COVERAGE_ENABLE_EXT && multisample->alphaToCoverageEnable;
+    state->has_alpha_to_coverage = multisample && !IS_DYNAMIC(reader, ALPHA_TO_COVERAGE_ENABLE_EXT) &&
+                                   multisample->alphaToCoverageEnable;
     read_blending(reader, state);
     const VkRenderingAttachmentLocationInfo *locations =
         find_chained(reader->info->pNext, VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_LOCATION_INFO);
     if (!locations || reader->info->renderPass) return;
     state->location_count = locations->colorAttachmentCount;
-    state->locations = RETAIN(reader, locations->pColorAttachmentLocations, state->location_count);
+    state->locations = locations->pColorAttachmentLocations;
 }
 
-void read_graphics_state(Check *check, const VkGraphicsPipelineCreateInfo *info, Arena *keep,
+// What the stages before the rasterizer leave of the other subsets.
+static uint32_t subsets_not_ignored(const ProgramInfo *program, VkShaderStageFlags own_stages,
+                                    bool *discards) {
+    const GraphicsPipeline *pipeline = program->graphics;
+    const PreRasterizationState *state =
+        pipeline->subsets & SUBSET_PRE_RASTERIZATION ? &pipeline->pre_rasterization : NULL;
+    bool has_vertex_stage = own_stages & VK_SHADER_STAGE_VERTEX_BIT;
+    EACH (const Program *const, library, program->libraries, program->library_count) {
+        if (state || !*library) continue;
+        state = (*library)->graphics->parts.pre_rasterization;
+        has_vertex_stage = (*library)->graphics->parts.vertex;
+    }
+    *discards = state && state->discards;
+    // The fragment shader subset stays, because its stage is compiled all the same.
+    return pipeline->subsets & ~(state && !has_vertex_stage ? SUBSET_VERTEX_INPUT : 0) &
+           ~(*discards ? SUBSET_FRAGMENT_OUTPUT : 0);
+}
+
+void read_graphics_state(Check *check, const VkGraphicsPipelineCreateInfo *info, const ProgramInfo *program,
                          GraphicsPipeline *pipeline) {
     if (!pipeline->subsets) return;
-    StateReader reader = {check, info, keep, pipeline, read_dynamic_states(info->pDynamicState)};
+    StateReader reader = {check, info, pipeline};
+    pipeline->dynamic_states = read_dynamic_states(info->pDynamicState);
     if (pipeline->subsets & SUBSET_PRE_RASTERIZATION)
         read_pre_rasterization(&reader, &pipeline->pre_rasterization);
 
-    gather_graphics_parts(pipeline);
-    const GraphicsPipeline *shaders = pipeline->parts.pre_rasterization;
-    if (shaders && !pipeline->parts.vertex) pipeline->subsets &= ~SUBSET_VERTEX_INPUT;
-    // The fragment shader subset stays, because its stage is compiled all the same.
-    bool discards = shaders && shaders->pre_rasterization.discards;
-    if (discards) pipeline->subsets &= ~SUBSET_FRAGMENT_OUTPUT;
+    VkShaderStageFlags own_stages = 0;
+    EACH (const StageInfo, stage, program->stages, program->stage_count)
+        if (is_power_of_two(stage->stage.kind)) own_stages |= stage->stage.kind;
+    bool discards;
+    pipeline->subsets = subsets_not_ignored(program, own_stages, &discards);
 
     if (pipeline->subsets & ~SUBSET_VERTEX_INPUT) pipeline->subpass = read_subpass(&reader);
     if (pipeline->subsets & SUBSET_VERTEX_INPUT) read_vertex_input(&reader, &pipeline->vertex_input);
-    if (pipeline->subsets & SUBSET_FRAGMENT_SHADER && !discards)
+    // Only a fragment shader is checked against this state.
+    if (pipeline->subsets & SUBSET_FRAGMENT_SHADER && own_stages & VK_SHADER_STAGE_FRAGMENT_BIT && !discards)
         read_fragment_shader(&reader, &pipeline->fragment_shader);
     if (pipeline->subsets & SUBSET_FRAGMENT_OUTPUT) read_fragment_output(&reader, &pipeline->fragment_output);
 }

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "interface_match/graphics/pipeline.h"
+#include "interface_match/program/check.h"
 #include "layer/check.h"
 
-// Takes a pipeline that has its subsets, stages and libraries. Fills in its subpass and its state, and takes
-// away the subsets that its stages or a rasterizer discard make ignored. `keep` is NULL unless the result
-// must outlive the create info.
-void read_graphics_state(Check *check, const VkGraphicsPipelineCreateInfo *info, Arena *keep,
+// Takes a program that has its stages and libraries, and a zeroed pipeline that has its subsets. Fills in the
+// subpass and the state, and takes away the subsets that the stages or a rasterizer discard make ignored.
+void read_graphics_state(Check *check, const VkGraphicsPipelineCreateInfo *info, const ProgramInfo *program,
                          GraphicsPipeline *pipeline);

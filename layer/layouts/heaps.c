@@ -1,5 +1,5 @@
 // Reads a stage's set and binding mappings, and counts the samplers that they embed.
-#include "interface_match/layout/heaps.h"
+#include "interface_match/heaps/heaps.h"
 
 #include "layer/layouts/layouts.h"
 #include "layer/layouts/samplers.h"
@@ -16,15 +16,14 @@ static bool hold_sampler(Check *check, uint64_t hash) {
         record_tally(*slot, &check->device->embedded_sampler_count);
         tracker_share(tracker, MAX(hash, 1), *slot);
     }
-    ARRAY_PUSH(check->arena, check->shared_parts, *slot);
     return is_new;
 }
 
-void read_heap_mappings(Check *check, const Stage *stage, const void *next) {
+void read_heap_mappings(Check *check, StageInfo *stage, bool uses_heaps, const void *next) {
     const VkShaderDescriptorSetAndBindingMappingInfoEXT *info =
         find_chained(next, VK_STRUCTURE_TYPE_SHADER_DESCRIPTOR_SET_AND_BINDING_MAPPING_INFO_EXT);
     uint32_t count = info && info->pMappings ? info->mappingCount : 0;
-    if (!count && !stage_uses_heaps(stage)) return;
+    if (!count) return;
     HeapMapping *mappings = ARENA_NEW(check->arena, HeapMapping, count);
     bool embeds = false, has_grown = false;
     for (uint32_t i = 0; i < count; i++) {
@@ -36,12 +35,14 @@ void read_heap_mappings(Check *check, const Stage *stage, const void *next) {
             find_chained(sampler->pNext, VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT);
         mappings[i].has_custom_border = traits.has_custom_border;
         mappings[i].has_typed_name = name && name->objectType != VK_OBJECT_TYPE_UNKNOWN;
-        embeds = stage_uses_heaps(stage);
+        embeds = uses_heaps;
         if (embeds) has_grown |= hold_sampler(check, traits.hash);
     }
-    check_heap_mappings(&check->match, stage, mappings, count);
-    if (embeds)
-        check_sampler_census(&check->match, stage,
-                             (SamplerCensus){atomic_load(&check->device->sampler_count),
-                                             atomic_load(&check->device->embedded_sampler_count), has_grown});
+    stage->mappings = mappings;
+    stage->mapping_count = count;
+    if (!embeds) return;
+    SamplerCounts counts = {.objects = atomic_load(&check->device->sampler_count),
+                            .embedded = atomic_load(&check->device->embedded_sampler_count),
+                            .has_grown = has_grown};
+    stage->samplers = ARENA_COPY(check->arena, &counts, 1);
 }

@@ -3,11 +3,9 @@
 #include "layer/hooks.h"
 #include "layer/layouts/layouts.h"
 
-typedef void LayoutCheck(const Match *match, const PipelineLayout *layout);
-
 // NULL if a set layout is unknown, because shaders would then seem to lack its bindings.
-static const PipelineLayout *read_layout(Check *check, Arena *arena, const VkPipelineLayoutCreateInfo *info,
-                                         LayoutCheck *check_layout) {
+static const PipelineLayout *read_layout(Check *check, const VkPipelineLayoutCreateInfo *info) {
+    Arena *arena = keep_arena(check);
     uint32_t set_count = info->pSetLayouts ? info->setLayoutCount : 0;
     uint32_t range_count = info->pPushConstantRanges ? info->pushConstantRangeCount : 0;
     const SetLayout **sets = ARENA_NEW(arena, const SetLayout *, set_count);
@@ -16,13 +14,12 @@ static const PipelineLayout *read_layout(Check *check, Arena *arena, const VkPip
             find_tracked(check, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, HANDLE_BITS(info->pSetLayouts[i]));
         if (info->pSetLayouts[i] && !sets[i]) return NULL;
     }
-    PipelineLayout layout = {info->flags,
-                             set_count,
-                             range_count,
-                             sets,
-                             ARENA_COPY(arena, info->pPushConstantRanges, range_count),
-                             ++check->device->layouts_created};
-    check_layout(&check->match, &layout);
+    PipelineLayout layout = {.flags = info->flags,
+                             .set_count = set_count,
+                             .push_range_count = range_count,
+                             .sets = sets,
+                             .push_ranges = ARENA_COPY(arena, info->pPushConstantRanges, range_count),
+                             .key = ++check->device->layouts_created};
     return ARENA_COPY(arena, &layout, 1);
 }
 
@@ -31,11 +28,12 @@ const PipelineLayout *read_shader_layout(Check *check, const VkShaderCreateInfoE
                                          .pSetLayouts = info->pSetLayouts,
                                          .pushConstantRangeCount = info->pushConstantRangeCount,
                                          .pPushConstantRanges = info->pPushConstantRanges};
-    return read_layout(check, check->arena, &layout, check_shader_layout);
+    return read_layout(check, &layout);
 }
 
 static void read_pipeline_layout(Check *check, const void *info) {
-    check->kept = read_layout(check, keep_arena(check), info, check_pipeline_layout);
+    const PipelineLayout *layout = check->kept = read_layout(check, info);
+    if (layout) check_pipeline_layout(&check->match, layout);
 }
 
 CREATE_HOOK(CreatePipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout,

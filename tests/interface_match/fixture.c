@@ -1,9 +1,9 @@
 #include "tests/interface_match/fixture.h"
 
-Match *test_match(Route route) {
+Match *test_match(ProgramKind kind) {
     Device *device = ARENA_RAW(test_arena(), Device, 1);
     *device = device_unlimited();
-    Match match = {.arena = test_arena(), .findings = test_findings(), .device = device, .route = route};
+    Match match = {.arena = test_arena(), .findings = test_findings(), .device = device, .kind = kind};
     return ARENA_COPY(test_arena(), &match, 1);
 }
 
@@ -30,6 +30,12 @@ Stage glsl_stage(const Match *match, const char *stage, const char *source) {
 
 Stage assembly_stage(const Match *match, const char *text) {
     return test_stage(match, assemble(text, SPIRV_VERSION(1, 6)), NULL);
+}
+
+const StageInfo *stage_infos(const Stage *stages, uint32_t count) {
+    StageInfo *infos = ARENA_NEW(test_arena(), StageInfo, count);
+    for (uint32_t i = 0; i < count; i++) infos[i].stage = stages[i];
+    return infos;
 }
 
 const VkSpecializationInfo *test_spec_values(const uint32_t *values, uint32_t count) {

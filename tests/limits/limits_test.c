@@ -1,7 +1,7 @@
 // The largest and deepest legal modules, and those past a limit, from validation to linking on a small stack.
 #include "interface_match/device/checks.h"
-#include "interface_match/linkage/linkage.h"
-#include "interface_match/resources/resources.h"
+#include "interface_match/layout/layout.h"
+#include "interface_match/program/check.h"
 #include "tests/limits/shapes.h"
 #include "tests/support/expect.h"
 
@@ -84,21 +84,22 @@ static void check_and_link(void *context) {
     const Reflection *reflection =
         validate_module(run->code.words, run->code.size, &options, &run->module, &run->keep);
     if (!reflection) return;
-    Match match = {&run->scratch, &run->pipeline, &device, ROUTE_GRAPHICS};
+    Match match = {&run->scratch, &run->pipeline, &device, PROGRAM_GRAPHICS};
     check_module_against_device(&match, reflection);
     const uint32_t one = 1;
     const VkSpecializationInfo values = {1, &(VkSpecializationMapEntry){0, 0, sizeof one}, sizeof one, &one};
-    Stage stages[2];
+    StageInfo stages[2];
     const EntryPoint *entry = reflection->entry_points + reflection->entry_point_count - COUNT_OF(stages);
-    for (Stage *stage = stages; stage < stages + COUNT_OF(stages); stage++, entry++) {
-        *stage = (Stage){stage_of_model(entry->model), reflection, entry->name, &values};
-        resolve_stage(&match, stage);
-        check_stage_against_device(&match, stage);
+    for (StageInfo *stage = stages; stage < stages + COUNT_OF(stages); stage++, entry++)
+        *stage = (StageInfo){.stage = {.kind = stage_of_model(entry->model),
+                                       .reflection = reflection,
+                                       .entry_name = entry->name,
+                                       .specialization_info = &values}};
+    ProgramInfo info = {
+        .stage_count = COUNT_OF(stages), .stages = stages, .has_layout = true, .layout = run->layout};
+    const Program *program = check_program(&match, &info, NULL);
+    EACH (const Stage, stage, program->stages, program->stage_count)
         run->resolved_count += stage->entry != NULL;
-    }
-    check_stage_chain(&match, stages, COUNT_OF(stages));
-    check_resources(&match, stages, COUNT_OF(stages), run->layout);
-    check_resource_conflicts(&match, stages, COUNT_OF(stages));
 }
 
 static void *try_run(void *context) {

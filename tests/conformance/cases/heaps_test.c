@@ -1,4 +1,4 @@
-// Descriptor heaps, on each route.
+// Descriptor heaps, for each kind of program.
 #include "tests/conformance/harness/case.h"
 #include "tests/support/heap_mappings.h"
 

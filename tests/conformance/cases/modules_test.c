@@ -1,4 +1,4 @@
-// Code by each route: shader modules, code chained to a stage, and shader objects.
+// Code given in each way: shader modules, code chained to a stage, and shader objects.
 #include "tests/conformance/harness/case.h"
 
 #define COMPUTE_HEAD                                                                                         \

@@ -46,7 +46,7 @@ static void choose_items(Choices *choices, State *state) {
 }
 
 static GraphicsPipeline choose_pipeline(Choices *choices, const State *state) {
-    GraphicsPipeline pipeline = {.subsets = ALL_SUBSETS, .has_layout = true};
+    GraphicsPipeline pipeline = {.subsets = ALL_SUBSETS};
     pipeline.subpass = choose_flag(choices) ? NULL : &state->subpass;
     VertexInputState *input = &pipeline.vertex_input;
     *input = (VertexInputState){.is_static = true,
@@ -72,27 +72,28 @@ static GraphicsPipeline choose_pipeline(Choices *choices, const State *state) {
     return pipeline;
 }
 
-void check_chosen_graphics(const Match *match, Choices *choices, const Stage *stages, uint32_t count) {
-    uint32_t first_subsets = choose_below(choices, ALL_SUBSETS);
+void check_chosen_graphics(const Match *match, Choices *choices, ProgramInfo program, const Stage *stages) {
+    uint32_t first_subsets = choose_below(choices, ALL_SUBSETS), count = program.stage_count;
     State state = {0};
     choose_items(choices, &state);
     GraphicsPipeline whole = choose_pipeline(choices, &state);
-    whole.flags = count ? stages->pipeline_flags : 0;
-    whole.stages = stages;
-    whole.stage_count = count;
-    whole.layout = choose_layout(match, choices, stages, count);
-    GraphicsPipeline libraries[] = {whole, whole};
-    const GraphicsPipeline *linked[] = {&libraries[0], &libraries[1]};
-    EACH (GraphicsPipeline, library, libraries, first_subsets ? COUNT_OF(libraries) : 0) {
-        library->flags |= VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR;
-        library->subsets = library == libraries ? first_subsets : ALL_SUBSETS & ~first_subsets;
-        library->names_its_subsets = true;
-        library->stage_count = library->subsets & SHADER_SUBSETS ? count : 0;
-        library->layout = choose_layout(match, choices, stages, count);
-        check_graphics_pipeline(match, library);
-        whole.libraries = linked;
-        whole.library_count++;
-        whole.subsets = whole.stage_count = 0;
+    program.graphics = &whole;
+    const Program *libraries[2];
+    for (uint32_t i = 0; first_subsets && i < COUNT_OF(libraries); i++) {
+        GraphicsPipeline part = whole;
+        part.subsets = i ? ALL_SUBSETS & ~first_subsets : first_subsets;
+        part.names_its_subsets = true;
+        ProgramInfo library = {
+            .flags = program.flags | VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR,
+            .stage_count = part.subsets & SHADER_SUBSETS ? count : 0,
+            .stages = program.stages,
+            .has_layout = true,
+            .layout = choose_layout(match, choices, stages, count),
+            .graphics = &part,
+        };
+        libraries[program.library_count++] = check_program(match, &library, NULL);
+        program.libraries = libraries;
+        whole.subsets = program.stage_count = 0;
     }
-    check_graphics_pipeline(match, &whole);
+    check_program(match, &program, NULL);
 }

@@ -1,6 +1,6 @@
 // Layouts and heap mappings that nearly suit the stages.
+#include "interface_match/heaps/heaps.h"
 #include "interface_match/layout/checks.h"
-#include "interface_match/layout/heaps.h"
 #include "interface_match/resources/block_layout.h"
 #include "interface_match/resources/resource_kind.h"
 #include "tests/fuzz/targets/targets.h"
@@ -63,20 +63,17 @@ const PipelineLayout *choose_layout(const Match *match, Choices *choices, const 
         range->size = choose_number(choices, bytes.end - bytes.start);
     }
     layout->push_ranges = ranges;
-    if (match->route == ROUTE_SHADER_OBJECT)
-        check_shader_layout(match, layout);
-    else
-        check_pipeline_layout(match, layout);
+    if (match->kind != PROGRAM_SHADER_OBJECT) check_pipeline_layout(match, layout);
     return layout;
 }
 
-void check_chosen_mappings(const Match *match, Choices *choices, const Stage *stage) {
+void choose_mappings(Arena *arena, Choices *choices, StageInfo *info) {
+    const Stage *stage = &info->stage;
     static const VkSamplerCreateInfo sampler = {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
     ARRAY(HeapMapping) mappings = {0};
     EACH (const VariableUse, use, stage->entry ? stage->entry->uses : NULL, stage->entry->use_count) {
         if (!uses_descriptor(use)) continue;
-        VkDescriptorSetAndBindingMappingEXT *given =
-            ARENA_NEW(match->arena, VkDescriptorSetAndBindingMappingEXT, 1);
+        VkDescriptorSetAndBindingMappingEXT *given = ARENA_NEW(arena, VkDescriptorSetAndBindingMappingEXT, 1);
         given->descriptorSet = use->variable->set;
         given->firstBinding = choose_number(choices, use->variable->binding);
         given->bindingCount = choose_number(choices, 1);
@@ -88,7 +85,8 @@ void check_chosen_mappings(const Match *match, Choices *choices, const Stage *st
         if (given->source == VK_DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_CONSTANT_OFFSET_EXT &&
             choose_flag(choices))
             given->sourceData.constantOffset.pEmbeddedSampler = &sampler;
-        ARRAY_PUSH(match->arena, mappings, (HeapMapping){given});
+        ARRAY_PUSH(arena, mappings, (HeapMapping){given});
     }
-    check_heap_mappings(match, stage, mappings.items, mappings.count);
+    info->mappings = mappings.items;
+    info->mapping_count = mappings.count;
 }

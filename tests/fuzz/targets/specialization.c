@@ -1,5 +1,5 @@
 // Folding, the replayed checks, and all that is measured or spelled from a specialization.
-#include "interface_match/routes/data_graph.h"
+#include "interface_match/pipelines/data_graph.h"
 #include "shader_val/reflect/graphs.h"
 #include "shader_val/specialize/slots.h"
 #include "shader_val/specialize/spelling.h"
@@ -63,9 +63,12 @@ static void check_graph(const Match *match, Choices *choices, const Reflection *
     EACH (const GraphTensor, tensor, graph->constants, graph->constant_count)
         ARRAY_PUSH(match->arena, constants,
                    (DescribedTensor){0, choose_number(choices, tensor->constant_id), 0, &description});
-    Stage stage = {DATA_GRAPH_STAGE, reflection, graph->name,
-                   choose_values(match->arena, choices, reflection)};
-    check_data_graph(match, &stage, resources, constants);
+    StageInfo stage = {.stage = {.kind = DATA_GRAPH_STAGE,
+                                 .reflection = reflection,
+                                 .entry_name = graph->name,
+                                 .specialization_info = choose_values(match->arena, choices, reflection)}};
+    DataGraph tensors = {resources, constants};
+    check_program(match, &(ProgramInfo){.stage_count = 1, .stages = &stage, .data_graph = &tensors}, NULL);
 }
 
 void fuzz_specialization(Arena *arena, Choices *choices, Input payload) {
@@ -74,7 +77,7 @@ void fuzz_specialization(Arena *arena, Choices *choices, Input payload) {
     const Reflection *reflection = reflect_payload(arena, choices, payload, &options);
     if (!reflection) return;
     Findings findings = eager_findings(arena, choices);
-    Match match = {arena, &findings, &device, ROUTE_COMPUTE};
+    Match match = {arena, &findings, &device, PROGRAM_COMPUTE};
     EACH (const EntryPoint, entry, reflection->entry_points, reflection->entry_point_count) {
         Stage stage = choose_stage(arena, choices, reflection, entry);
         resolve_stage(&match, &stage);

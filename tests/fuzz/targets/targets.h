@@ -3,7 +3,7 @@
 
 #include "interface_match/device/device.h"
 #include "interface_match/layout/layout.h"
-#include "interface_match/stage.h"
+#include "interface_match/program/check.h"
 #include "tests/fuzz/input.h"
 
 void fuzz_validator(Arena *arena, Choices *choices, Input payload);
@@ -29,5 +29,6 @@ const Device *choose_device(Arena *arena, Choices *choices);
 // What the stages need, but for the choices. It is checked as it is made.
 const PipelineLayout *choose_layout(const Match *match, Choices *choices, const Stage *stages,
                                     uint32_t count);
-void check_chosen_mappings(const Match *match, Choices *choices, const Stage *stage);
-void check_chosen_graphics(const Match *match, Choices *choices, const Stage *stages, uint32_t count);
+void choose_mappings(Arena *arena, Choices *choices, StageInfo *info);
+// `stages` are those of `program`, resolved.
+void check_chosen_graphics(const Match *match, Choices *choices, ProgramInfo program, const Stage *stages);

@@ -1,19 +1,19 @@
 // Atomics, scopes, subgroup operations and float controls against the device.
-#include "tests/interface_match/device/trial.h"
+#include "tests/interface_match/device/device_case.h"
 
 #define NUMBERS "EXT_shader_explicit_arithmetic_types "
 #define ATOMICS                                                                                              \
     NUMBERS "EXT_shader_atomic_int64 EXT_shader_atomic_float EXT_shader_atomic_float2 "                      \
             "KHR_memory_scope_semantics"
 
-static Trial *buffer_atomic(const char *type, const char *action) {
-    return glsl_trial("comp", ATOMICS,
-                      "layout(binding = 0) buffer Sums { %s sum; }; void main() { atomic%s(sum, sum); }",
-                      type, action);
+static DeviceCase *buffer_atomic(const char *type, const char *action) {
+    return glsl_case("comp", ATOMICS,
+                     "layout(binding = 0) buffer Sums { %s sum; }; void main() { atomic%s(sum, sum); }", type,
+                     action);
 }
 
-static Trial *shared_atomic(const char *type, const char *action) {
-    return glsl_trial("comp", ATOMICS, "shared %s sum; void main() { atomic%s(sum, sum); }", type, action);
+static DeviceCase *shared_atomic(const char *type, const char *action) {
+    return glsl_case("comp", ATOMICS, "shared %s sum; void main() { atomic%s(sum, sum); }", type, action);
 }
 
 TEST(atomics, on_64_bit_integers) {
@@ -22,10 +22,10 @@ TEST(atomics, on_64_bit_integers) {
     EXPECT_NEED(shared_atomic("int64_t", "Max"), features.shaderSharedInt64Atomics,
                 "atomic-type-not-enabled:06279");
     EXPECT_EDGE(shared_atomic("int64_t", "Max"), features.shaderBufferInt64Atomics, true, false, "");
-    Trial *trial = glsl_trial("comp", ATOMICS " EXT_shader_image_int64",
-                              "layout(binding = 0, r64ui) uniform u64image2D depths;"
-                              "void main() { imageAtomicMax(depths, ivec2(0), 1ul); }");
-    EXPECT_CAPABILITY_NEED(trial, features.shaderImageInt64Atomics, "atomic-type-not-enabled:06288");
+    DeviceCase *test = glsl_case("comp", ATOMICS " EXT_shader_image_int64",
+                                 "layout(binding = 0, r64ui) uniform u64image2D depths;"
+                                 "void main() { imageAtomicMax(depths, ivec2(0), 1ul); }");
+    EXPECT_CAPABILITY_NEED(test, features.shaderImageInt64Atomics, "atomic-type-not-enabled:06288");
 }
 
 TEST(atomics, on_floats_need_the_feature_of_their_width_memory_and_operation) {
@@ -38,49 +38,49 @@ TEST(atomics, on_floats_need_the_feature_of_their_width_memory_and_operation) {
     EXPECT_EDGE(buffer_atomic("float", "Add"), features.shaderBufferFloat32Atomics, true, false, "");
 }
 
-static Trial *without_features(Trial *trial) {
-    trial->device->features = (DeviceFeatures){0};
-    return trial;
+static DeviceCase *without_features(DeviceCase *test) {
+    test->device->features = (DeviceFeatures){0};
+    return test;
 }
 
 TEST(atomics, on_floats_in_memory_that_takes_none) {
-    Trial *trial = without_features(buffer_atomic("float", "Exchange"));
-    EXPECT_NEED(trial, features.shaderBufferFloat32Atomics, "atomic-type-not-enabled:06284");
-    trial = without_features(shared_atomic("float", "Exchange"));
-    EXPECT_NEED(trial, features.shaderSharedFloat32Atomics, "atomic-type-not-enabled:06285");
-    trial = without_features(glsl_trial("comp", ATOMICS,
-                                        "layout(binding = 0, r32f) uniform image2D heights;"
-                                        "void main() { imageAtomicExchange(heights, ivec2(0), 1.0); }"));
-    EXPECT_TRIAL(trial, "atomic-type-not-enabled:06286");
-    CHECK_CONTAINS(rendered(trial->match->findings), "`heights`");
-    trial->device->features.shaderImageFloat32Atomics = true;
-    EXPECT_TRIAL(trial, "");
+    DeviceCase *test = without_features(buffer_atomic("float", "Exchange"));
+    EXPECT_NEED(test, features.shaderBufferFloat32Atomics, "atomic-type-not-enabled:06284");
+    test = without_features(shared_atomic("float", "Exchange"));
+    EXPECT_NEED(test, features.shaderSharedFloat32Atomics, "atomic-type-not-enabled:06285");
+    test = without_features(glsl_case("comp", ATOMICS,
+                                      "layout(binding = 0, r32f) uniform image2D heights;"
+                                      "void main() { imageAtomicExchange(heights, ivec2(0), 1.0); }"));
+    EXPECT_CASE(test, "atomic-type-not-enabled:06286");
+    CHECK_CONTAINS(rendered(test->match->findings), "`heights`");
+    test->device->features.shaderImageFloat32Atomics = true;
+    EXPECT_CASE(test, "");
 }
 
 TEST(atomics, on_vectors) {
-    Trial *trial = glsl_trial("comp", NUMBERS "NV_shader_atomic_fp16_vector",
-                              "shared f16vec2 sum; void main() { atomicAdd(sum, sum); }");
-    EXPECT_CAPABILITY_NEED(trial, features.shaderFloat16VectorAtomics, "atomic-type-not-enabled:09581");
+    DeviceCase *test = glsl_case("comp", NUMBERS "NV_shader_atomic_fp16_vector",
+                                 "shared f16vec2 sum; void main() { atomicAdd(sum, sum); }");
+    EXPECT_CAPABILITY_NEED(test, features.shaderFloat16VectorAtomics, "atomic-type-not-enabled:09581");
 }
 
 TEST(scopes, of_memory) {
-    Trial *trial = buffer_atomic("uint", "Add");
-    EXPECT_NEED(trial, features.vulkanMemoryModelDeviceScope, "memory-scope-not-enabled:06265");
-    EXPECT_TRIAL(without_features(trial), "");
-    trial = snippet_trial("", "OpCapability VulkanMemoryModel\nOpMemoryModel Logical Vulkan\n"
-                              "OpMemoryBarrier %%u32_5 %%u32_72");
-    EXPECT_CAPABILITY_NEED(trial, features.vulkanMemoryModel, "memory-scope-not-enabled:06266");
+    DeviceCase *test = buffer_atomic("uint", "Add");
+    EXPECT_NEED(test, features.vulkanMemoryModelDeviceScope, "memory-scope-not-enabled:06265");
+    EXPECT_CASE(without_features(test), "");
+    test = snippet_case("", "OpCapability VulkanMemoryModel\nOpMemoryModel Logical Vulkan\n"
+                            "OpMemoryBarrier %%u32_5 %%u32_72");
+    EXPECT_CAPABILITY_NEED(test, features.vulkanMemoryModel, "memory-scope-not-enabled:06266");
 }
 
 TEST(scopes, of_clocks) {
-    Trial *trial = glsl_trial("comp", "ARB_shader_clock EXT_shader_realtime_clock",
-                              "void main() { uvec2 times = clock2x32ARB() + clockRealtime2x32EXT(); }");
-    EXPECT_NEED(trial, features.shaderSubgroupClock, "clock-scope-not-enabled:06267");
-    EXPECT_NEED(trial, features.shaderDeviceClock, "clock-scope-not-enabled:06268");
+    DeviceCase *test = glsl_case("comp", "ARB_shader_clock EXT_shader_realtime_clock",
+                                 "void main() { uvec2 times = clock2x32ARB() + clockRealtime2x32EXT(); }");
+    EXPECT_NEED(test, features.shaderSubgroupClock, "clock-scope-not-enabled:06267");
+    EXPECT_NEED(test, features.shaderDeviceClock, "clock-scope-not-enabled:06268");
 }
 
-static Trial *subgroup_trial(const char *stage, const char *type, const char *expression) {
-    return glsl_trial(
+static DeviceCase *subgroup_case(const char *stage, const char *type, const char *expression) {
+    return glsl_case(
         stage,
         NUMBERS "KHR_shader_subgroup_arithmetic KHR_shader_subgroup_ballot KHR_shader_subgroup_quad "
                 "KHR_shader_subgroup_vote KHR_shader_subgroup_rotate EXT_shader_subgroup_extended_types_int8 "
@@ -92,32 +92,32 @@ TEST(subgroups, extended_types) {
     static const char *const extended[][2] = {
         {"int8_t", "subgroupAdd(x)"}, {"f16vec2", "subgroupMax(x)"}, {"uint64_t", "subgroupAllEqual(x)"}};
     for (size_t i = 0; i < COUNT_OF(extended); i++)
-        EXPECT_NEED(subgroup_trial("comp", extended[i][0], extended[i][1]),
+        EXPECT_NEED(subgroup_case("comp", extended[i][0], extended[i][1]),
                     features.shaderSubgroupExtendedTypes, "subgroup-type-not-enabled");
-    EXPECT_EDGE(subgroup_trial("comp", "double", "subgroupAdd(x)"), features.shaderSubgroupExtendedTypes,
-                true, false, "");
+    EXPECT_EDGE(subgroup_case("comp", "double", "subgroupAdd(x)"), features.shaderSubgroupExtendedTypes, true,
+                false, "");
 }
 
 TEST(subgroups, rotation_and_broadcast) {
-    EXPECT_NEED(subgroup_trial("comp", "uint", "subgroupClusteredRotate(x, 1, 4)"),
+    EXPECT_NEED(subgroup_case("comp", "uint", "subgroupClusteredRotate(x, 1, 4)"),
                 features.shaderSubgroupRotateClustered, "subgroup-rotation-not-enabled");
-    EXPECT_EDGE(subgroup_trial("comp", "uint", "subgroupRotate(x, 1)"),
-                features.shaderSubgroupRotateClustered, true, false, "");
-    EXPECT_NEED(subgroup_trial("comp", "uint", "subgroupQuadBroadcast(x, lane)"),
+    EXPECT_EDGE(subgroup_case("comp", "uint", "subgroupRotate(x, 1)"), features.shaderSubgroupRotateClustered,
+                true, false, "");
+    EXPECT_NEED(subgroup_case("comp", "uint", "subgroupQuadBroadcast(x, lane)"),
                 features.subgroupBroadcastDynamicId, "subgroup-broadcast-not-constant:06276");
-    EXPECT_NEED(subgroup_trial("comp", "uint", "subgroupBroadcast(x, lane)"),
+    EXPECT_NEED(subgroup_case("comp", "uint", "subgroupBroadcast(x, lane)"),
                 features.subgroupBroadcastDynamicId, "subgroup-broadcast-not-constant:06277");
-    EXPECT_EDGE(subgroup_trial("comp", "uint", "subgroupBroadcast(x, 1)"),
-                features.subgroupBroadcastDynamicId, true, false, "");
+    EXPECT_EDGE(subgroup_case("comp", "uint", "subgroupBroadcast(x, 1)"), features.subgroupBroadcastDynamicId,
+                true, false, "");
 }
 
 TEST(subgroups, by_stage) {
-    Trial *trial = subgroup_trial("vert", "uint", "subgroupQuadSwapDiagonal(x)");
-    EXPECT_EDGE(trial, properties.subgroupSupportedStages, VK_SHADER_STAGE_VERTEX_BIT,
+    DeviceCase *test = subgroup_case("vert", "uint", "subgroupQuadSwapDiagonal(x)");
+    EXPECT_EDGE(test, properties.subgroupSupportedStages, VK_SHADER_STAGE_VERTEX_BIT,
                 VK_SHADER_STAGE_COMPUTE_BIT, "subgroup-stage-not-supported:06343");
-    EXPECT_NEED(trial, properties.subgroupQuadOperationsInAllStages, "subgroup-stage-not-supported:06342");
-    trial = subgroup_trial("frag", "uint", "subgroupQuadSwapDiagonal(x)");
-    EXPECT_EDGE(trial, properties.subgroupQuadOperationsInAllStages, true, false, "");
+    EXPECT_NEED(test, properties.subgroupQuadOperationsInAllStages, "subgroup-stage-not-supported:06342");
+    test = subgroup_case("frag", "uint", "subgroupQuadSwapDiagonal(x)");
+    EXPECT_EDGE(test, properties.subgroupQuadOperationsInAllStages, true, false, "");
 }
 
 TEST(subgroups, count_only_in_functions_that_the_entry_point_reaches) {
@@ -126,15 +126,15 @@ TEST(subgroups, count_only_in_functions_that_the_entry_point_reaches) {
                             "%first = OpGroupNonUniformElect %bool %u32_3\nOpReturn\nOpFunctionEnd\n"
                             "%outer = OpFunction %void None %void_fn\n%b = OpLabel\n"
                             "%c = OpFunctionCall %void %inner\nOpReturn\nOpFunctionEnd";
-    EXPECT_EDGE(snippet_trial("vertex", "%s", functions), properties.subgroupSupportedStages,
+    EXPECT_EDGE(snippet_case("vertex", "%s", functions), properties.subgroupSupportedStages,
                 VK_SHADER_STAGE_VERTEX_BIT, 0, "");
-    EXPECT_EDGE(snippet_trial("vertex", "%s\n%%d = OpFunctionCall %%void %%outer", functions),
+    EXPECT_EDGE(snippet_case("vertex", "%s\n%%d = OpFunctionCall %%void %%outer", functions),
                 properties.subgroupSupportedStages, VK_SHADER_STAGE_VERTEX_BIT, 0,
                 "subgroup-stage-not-supported:06343");
 }
 
-static Trial *controlled(const char *mode, uint32_t width) {
-    return snippet_trial("", "OpCapability %s\nOpExecutionMode %%main %s %u", mode, mode, width);
+static DeviceCase *controlled(const char *mode, uint32_t width) {
+    return snippet_case("", "OpCapability %s\nOpExecutionMode %%main %s %u", mode, mode, width);
 }
 
 #define EXPECT_CONTROL_AT(mode, width, vuid)                                                                 \
@@ -153,8 +153,8 @@ TEST(float_controls, at_each_width) {
     EXPECT_CONTROL(RoundingModeRTZ, 6305);
 }
 
-static Trial *mixed(const char *at_16, const char *other, uint32_t width) {
-    return snippet_trial(
+static DeviceCase *mixed(const char *at_16, const char *other, uint32_t width) {
+    return snippet_case(
         "", "OpCapability %s\nOpCapability %s\nOpExecutionMode %%main %s 16\nOpExecutionMode %%main %s %u",
         at_16, other, at_16, other, width);
 }
@@ -175,13 +175,12 @@ TEST(float_controls, independence) {
                 none, "");
 }
 
-static Trial *fast_math(uint32_t width, uint32_t default_flags, const char *own_flags) {
-    return snippet_trial(
-        "",
-        "OpCapability FloatControls2\nOpExtension \"SPV_KHR_float_controls2\"\n"
-        "OpExecutionModeId %%main FPFastMathDefault %%f%u %%u32_%u\n"
-        "OpDecorate %%less FPFastMathMode %s\n%%less = OpFOrdLessThan %%bool %%f%u_1 %%f%u_2",
-        width, default_flags, own_flags, width, width);
+static DeviceCase *fast_math(uint32_t width, uint32_t default_flags, const char *own_flags) {
+    return snippet_case("",
+                        "OpCapability FloatControls2\nOpExtension \"SPV_KHR_float_controls2\"\n"
+                        "OpExecutionModeId %%main FPFastMathDefault %%f%u %%u32_%u\n"
+                        "OpDecorate %%less FPFastMathMode %s\n%%less = OpFOrdLessThan %%bool %%f%u_1 %%f%u_2",
+                        width, default_flags, own_flags, width, width);
 }
 
 #define EXPECT_FAST_MATH(width, vuid)                                                                        \
@@ -196,8 +195,8 @@ TEST(float_controls, fast_math_flags) {
     EXPECT_FAST_MATH(64, 9563);
 }
 
-static Trial *fused(const char *type) {
-    return snippet_trial(
+static DeviceCase *fused(const char *type) {
+    return snippet_case(
         "", "OpCapability FMAKHR\nOpExtension \"SPV_KHR_fma\"\n%%x = OpFmaKHR %%%s %%%s_1 %%%s_1 %%%s_1",
         type, type, type, type);
 }

@@ -1,37 +1,37 @@
 // Cooperative matrices, vectors and tensors against the configurations that the device lists.
-#include "tests/interface_match/device/trial.h"
+#include "tests/interface_match/device/device_case.h"
 #include "tests/shader_val/runner/snippet.h"
 
 #define F16 VK_COMPONENT_TYPE_FLOAT16_KHR
 #define F32 VK_COMPONENT_TYPE_FLOAT32_KHR
-#define LISTS(trial, list, row) ((trial)->device->list.items = (row), (trial)->device->list.count = 1)
+#define LISTS(test, list, row) ((test)->device->list.items = (row), (test)->device->list.count = 1)
 #define MATRICES "KHR_cooperative_matrix KHR_memory_scope_semantics EXT_shader_explicit_arithmetic_types"
 
 // M x 8 x 16, where M and the workgroup's size are the constants 0 and 1.
-static Trial *product(const char *scope, const char *narrow, const char *wide) {
-    Trial *trial = glsl_trial(
+static DeviceCase *product(const char *scope, const char *narrow, const char *wide) {
+    DeviceCase *test = glsl_case(
         "comp", MATRICES,
         "layout(constant_id = 0) const int M = 1; layout(local_size_x_id = 1) in; const int S = gl_Scope%s; "
         "shared uint words[4];"
         "void main() { coopmat<%s, S, M, 16, gl_MatrixUseA> a; coopmat<%s, S, 16, 8, gl_MatrixUseB> b;"
         "coopmat<%s, S, M, 8, gl_MatrixUseAccumulator> c; c = coopMatMulAdd(a, b, c); words[0] = 1; }",
         scope, narrow, narrow, wide);
-    trial->device->features.cooperativeMatrixFlexibleDimensions = false;
-    trial->device->properties.minSubgroupSize = 32;
-    return specialized(trial, SPEC_VALUES(32, 64));
+    test->device->features.cooperativeMatrixFlexibleDimensions = false;
+    test->device->properties.minSubgroupSize = 32;
+    return specialized(test, SPEC_VALUES(32, 64));
 }
 
 TEST(cooperative_matrices, listed_configurations) {
     VkCooperativeMatrixPropertiesKHR row = {
         0, NULL, 32, 8, 16, F16, F16, F32, F32, false, VK_SCOPE_SUBGROUP_KHR};
-    Trial *trial = product("Subgroup", "float16_t", "float");
-    LISTS(trial, cooperative_matrices, &row);
-    EXPECT_EDGE(trial, properties.cooperativeMatrixSupportedStages, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+    DeviceCase *test = product("Subgroup", "float16_t", "float");
+    LISTS(test, cooperative_matrices, &row);
+    EXPECT_EDGE(test, properties.cooperativeMatrixSupportedStages, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                 "cooperative-matrix-stage-not-supported:08985");
     row.ResultType = F16;
-    EXPECT_TRIAL(trial, "cooperative-product-not-supported:10060");
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(16, 64)), "cooperative-matrix-not-supported:10163");
-    CHECK_CONTAINS(rendered(trial->match->findings),
+    EXPECT_CASE(test, "cooperative-product-not-supported:10060");
+    EXPECT_CASE(specialized(test, SPEC_VALUES(16, 64)), "cooperative-matrix-not-supported:10163");
+    CHECK_CONTAINS(rendered(test->match->findings),
                    "32 x 8 x 16, subgroup, FLOAT16, FLOAT16, FLOAT32, FLOAT16");
 }
 
@@ -47,43 +47,43 @@ TEST(cooperative_matrices, signs_and_saturation) {
                                             VK_COMPONENT_TYPE_UINT32_KHR,
                                             false,
                                             VK_SCOPE_SUBGROUP_KHR};
-    Trial *trial = product("Subgroup", "int8_t", "uint");
-    LISTS(trial, cooperative_matrices, &row);
-    EXPECT_TRIAL(trial, "");
+    DeviceCase *test = product("Subgroup", "int8_t", "uint");
+    LISTS(test, cooperative_matrices, &row);
+    EXPECT_CASE(test, "");
     row.saturatingAccumulation = true;
-    EXPECT_TRIAL(trial, "cooperative-product-not-supported:10060");
+    EXPECT_CASE(test, "cooperative-product-not-supported:10060");
     row.saturatingAccumulation = false;
     row.BType = VK_COMPONENT_TYPE_UINT8_KHR;
-    EXPECT_TRIAL(trial, "cooperative-product-not-supported:10060");
+    EXPECT_CASE(test, "cooperative-product-not-supported:10060");
 }
 
 TEST(cooperative_matrices, flexible_dimensions) {
     VkCooperativeMatrixFlexibleDimensionsPropertiesNV row = {
         0, NULL, 16, 8, 8, F16, F16, F32, F32, false, VK_SCOPE_WORKGROUP_KHR, 64};
-    Trial *trial = product("Workgroup", "float16_t", "float");
-    trial->device->features.cooperativeMatrixFlexibleDimensions = true;
-    LISTS(trial, cooperative_matrices, &(VkCooperativeMatrixPropertiesKHR){0});
-    LISTS(trial, flexible_matrices, &row);
-    EXPECT_NEED(trial, features.cooperativeMatrixWorkgroupScope, "cooperative-matrix-not-supported:10164");
-    EXPECT_LIMIT(trial, properties.cooperativeMatrixFlexibleDimensionsMaxDimension, 32,
+    DeviceCase *test = product("Workgroup", "float16_t", "float");
+    test->device->features.cooperativeMatrixFlexibleDimensions = true;
+    LISTS(test, cooperative_matrices, &(VkCooperativeMatrixPropertiesKHR){0});
+    LISTS(test, flexible_matrices, &row);
+    EXPECT_NEED(test, features.cooperativeMatrixWorkgroupScope, "cooperative-matrix-not-supported:10164");
+    EXPECT_LIMIT(test, properties.cooperativeMatrixFlexibleDimensionsMaxDimension, 32,
                  "cooperative-matrix-not-supported:10167");
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(24, 64)), "cooperative-matrix-not-supported:10165");
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(32, 128)), "cooperative-matrix-not-supported:10165");
+    EXPECT_CASE(specialized(test, SPEC_VALUES(24, 64)), "cooperative-matrix-not-supported:10165");
+    EXPECT_CASE(specialized(test, SPEC_VALUES(32, 128)), "cooperative-matrix-not-supported:10165");
     row.CType = F16;
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(32, 64)), "cooperative-product-not-supported:10166");
+    EXPECT_CASE(specialized(test, SPEC_VALUES(32, 64)), "cooperative-product-not-supported:10166");
 }
 
 TEST(cooperative_matrices, shape_of_the_workgroup) {
-    Trial *trial = product("Subgroup", "float16_t", "float");
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(32, 96)), "");
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(32, 48)), "cooperative-matrix-workgroup-size:08987");
-    trial->stage.required_subgroup_size = 16;
-    EXPECT_TRIAL(trial, "");
-    trial = product("Workgroup", "float16_t", "float");
-    trial->device->properties.cooperativeMatrixWorkgroupScopeReservedSharedMemory = 100;
-    EXPECT_LIMIT(trial, limits.maxComputeSharedMemorySize, 116, "shared-memory-limit:10168");
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(32, 96)), "cooperative-matrix-workgroup-size:10169");
-    EXPECT_LIMIT(specialized(trial, SPEC_VALUES(32, 128)),
+    DeviceCase *test = product("Subgroup", "float16_t", "float");
+    EXPECT_CASE(specialized(test, SPEC_VALUES(32, 96)), "");
+    EXPECT_CASE(specialized(test, SPEC_VALUES(32, 48)), "cooperative-matrix-workgroup-size:08987");
+    test->stage.required_subgroup_size = 16;
+    EXPECT_CASE(test, "");
+    test = product("Workgroup", "float16_t", "float");
+    test->device->properties.cooperativeMatrixWorkgroupScopeReservedSharedMemory = 100;
+    EXPECT_LIMIT(test, limits.maxComputeSharedMemorySize, 116, "shared-memory-limit:10168");
+    EXPECT_CASE(specialized(test, SPEC_VALUES(32, 96)), "cooperative-matrix-workgroup-size:10169");
+    EXPECT_LIMIT(specialized(test, SPEC_VALUES(32, 128)),
                  properties.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize, 128,
                  "cooperative-matrix-workgroup-size:10169");
 }
@@ -95,45 +95,45 @@ TEST(cooperative_matrices, shape_of_the_workgroup) {
     "%%u32_2\n"
 
 TEST(cooperative_matrices, full_subgroups_before_spirv_1_6) {
-    Trial *trial = snippet_trial("vulkan1.2", ACCUMULATOR);
-    trial->device->properties.subgroupSize = 1;
-    EXPECT_TRIAL(trial, "cooperative-matrix-needs-full-subgroups:10770");
-    trial->match->route = ROUTE_SHADER_OBJECT;
-    EXPECT_TRIAL(trial, "cooperative-matrix-needs-full-subgroups:10771");
-    trial->stage.requires_full_subgroups = true;
-    EXPECT_TRIAL(trial, "");
+    DeviceCase *test = snippet_case("vulkan1.2", ACCUMULATOR);
+    test->device->properties.subgroupSize = 1;
+    EXPECT_CASE(test, "cooperative-matrix-needs-full-subgroups:10770");
+    test->match->kind = PROGRAM_SHADER_OBJECT;
+    EXPECT_CASE(test, "cooperative-matrix-needs-full-subgroups:10771");
+    test->stage.requires_full_subgroups = true;
+    EXPECT_CASE(test, "");
 }
 
 TEST(cooperative_matrices, belong_to_the_entry_points_that_use_them) {
-    Trial *trial =
-        snippet_trial("vertex", ACCUMULATOR
-                      "OpEntryPoint Vertex %%main \"main\"\nOpEntryPoint GLCompute %%other \"other\"\n"
-                      "OpExecutionMode %%other LocalSize 32 1 1\n%%other = OpFunction %%void None "
-                      "%%void_fn\n%%start = OpLabel\n"
-                      "%%ones = OpCompositeConstruct %%matrix %%f32_1\nOpReturn\nOpFunctionEnd");
-    trial->device->properties.cooperativeMatrixSupportedStages = 0;
-    EXPECT_TRIAL(trial, "");
-    trial->stage.kind = VK_SHADER_STAGE_COMPUTE_BIT;
-    trial->stage.entry_name = "other";
-    EXPECT_TRIAL(specialized(trial, NULL), "cooperative-matrix-stage-not-supported:08985");
+    DeviceCase *test =
+        snippet_case("vertex", ACCUMULATOR
+                     "OpEntryPoint Vertex %%main \"main\"\nOpEntryPoint GLCompute %%other \"other\"\n"
+                     "OpExecutionMode %%other LocalSize 32 1 1\n%%other = OpFunction %%void None "
+                     "%%void_fn\n%%start = OpLabel\n"
+                     "%%ones = OpCompositeConstruct %%matrix %%f32_1\nOpReturn\nOpFunctionEnd");
+    test->device->properties.cooperativeMatrixSupportedStages = 0;
+    EXPECT_CASE(test, "");
+    test->stage.kind = VK_SHADER_STAGE_COMPUTE_BIT;
+    test->stage.entry_name = "other";
+    EXPECT_CASE(specialized(test, NULL), "cooperative-matrix-stage-not-supported:08985");
 }
 
 TEST(cooperative_matrices, of_the_nv_extension) {
     VkCooperativeMatrixPropertiesNV row = {0, NULL, 8, 8, 8, F32, F32, F32, F32, VK_SCOPE_SUBGROUP_KHR};
-    Trial *trial =
-        glsl_trial("comp", "NV_cooperative_matrix KHR_memory_scope_semantics",
-                   "void main() { fcoopmatNV<32, gl_ScopeSubgroup, 8, 8> m; m = coopMatMulAddNV(m, m, m); }");
-    LISTS(trial, cooperative_matrices_nv, &row);
-    EXPECT_EDGE(trial, properties.cooperativeMatrixSupportedStagesNV, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+    DeviceCase *test =
+        glsl_case("comp", "NV_cooperative_matrix KHR_memory_scope_semantics",
+                  "void main() { fcoopmatNV<32, gl_ScopeSubgroup, 8, 8> m; m = coopMatMulAddNV(m, m, m); }");
+    LISTS(test, cooperative_matrices_nv, &row);
+    EXPECT_EDGE(test, properties.cooperativeMatrixSupportedStagesNV, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                 "cooperative-matrix-stage-not-supported:06322");
     row.AType = F16;
-    EXPECT_TRIAL(trial, "cooperative-product-not-supported:10059");
+    EXPECT_CASE(test, "cooperative-product-not-supported:10059");
     row.MSize = row.NSize = 16;
-    EXPECT_TRIAL(trial, "cooperative-matrix-not-supported:06316");
+    EXPECT_CASE(test, "cooperative-matrix-not-supported:06316");
 }
 
-static Trial *vectors(const char *component, const char *statement) {
-    return glsl_trial(
+static DeviceCase *vectors(const char *component, const char *statement) {
+    return glsl_case(
         "comp", "NV_cooperative_vector EXT_shader_explicit_arithmetic_types",
         "layout(binding = 0) buffer Weights { float16_t weights[]; }; layout(constant_id = 0) const int TYPE "
         "= 0;"
@@ -150,31 +150,31 @@ static Trial *vectors(const char *component, const char *statement) {
 
 TEST(cooperative_vectors, types_and_products) {
     VkCooperativeVectorPropertiesNV row = {0, NULL, F16, F16, F16, F16, F16, false};
-    Trial *trial = vectors("float16_t", MULTIPLY);
-    LISTS(trial, cooperative_vectors, &row);
-    EXPECT_LIMIT(trial, properties.maxCooperativeVectorComponents, 16, "vector-length-limit:10094");
-    EXPECT_EDGE(trial, properties.cooperativeVectorSupportedStages, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+    DeviceCase *test = vectors("float16_t", MULTIPLY);
+    LISTS(test, cooperative_vectors, &row);
+    EXPECT_LIMIT(test, properties.maxCooperativeVectorComponents, 16, "vector-length-limit:10094");
+    EXPECT_EDGE(test, properties.cooperativeVectorSupportedStages, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                 "cooperative-vector-not-supported:10091");
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT, 2)),
-                 "vector-product-not-supported:10089");
+    EXPECT_CASE(specialized(test, SPEC_VALUES(VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT, 2)),
+                "vector-product-not-supported:10089");
     row.matrixInterpretation = VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT;
-    EXPECT_TRIAL(trial, "");
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT, 0)),
-                 "vector-product-not-supported:10090");
-    trial = vectors("float", "v = -v");
-    LISTS(trial, cooperative_vectors, &row);
-    EXPECT_TRIAL(trial, "cooperative-vector-not-supported:10095");
+    EXPECT_CASE(test, "");
+    EXPECT_CASE(specialized(test, SPEC_VALUES(VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT, 0)),
+                "vector-product-not-supported:10090");
+    test = vectors("float", "v = -v");
+    LISTS(test, cooperative_vectors, &row);
+    EXPECT_CASE(test, "cooperative-vector-not-supported:10095");
 }
 
 TEST(cooperative_vectors, training) {
     EXPECT_NEED(vectors("float16_t", SUM), properties.cooperativeVectorTrainingFloat16Accumulation,
                 "vector-training-not-supported:10092");
     const char *outer = "vector-training-not-supported:10093";
-    Trial *trial = specialized(vectors("float16_t", OUTER_PRODUCT), SPEC_VALUES(F32));
-    EXPECT_NEED(trial, properties.cooperativeVectorTrainingFloat32Accumulation, outer);
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(F32, 2)), outer);
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(VK_COMPONENT_TYPE_SINT8_KHR)), outer);
-    EXPECT_TRIAL(vectors("float", OUTER_PRODUCT), outer);
+    DeviceCase *test = specialized(vectors("float16_t", OUTER_PRODUCT), SPEC_VALUES(F32));
+    EXPECT_NEED(test, properties.cooperativeVectorTrainingFloat32Accumulation, outer);
+    EXPECT_CASE(specialized(test, SPEC_VALUES(F32, 2)), outer);
+    EXPECT_CASE(specialized(test, SPEC_VALUES(VK_COMPONENT_TYPE_SINT8_KHR)), outer);
+    EXPECT_CASE(vectors("float", OUTER_PRODUCT), outer);
 }
 
 TEST(cooperative_vectors, aligned_offsets) {
@@ -190,26 +190,26 @@ TEST(cooperative_vectors, aligned_offsets) {
         {OUTER_PRODUCT, 2, 64, 10101},
     };
     for (size_t i = 0; i < COUNT_OF(operands); i++) {
-        Trial *trial = vectors("float16_t", operands[i].statement);
+        DeviceCase *test = vectors("float16_t", operands[i].statement);
         uint32_t values[] = {F16, 3, 0, 0};
         values[operands[i].constant] = operands[i].alignment;
-        EXPECT_TRIAL(specialized(trial, test_spec_values(values, 4)), "");
+        EXPECT_CASE(specialized(test, test_spec_values(values, 4)), "");
         values[operands[i].constant] /= 2;
-        EXPECT_TRIAL(specialized(trial, test_spec_values(values, 4)),
-                     cited("vector-offset-misaligned", operands[i].vuid));
+        EXPECT_CASE(specialized(test, test_spec_values(values, 4)),
+                    cited("vector-offset-misaligned", operands[i].vuid));
     }
-    Trial *trial = vectors("float16_t", MULTIPLY);
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(F16, 0, 0, 0, 48)), "");
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(F16, 2, 0, 0, 40)), "");
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(F16, 0, 0, 0, 40)), "vector-offset-misaligned:10096");
+    DeviceCase *test = vectors("float16_t", MULTIPLY);
+    EXPECT_CASE(specialized(test, SPEC_VALUES(F16, 0, 0, 0, 48)), "");
+    EXPECT_CASE(specialized(test, SPEC_VALUES(F16, 2, 0, 0, 40)), "");
+    EXPECT_CASE(specialized(test, SPEC_VALUES(F16, 0, 0, 0, 40)), "vector-offset-misaligned:10096");
 }
 
-static Trial *wide_offset(const char *instruction) {
-    return snippet_trial("",
-                         "OpCapability CooperativeVectorNV\nOpExtension \"SPV_NV_cooperative_vector\"\n"
-                         "%%vector = OpTypeVectorIdEXT %%f32 %%u32_8\n%%memory = OpVariable "
-                         "%%f32_arr64_Workgroup Workgroup\n%s",
-                         instruction);
+static DeviceCase *wide_offset(const char *instruction) {
+    return snippet_case("",
+                        "OpCapability CooperativeVectorNV\nOpExtension \"SPV_NV_cooperative_vector\"\n"
+                        "%%vector = OpTypeVectorIdEXT %%f32 %%u32_8\n%%memory = OpVariable "
+                        "%%f32_arr64_Workgroup Workgroup\n%s",
+                        instruction);
 }
 
 TEST(cooperative_vectors, wide_offsets) {
@@ -221,33 +221,33 @@ TEST(cooperative_vectors, wide_offsets) {
 }
 
 TEST(long_vectors, length) {
-    Trial *trial = snippet_trial(
+    DeviceCase *test = snippet_case(
         "", "OpCapability LongVectorEXT\nOpExtension \"SPV_EXT_long_vector\"\n%%long = OpTypeVector %%f32 9");
-    EXPECT_LIMIT(trial, properties.maxVectorComponents, 9, "vector-length-limit:12296");
+    EXPECT_LIMIT(test, properties.maxVectorComponents, 9, "vector-length-limit:12296");
 }
 
-static Trial *tensor(const char *rest) {
-    return snippet_trial(
+static DeviceCase *tensor(const char *rest) {
+    return snippet_case(
         "", "OpCapability TensorsARM\nOpExtension \"SPV_ARM_tensors\"\n%%tensor = OpTypeTensorARM %%u32 %s",
         rest);
 }
 
 TEST(tensors, in_shaders) {
-    Trial *trial = tensor(
+    DeviceCase *test = tensor(
         "%u32_1\nOpDecorate %tensor_UniformConstant_var DescriptorSet 0\nOpDecorate "
         "%tensor_UniformConstant_var Binding 0\n"
         "%t = OpLoad %tensor %tensor_UniformConstant_var\n%x = OpTensorReadARM %u32_arr4 %t %u32_arr1_0");
-    EXPECT_EDGE(trial, properties.shaderTensorSupportedStages, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+    EXPECT_EDGE(test, properties.shaderTensorSupportedStages, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                 "tensor-stage-not-supported");
-    EXPECT_LIMIT(trial, properties.maxTensorShaderAccessArrayLength, 4, "tensor-access-limit:09903");
-    EXPECT_LIMIT(trial, properties.maxTensorShaderAccessSize, 16, "tensor-access-limit:09904");
-    EXPECT_TRIAL(tensor("%u32_1 %u32_arr1_4"), "tensor-type-not-for-shaders:09902");
-    EXPECT_TRIAL(tensor(""), "tensor-type-not-for-shaders:09907");
+    EXPECT_LIMIT(test, properties.maxTensorShaderAccessArrayLength, 4, "tensor-access-limit:09903");
+    EXPECT_LIMIT(test, properties.maxTensorShaderAccessSize, 16, "tensor-access-limit:09904");
+    EXPECT_CASE(tensor("%u32_1 %u32_arr1_4"), "tensor-type-not-for-shaders:09902");
+    EXPECT_CASE(tensor(""), "tensor-type-not-for-shaders:09907");
 }
 
 TEST(tensors, graphs_share_no_module_with_a_shader_stage) {
     const char *tensors = "OpCapability TensorsARM\nOpExtension \"SPV_ARM_tensors\"\n";
-    EXPECT_TRIAL(snippet_trial("", "%s", tensors), "");
+    EXPECT_CASE(snippet_case("", "%s", tensors), "");
     const char *graph = "OpCapability GraphARM\nOpExtension \"SPV_ARM_graph\"\nOpCapability "
                         "VulkanMemoryModel\nOpMemoryModel Logical Vulkan\n"
                         "%tensor = OpTypeTensorARM %u32 %u32_1 %u32_arr1_4\n%type = OpTypeGraphARM 0 "
@@ -260,5 +260,5 @@ TEST(tensors, graphs_share_no_module_with_a_shader_stage) {
                      "%sOpGraphEntryPointARM %%graph \"graph\" %%tensor_UniformConstant_var\n"
                      "%%graph = OpGraphARM %%type\nOpGraphSetOutputARM %%value %%zero\nOpGraphEndARM",
                      complete_snippet(arena_printf(test_arena(), "%s%s", tensors, graph), &options));
-    EXPECT_TRIAL(code_trial(assemble(module, SPIRV_VERSION(1, 6))), "graph-in-shader-stage");
+    EXPECT_CASE(code_case(assemble(module, SPIRV_VERSION(1, 6))), "graph-in-shader-stage");
 }

@@ -1,5 +1,5 @@
 // The constant operands of ray instructions.
-#include "tests/interface_match/device/trial.h"
+#include "tests/interface_match/device/device_case.h"
 
 enum {
     INFINITE = 0x7f800000,
@@ -66,11 +66,11 @@ static const Family families[] = {
 };
 
 #define EXPECT_RAY(flags, x, start, end, time, rule, vuid)                                                   \
-    EXPECT_TRIAL(specialized(trial, SPEC_VALUES(flags, x, start, end, time)), (vuid) ? cited(rule, vuid) : "")
+    EXPECT_CASE(specialized(test, SPEC_VALUES(flags, x, start, end, time)), (vuid) ? cited(rule, vuid) : "")
 
 static void run_family(const void *data) {
     const Family *family = data;
-    Trial *trial = glsl_trial(
+    DeviceCase *test = glsl_case(
         "rgen", arena_printf(test_arena(), "EXT_ray_tracing %s", family->extensions),
         "layout(constant_id = 0) const uint FLAGS = 0; layout(constant_id = 1) const float X = 0;"
         "layout(constant_id = 2) const float START = 0; layout(constant_id = 3) const float END = 1;"
@@ -79,7 +79,7 @@ static void run_family(const void *data) {
         family->call);
     EXPECT_RAY(0, 0, 0, ONE, 0, "ray-motion-not-allowed", family->motion);
     const VkPipelineCreateFlags2 motion = VK_PIPELINE_CREATE_RAY_TRACING_ALLOW_MOTION_BIT_NV;
-    trial->stage.pipeline_flags = motion;
+    test->stage.pipeline_flags = motion;
     EXPECT_RAY(0x101, MINUS_ONE, ONE, ONE, ONE, "", 0);
     EXPECT_RAY(0x210, 0, 0, INFINITE, 0, "", 0);
     EXPECT_RAY(0, INFINITE, 0, ONE, 0, "ray-not-finite", family->infinite);
@@ -90,10 +90,10 @@ static void run_family(const void *data) {
     EXPECT_RAY(0x300, 0, 0, ONE, 0, "ray-flags-conflict", family->conflicts[0]);
     EXPECT_RAY(0x030, 0, 0, ONE, 0, "ray-flags-conflict", family->conflicts[1]);
     EXPECT_RAY(0x041, 0, 0, ONE, 0, "ray-flags-conflict", family->conflicts[2]);
-    trial->stage.pipeline_flags = motion | VK_PIPELINE_CREATE_RAY_TRACING_SKIP_AABBS_BIT_KHR;
+    test->stage.pipeline_flags = motion | VK_PIPELINE_CREATE_RAY_TRACING_SKIP_AABBS_BIT_KHR;
     EXPECT_RAY(0x200, 0, 0, ONE, 0, "", 0);
     EXPECT_RAY(0x100, 0, 0, ONE, 0, "ray-skips-all-geometry", family->skips[0]);
-    trial->stage.pipeline_flags = motion | VK_PIPELINE_CREATE_RAY_TRACING_SKIP_TRIANGLES_BIT_KHR;
+    test->stage.pipeline_flags = motion | VK_PIPELINE_CREATE_RAY_TRACING_SKIP_TRIANGLES_BIT_KHR;
     EXPECT_RAY(0x200, 0, 0, ONE, 0, "ray-skips-all-geometry", family->skips[1]);
 }
 
@@ -103,11 +103,11 @@ TEST_REGISTRATION {
 }
 
 TEST(rays, hit_kinds_and_record_indexes) {
-    EXPECT_TRIAL(glsl_trial("rint", "EXT_ray_tracing", "void main() { reportIntersectionEXT(1, 127); }"), "");
-    EXPECT_TRIAL(glsl_trial("rint", "EXT_ray_tracing", "void main() { reportIntersectionEXT(1, 128); }"),
-                 "hit-kind-out-of-range");
-    Trial *trial =
-        glsl_trial("rgen", "EXT_ray_tracing EXT_shader_invocation_reorder",
-                   "void main() { hitObjectEXT hit; hitObjectSetShaderBindingTableRecordIndexEXT(hit, 9); }");
-    EXPECT_LIMIT(trial, properties.maxShaderBindingTableRecordIndex, 9, "record-index-limit");
+    EXPECT_CASE(glsl_case("rint", "EXT_ray_tracing", "void main() { reportIntersectionEXT(1, 127); }"), "");
+    EXPECT_CASE(glsl_case("rint", "EXT_ray_tracing", "void main() { reportIntersectionEXT(1, 128); }"),
+                "hit-kind-out-of-range");
+    DeviceCase *test =
+        glsl_case("rgen", "EXT_ray_tracing EXT_shader_invocation_reorder",
+                  "void main() { hitObjectEXT hit; hitObjectSetShaderBindingTableRecordIndexEXT(hit, 9); }");
+    EXPECT_LIMIT(test, properties.maxShaderBindingTableRecordIndex, 9, "record-index-limit");
 }

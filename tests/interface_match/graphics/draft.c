@@ -3,7 +3,7 @@
 Draft *new_draft(uint32_t subsets) {
     static const PipelineLayout empty_layout;
     Draft *draft = ARENA_NEW(test_arena(), Draft, 1);
-    draft->match = test_match(ROUTE_GRAPHICS);
+    draft->match = test_match(PROGRAM_GRAPHICS);
     draft->device = test_device(draft->match);
     draft->device->features.maintenance5 = draft->device->features.maintenance9 = false;
     draft->device->features.vertexAttributeRobustness = false;
@@ -14,7 +14,6 @@ Draft *new_draft(uint32_t subsets) {
         .subsets = subsets,
         .names_its_subsets = subsets != ALL_SUBSETS,
         .stages = draft->stages,
-        .libraries = draft->libraries,
         .has_layout = true,
         .layout = &empty_layout,
         .subpass = &draft->subpass,
@@ -86,12 +85,24 @@ void draft_input(Draft *draft, VkFormat format) {
 }
 
 void draft_link(Draft *draft, const Draft *library) {
-    draft->libraries[draft->pipeline.library_count++] = &library->pipeline;
+    draft->libraries[draft->pipeline.library_count++] = library->program;
 }
 
 const Findings *check_draft(Draft *draft) {
     Findings *findings = draft->match->findings;
     *findings = (Findings){.arena = findings->arena, .policy = findings->policy};
-    check_graphics_pipeline(draft->match, &draft->pipeline);
+    const GraphicsPipeline *pipeline = &draft->pipeline;
+    ProgramInfo info = {
+        .flags = pipeline->flags,
+        .stage_count = pipeline->stage_count,
+        .stages = stage_infos(pipeline->stages, pipeline->stage_count),
+        .has_layout = pipeline->has_layout,
+        .layout = pipeline->layout,
+        .library_count = pipeline->library_count,
+        .libraries = draft->libraries,
+        .graphics = pipeline,
+        .is_device_unknown = true,
+    };
+    draft->program = check_program(draft->match, &info, NULL);
     return findings;
 }

@@ -17,7 +17,8 @@ typedef struct Draft {
     VkVertexInputAttributeDescription attributes[DRAFT_CAPACITY];
     Attachment colors[DRAFT_CAPACITY], inputs[DRAFT_CAPACITY];
     VkPipelineColorBlendAttachmentState blends[DRAFT_CAPACITY];
-    const GraphicsPipeline *libraries[DRAFT_CAPACITY];
+    const Program *libraries[DRAFT_CAPACITY];
+    const Program *program; // of the latest check
 } Draft;
 
 #define VERTEX_SOURCE "void main() { gl_Position = vec4(0); }"

@@ -56,7 +56,7 @@ static const struct LayoutCase {
 
 static Findings *check_case(const struct LayoutCase *row,
                             void (*check)(const Match *, const PipelineLayout *)) {
-    Match *match = test_match(ROUTE_GRAPHICS);
+    Match *match = test_match(PROGRAM_GRAPHICS);
     test_device(match)->limits.maxBoundDescriptorSets = 2;
     test_device(match)->limits.maxPushConstantsSize = 128;
     check(match, &(PipelineLayout){0, row->set_count, row->range_count, row->sets, row->ranges});
@@ -72,7 +72,7 @@ static void run_layout_case(const void *data) {
 }
 
 TEST(pipeline_layout, null_set) {
-    Match *match = test_match(ROUTE_GRAPHICS);
+    Match *match = test_match(PROGRAM_GRAPHICS);
     test_device(match)->features.graphicsPipelineLibrary = false;
     check_pipeline_layout(match, &(PipelineLayout){0, 2, 0, (const SetLayout *[]){NULL, PLAIN}});
     EXPECT_FINDINGS(match->findings, "null-set-layout");
@@ -143,7 +143,7 @@ static const PipelineLayout *layout_of(LayoutBinding binding, const char *letter
 
 static void expect_limit(const struct LimitCase *row, uint32_t overall, const char *letters,
                          const char *vuid) {
-    Match *match = test_match(ROUTE_GRAPHICS);
+    Match *match = test_match(PROGRAM_GRAPHICS);
     Device *device = test_device(match);
     *(uint32_t *)((char *)device + row->ordinary) = 2;
     *(uint32_t *)((char *)device + row->overall) = overall;
@@ -192,7 +192,7 @@ TEST(descriptor_limits, over_every_set) {
     };
     EACH (const struct Total, total, totals, COUNT_OF(totals))
         for (uint32_t limit = 7; limit <= 8; limit++) {
-            Match *match = test_match(ROUTE_GRAPHICS);
+            Match *match = test_match(PROGRAM_GRAPHICS);
             *(uint32_t *)((char *)test_device(match) + total->limit) = limit;
             check_pipeline_layout(match, layout_of(total->binding, "vF"));
             EXPECT_FINDINGS(match->findings, limit == 8 ? "" : total->expected);
@@ -203,8 +203,8 @@ TEST(descriptor_limits, resources_of_a_stage) {
     static const char *const expected[] = {"stage-resource-limit:01688", "stage-resource-limit:01687",
                                            "stage-resource-limit:03428"};
     const LayoutBinding images = {3, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 5};
-    for (Route route = ROUTE_GRAPHICS; route <= ROUTE_RAY_TRACING; route++) {
-        Match *match = test_match(route);
+    for (ProgramKind kind = PROGRAM_GRAPHICS; kind <= PROGRAM_RAY_TRACING; kind++) {
+        Match *match = test_match(kind);
         test_device(match)->limits.maxPerStageResources = 10;
         check_stage_resource_count(match, layout_of(images, "vvffF"), VERTEX | FRAGMENT);
         check_stage_resource_count(match, layout_of(images, "fff"), VERTEX);
@@ -212,7 +212,7 @@ TEST(descriptor_limits, resources_of_a_stage) {
                                    FRAGMENT);
         EXPECT_FINDINGS(match->findings, "");
         check_stage_resource_count(match, layout_of(images, "vfff"), VERTEX | FRAGMENT);
-        EXPECT_FINDINGS(match->findings, expected[route]);
+        EXPECT_FINDINGS(match->findings, expected[kind]);
         CHECK_CONTAINS(rendered(match->findings), "15 resources for the fragment stage");
     }
 }

@@ -190,7 +190,7 @@ static const struct SetCase {
 };
 
 static Findings *check_case(const struct SetCase *row, bool has_feature) {
-    Match *match = test_match(ROUTE_GRAPHICS);
+    Match *match = test_match(PROGRAM_GRAPHICS);
     Device *device = test_device(match);
     device->properties.maxPushDescriptors = 32;
     device->properties.maxInlineUniformBlockSize = 256;

@@ -143,7 +143,7 @@ static void check_case(const Match *match, const SourceCase *row) {
 }
 
 static void run_case(const void *row) {
-    check_case(test_match(ROUTE_GRAPHICS), row);
+    check_case(test_match(PROGRAM_GRAPHICS), row);
 }
 
 TEST_TABLE(conflicts, cases, run_case)
@@ -153,7 +153,7 @@ TEST(conflicts, sharing_is_reported_on_request) {
         .expected = "",
         .sources = {COMP(BUFFER("Words", "uint words[];") ";" BUFFER("Floats", "float floats[];") ";",
                          "floats[0] = words[1];")}};
-    Match *match = test_match(ROUTE_COMPUTE);
+    Match *match = test_match(PROGRAM_COMPUTE);
     check_case(match, &row);
     row.expected = match->findings->policy.enabled = "binding-shared";
     check_case(match, &row);

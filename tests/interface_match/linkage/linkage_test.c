@@ -251,7 +251,7 @@ static void check_case(const Match *match, const SourceCase *row, const VkSpecia
 }
 
 static void run_case(const void *row) {
-    check_case(test_match(ROUTE_GRAPHICS), row, NULL);
+    check_case(test_match(PROGRAM_GRAPHICS), row, NULL);
 }
 
 TEST_TABLE(linkage, cases, run_case)
@@ -265,7 +265,7 @@ static const SourceCase cases_without_maintenance4[] = {
 };
 
 static void run_without_maintenance4(const void *row) {
-    Match *match = test_match(ROUTE_GRAPHICS);
+    Match *match = test_match(PROGRAM_GRAPHICS);
     test_device(match)->features.maintenance4 = false;
     check_case(match, row, NULL);
 }
@@ -291,7 +291,7 @@ static const SourceCase performance_cases[] = {
 };
 
 static void run_with_performance_notes(const void *row) {
-    Match *match = test_match(ROUTE_GRAPHICS);
+    Match *match = test_match(PROGRAM_GRAPHICS);
     match->findings->policy.enabled = "performance";
     check_case(match, row, NULL);
 }
@@ -303,13 +303,13 @@ TEST(linkage, arrays_are_specialized) {
     SourceCase row = {.expected = "",
                       .sources = {VERT(COUNT OUT(0, "vec4 taps[COUNT]"), "taps[0] = vec4(1);"),
                                   FRAG(COUNT IN(0, "vec4 taps[COUNT]"), "taps[0]")}};
-    check_case(test_match(ROUTE_GRAPHICS), &row, SPEC_VALUES(2));
+    check_case(test_match(PROGRAM_GRAPHICS), &row, SPEC_VALUES(2));
     row.expected = MISSING;
-    check_case(test_match(ROUTE_GRAPHICS), &row, SPEC_VALUES(3));
+    check_case(test_match(PROGRAM_GRAPHICS), &row, SPEC_VALUES(3));
 }
 
 TEST(linkage, unknown_stage_parts_its_neighbours) {
-    Match *match = test_match(ROUTE_GRAPHICS);
+    Match *match = test_match(PROGRAM_GRAPHICS);
     StageList list =
         compile_sources(match, (const char *[SOURCE_CAPACITY]){VERT("", ""), READS_UV}, DEBUG_NAMES, NULL);
     list.stages[list.count++] = (Stage){.kind = VK_SHADER_STAGE_GEOMETRY_BIT};
@@ -318,7 +318,7 @@ TEST(linkage, unknown_stage_parts_its_neighbours) {
 }
 
 TEST(linkage, interpolation_across_libraries) {
-    Match *match = test_match(ROUTE_GRAPHICS);
+    Match *match = test_match(PROGRAM_GRAPHICS);
     const char *sources[SOURCE_CAPACITY] = {WRITES_UV, FRAG(FLAT(0, "vec2 uv"), "uv.x"), READS_UV};
     StageList list = compile_sources(match, sources, DEBUG_NAMES, NULL);
     check_library_interpolation(match, list.stages, 2);
@@ -338,7 +338,7 @@ static void expect_for_pieces(const char *first_name, const char *second_name, c
         "%%out = OpTypePointer Output %%float %%a = OpVariable %%out Output %%b = OpVariable %%out Output\n"
         "%%main = OpFunction %%void None %%fn %%top = OpLabel OpStore %%a %%one OpStore %%b %%one OpReturn "
         "OpFunctionEnd";
-    Match *match = test_match(ROUTE_GRAPHICS);
+    Match *match = test_match(PROGRAM_GRAPHICS);
     const char *reader[SOURCE_CAPACITY] = {FRAG(IN(0, "float taps[2]"), "taps[1]")};
     StageList list = compile_sources(match, reader, DEBUG_NAMES, NULL);
     list.stages[list.count++] =

@@ -1,4 +1,4 @@
-// Descriptors and push constants against a layout, on every route.
+// Descriptors and push constants against a layout, for every kind of program.
 #include "interface_match/resources/resources.h"
 #include "tests/interface_match/linkage/sources.h"
 
@@ -102,7 +102,7 @@ static const LayoutCase cases[] = {
 
 static void run_case(const void *data) {
     const LayoutCase *row = data;
-    Match *match = test_match(ROUTE_GRAPHICS);
+    Match *match = test_match(PROGRAM_GRAPHICS);
     check_case(match, row, NULL);
     expect_outcome(match->findings, row->expected, row->says);
 }
@@ -110,7 +110,7 @@ static void run_case(const void *data) {
 TEST_TABLE(resources, cases, run_case)
 
 // `expected` is a rule, and `says` is the number of its pipeline VUIDs, then that of its shader object VUID.
-static const LayoutCase route_cases[] = {
+static const LayoutCase cases_of_every_kind[] = {
     {"missing", BLOCK, "descriptor-missing", "07988 10383"},
     {"stage", BLOCK, "descriptor-stage-missing", "07988 10383",
      HAS(UNIFORM_BUFFER, 1, VK_SHADER_STAGE_VERTEX_BIT)},
@@ -124,25 +124,25 @@ static const LayoutCase route_cases[] = {
      .range = {ALL, 0, 4}},
 };
 
-static void run_on_every_route(const void *data) {
+static void run_of_every_kind(const void *data) {
     const LayoutCase *row = data;
-    for (Route route = ROUTE_GRAPHICS; route <= ROUTE_SHADER_OBJECT; route++) {
-        Match *match = test_match(route);
+    for (ProgramKind kind = PROGRAM_GRAPHICS; kind <= PROGRAM_SHADER_OBJECT; kind++) {
+        Match *match = test_match(kind);
         check_case(match, row, NULL);
-        const char *number = row->says + (route == ROUTE_SHADER_OBJECT ? strlen("07988 ") : 0);
+        const char *number = row->says + (kind == PROGRAM_SHADER_OBJECT ? strlen("07988 ") : 0);
         expect_outcome(match->findings, arena_printf(test_arena(), "%s:%.5s", row->expected, number),
-                       route_subject(route));
+                       create_info_name(kind));
     }
 }
 
-TEST_TABLE(resources_on_every_route, route_cases, run_on_every_route)
+TEST_TABLE(resources_of_every_kind, cases_of_every_kind, run_of_every_kind)
 
 TEST(resources, arrays_are_specialized) {
     LayoutCase row = {.source = FRAG("layout(constant_id = 0) const int COUNT = 64; layout(binding = 0) "
                                      "uniform sampler2D maps[COUNT];",
                                      "texture(maps[0], vec2(0))"),
                       HAS(COMBINED_IMAGE_SAMPLER, 4, ALL)};
-    Match *match = test_match(ROUTE_GRAPHICS);
+    Match *match = test_match(PROGRAM_GRAPHICS);
     check_case(match, &row, SPEC_VALUES(4));
     expect_outcome(match->findings, "", NULL);
     check_case(match, &row, SPEC_VALUES(5));
@@ -150,7 +150,7 @@ TEST(resources, arrays_are_specialized) {
 }
 
 TEST(resources, buffer_blocks_of_vulkan_1_0_are_storage_buffers) {
-    Match *match = test_match(ROUTE_COMPUTE);
+    Match *match = test_match(PROGRAM_COMPUTE);
     Code code =
         compile_glsl("comp", "layout(binding = 0) buffer Sums { uint sum; }; void main() { sum = 1; }",
                      (GlslOptions){VULKAN_1_0});

@@ -207,7 +207,7 @@ static void run_snapshot(const void *data) {
     const SetLayout *set = &(SetLayout){.binding_count = COUNT_OF(bindings), .bindings = bindings};
     PipelineLayout layout = {0, 1, 1, &set, &(VkPushConstantRange){VK_SHADER_STAGE_FRAGMENT_BIT, 0, 20}};
     const struct Snapshot *snapshot = data;
-    Match *match = test_match(ROUTE_GRAPHICS);
+    Match *match = test_match(PROGRAM_GRAPHICS);
     StageList list = compile_sources(match, snapshot->sources, snapshot->debug, NULL);
     check_resources(match, list.stages, list.count, &layout);
     check_resource_conflicts(match, list.stages, list.count);

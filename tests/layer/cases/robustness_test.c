@@ -20,7 +20,7 @@ static void create_linked_libraries(Context *vk) {
     create_graphics(vk, LINKING(vk, layout, create_graphics(vk, shaders), create_graphics(vk, output)));
 }
 
-// Valid calls by each route, and one fault. True if all reached the driver.
+// Valid calls of each kind, and one fault. True if all reached the driver.
 static bool exercise(Context *vk, VkPipelineShaderStageCreateInfo shared_stage) {
     vk->lets_errors_through = true;
     create_linked_libraries(vk);
@@ -250,10 +250,12 @@ CASE(memory, held_for_modules_is_at_most_half_again_their_size, "") {
     CHECK_EQUAL(counted_heap()->allocation_count, allocation_count);
 }
 
-CASE(memory, a_pipeline_needs_no_allocation, "") {
+CASE(memory, a_pipeline_like_a_live_one_needs_only_its_handle, "") {
     Graphics *graphics = GRAPHICS(vk, PLAIN_VERTEX, PLAIN_FRAGMENT);
     VkComputePipelineCreateInfo compute = clean_compute(vk);
-    size_t allocation_count = counted_heap()->allocation_count;
     CHECK(create_graphics(vk, graphics) && create_compute(vk, compute));
-    CHECK_EQUAL(counted_heap()->allocation_count, allocation_count);
+    size_t live_bytes = counted_heap()->live_bytes;
+    graphics->rasterization.cullMode = VK_CULL_MODE_BACK_BIT;
+    CHECK(create_graphics(vk, graphics) && create_compute(vk, compute));
+    CHECK(counted_heap()->live_bytes - live_bytes <= 2 * 64);
 }
