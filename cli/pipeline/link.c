@@ -43,7 +43,7 @@ static ShaderFile *file_of_finding(const Pipeline *pipeline, const Finding *find
     for (uint32_t i = 0; i < pipeline->stages.count; i++) {
         const Stage *stage = &pipeline->stages.items[i];
         if (!(stage->kind & finding->stages)) continue;
-        uint32_t position = stage->kind == VK_SHADER_STAGE_FRAGMENT_BIT ? 32 : __builtin_ctz(stage->kind);
+        uint32_t position = stage->kind == VK_SHADER_STAGE_FRAGMENT_BIT ? 32 : lowest_set_bit(stage->kind);
         uint32_t rank = declares_variable_at(stage, finding->word_offset) ? 64 + position : 33 - position;
         if (rank < best_rank) continue;
         best = i;

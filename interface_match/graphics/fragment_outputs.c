@@ -33,9 +33,9 @@ static bool is_stored(const InterfaceSlot *slot) {
     return slot->use->elements_used & part_bit(slot->location - variable->qualifiers.location);
 }
 
-static Source source_at(const OutputInterface *interface, uint32_t location, bool is_second) {
+static Source source_at(const OutputInterface *io, uint32_t location, bool is_second) {
     Source source = {0};
-    ARRAY_EACH (const InterfaceSlot, slot, interface->slots) {
+    ARRAY_EACH (const InterfaceSlot, slot, io->slots) {
         if (slot->location > location) break;
         if (slot->location != location || is_second_source(slot) != is_second || slot->component > 3)
             continue;
@@ -50,9 +50,9 @@ static Source source_at(const OutputInterface *interface, uint32_t location, boo
 }
 
 // VK_ATTACHMENT_UNUSED if no output reaches the attachment.
-static uint32_t location_of(const OutputInterface *interface, uint32_t color) {
-    const FragmentOutputState *state = interface->state;
-    if (!interface->subpass->colors[color].is_used) return VK_ATTACHMENT_UNUSED;
+static uint32_t location_of(const OutputInterface *io, uint32_t color) {
+    const FragmentOutputState *state = io->state;
+    if (!io->subpass->colors[color].is_used) return VK_ATTACHMENT_UNUSED;
     if (!state->locations) return color;
     return color < state->location_count ? state->locations[color] : VK_ATTACHMENT_UNUSED;
 }
@@ -64,27 +64,24 @@ static const char *spell_mask(Arena *arena, VkColorComponentFlags mask) {
     return text.length ? text_string(&text) : "none";
 }
 
-static COLD const char *attachment_table(const OutputInterface *interface, uint32_t faulty) {
-    Arena *arena = interface->match->arena;
+static COLD const char *attachment_table(const OutputInterface *io, uint32_t faulty) {
+    Arena *arena = io->match->arena;
     Table table = {.arena = arena, .columns = 6};
     table_add_row(&table, "attachment", "format", "write mask", "location", "fragment output", "");
-    for (uint32_t color = 0; color < MIN(interface->subpass->color_count, interface->state->blend_count);
-         color++) {
-        uint32_t location = location_of(interface, color);
+    for (uint32_t color = 0; color < MIN(io->subpass->color_count, io->state->blend_count); color++) {
+        uint32_t location = location_of(io, color);
         if (location == VK_ATTACHMENT_UNUSED) continue;
-        table_add_row(&table, arena_printf(arena, "%u", color),
-                      name_of_VkFormat(interface->subpass->colors[color].format),
-                      spell_mask(arena, interface->state->blends[color].colorWriteMask),
-                      arena_printf(arena, "%u", location),
-                      spell_location(arena, interface->stage, interface->slots, location),
-                      color == faulty ? "<- here" : "");
+        table_add_row(
+            &table, arena_printf(arena, "%u", color), name_of_VkFormat(io->subpass->colors[color].format),
+            spell_mask(arena, io->state->blends[color].colorWriteMask), arena_printf(arena, "%u", location),
+            spell_location(arena, io->stage, io->slots, location), color == faulty ? "<- here" : "");
     }
     return table_render(&table);
 }
 
-#define OUTPUT_FAULT(interface, color, slot, ...)                                                            \
-    FAULT(__VA_ARGS__, .stage = (interface)->stage, .variable = (slot) ? (slot)->use->variable : NULL,       \
-          .detail = attachment_table(interface, color))
+#define OUTPUT_FAULT(io, color, slot, ...)                                                                   \
+    FAULT(__VA_ARGS__, .stage = (io)->stage, .variable = (slot) ? (slot)->use->variable : NULL,              \
+          .detail = attachment_table(io, color))
 
 static bool keeps_destination(VkBlendFactor source, VkBlendFactor destination, VkBlendOp operation) {
     return source == VK_BLEND_FACTOR_ZERO && destination == VK_BLEND_FACTOR_ONE &&
@@ -123,134 +120,131 @@ static BlendInputs blend_inputs(const FragmentOutputState *state, uint32_t color
     return inputs;
 }
 
-static COLD void report_unwritten(const OutputInterface *interface, uint32_t color,
-                                  const InterfaceSlot *declared) {
-    const Match *match = interface->match;
-    uint32_t location = location_of(interface, color);
+static COLD void report_unwritten(const OutputInterface *io, uint32_t color, const InterfaceSlot *declared) {
+    const Match *match = io->match;
+    uint32_t location = location_of(io, color);
     const char *help = arena_printf(
         match->arena, "write the output, or set pColorBlendState->pAttachments[%u].colorWriteMask to 0",
         color);
     if (declared)
-        report_fault(
-            match, OUTPUT_FAULT(interface, color, declared, &rule_fragment_output_never_stored, .help = help),
-            "fragment output %s at location %u is never stored, so colour attachment %u "
-            "receives undefined values",
-            describe_slot(match->arena, interface->stage, declared), location, color);
-    else
         report_fault(match,
-                     OUTPUT_FAULT(interface, color, declared, &rule_fragment_output_undeclared, .help = help),
+                     OUTPUT_FAULT(io, color, declared, &rule_fragment_output_never_stored, .help = help),
+                     "fragment output %s at location %u is never stored, so colour attachment %u "
+                     "receives undefined values",
+                     describe_slot(match->arena, io->stage, declared), location, color);
+    else
+        report_fault(match, OUTPUT_FAULT(io, color, declared, &rule_fragment_output_undeclared, .help = help),
                      "the fragment shader has no output at location %u, so colour attachment %u "
                      "receives undefined values",
                      location, color);
 }
 
-static void check_attachment(const OutputInterface *interface, uint32_t color) {
-    const Match *match = interface->match;
-    uint32_t location = location_of(interface, color);
-    const FormatFacts *format = format_facts(interface->subpass->colors[color].format);
+static void check_attachment(const OutputInterface *io, uint32_t color) {
+    const Match *match = io->match;
+    uint32_t location = location_of(io, color);
+    const FormatFacts *format = format_facts(io->subpass->colors[color].format);
     if (location == VK_ATTACHMENT_UNUSED || !format) return;
-    BlendInputs inputs = blend_inputs(interface->state, color, format);
+    BlendInputs inputs = blend_inputs(io->state, color, format);
     if (!inputs.mask) return;
-    Source source = source_at(interface, location, false);
+    Source source = source_at(io, location, false);
     if (!source.stored) {
-        report_unwritten(interface, color, source.declared);
+        report_unwritten(io, color, source.declared);
         return;
     }
 
     NumericType type = numeric_type_of(source.stored->type);
     if (type != format->numeric)
         report_fault(
-            match, OUTPUT_FAULT(interface, color, source.stored, &rule_fragment_output_type),
+            match, OUTPUT_FAULT(io, color, source.stored, &rule_fragment_output_type),
             "fragment output %s at location %u is %s, but colour attachment %u has format %s, which is %s",
-            describe_slot(match->arena, interface->stage, source.stored), location, numeric_type_name(type),
-            color, name_of_VkFormat(format->format), numeric_type_name(format->numeric));
-    else if (inputs.needs_second_source && !source_at(interface, location, true).stored)
+            describe_slot(match->arena, io->stage, source.stored), location, numeric_type_name(type), color,
+            name_of_VkFormat(format->format), numeric_type_name(format->numeric));
+    else if (inputs.needs_second_source && !source_at(io, location, true).stored)
         report_fault(
-            match, OUTPUT_FAULT(interface, color, source.stored, &rule_blend_second_source_missing),
+            match, OUTPUT_FAULT(io, color, source.stored, &rule_blend_second_source_missing),
             "colour attachment %u blends with a SRC1 factor, but the fragment shader stores no output "
             "with index 1 at location %u",
             color, location);
     else if (use_skips(source.stored->use, source.stored->member))
-        report_skipped_output(match, interface->stage, NULL, source.stored->use,
+        report_skipped_output(match, io->stage, NULL, source.stored->use,
                               arena_printf(match->arena, "fragment output %s at location %u",
-                                           describe_slot(match->arena, interface->stage, source.stored),
-                                           location),
+                                           describe_slot(match->arena, io->stage, source.stored), location),
                               arena_printf(match->arena, "colour attachment %u is written with it", color));
     else if (inputs.mask & ~source.stored_mask &&
              findings_wants(match->findings, &rule_fragment_output_too_narrow))
-        report_fault(match, OUTPUT_FAULT(interface, color, source.stored, &rule_fragment_output_too_narrow),
+        report_fault(match, OUTPUT_FAULT(io, color, source.stored, &rule_fragment_output_too_narrow),
                      "fragment output %s at location %u gives no value for %s of colour attachment %u",
-                     describe_slot(match->arena, interface->stage, source.stored), location,
+                     describe_slot(match->arena, io->stage, source.stored), location,
                      spell_mask(match->arena, inputs.mask & ~source.stored_mask), color);
 }
 
-static void check_dual_source_limit(const OutputInterface *interface, uint32_t blend_count) {
-    const Match *match = interface->match;
+static void check_dual_source_limit(const OutputInterface *io, uint32_t blend_count) {
+    const Match *match = io->match;
     bool is_dual_source = false;
     for (uint32_t color = 0; color < blend_count && !is_dual_source; color++) {
-        const FormatFacts *format = format_facts(interface->subpass->colors[color].format);
-        is_dual_source = format && blend_inputs(interface->state, color, format).needs_second_source;
+        const FormatFacts *format = format_facts(io->subpass->colors[color].format);
+        is_dual_source = format && blend_inputs(io->state, color, format).needs_second_source;
     }
     if (!is_dual_source) return;
     uint32_t limit = match->device->limits.maxFragmentDualSrcAttachments;
-    ARRAY_EACH (const InterfaceSlot, slot, interface->slots) {
+    ARRAY_EACH (const InterfaceSlot, slot, io->slots) {
         if (slot->location < limit || !is_stored(slot)) continue;
-        report_fault(match,
-                     FAULT(&rule_blend_second_source_limit, .stage = interface->stage,
-                           .variable = slot->use->variable),
-                     "fragment output %s is at location %u, but the pipeline blends with a SRC1 factor and "
-                     "maxFragmentDualSrcAttachments is %u",
-                     describe_slot(match->arena, interface->stage, slot), slot->location, limit);
+        report_fault(
+            match,
+            FAULT(&rule_blend_second_source_limit, .stage = io->stage, .variable = slot->use->variable),
+            "fragment output %s is at location %u, but the pipeline blends with a SRC1 factor and "
+            "maxFragmentDualSrcAttachments is %u",
+            describe_slot(match->arena, io->stage, slot), slot->location, limit);
         return;
     }
 }
 
-static void check_alpha_to_coverage(const OutputInterface *interface) {
-    Source source = source_at(interface, 0, false);
+static void check_alpha_to_coverage(const OutputInterface *io) {
+    Source source = source_at(io, 0, false);
     if (source.declared_mask & VK_COLOR_COMPONENT_A_BIT) return;
-    const Match *match = interface->match;
+    const Match *match = io->match;
     report_fault(match,
-                 FAULT(&rule_alpha_to_coverage_without_alpha, .stage = interface->stage,
+                 FAULT(&rule_alpha_to_coverage_without_alpha, .stage = io->stage,
                        .variable = source.declared ? source.declared->use->variable : NULL),
                  "alphaToCoverageEnable is VK_TRUE, but %s",
                  source.declared
                      ? arena_printf(match->arena, "fragment output %s at location 0 has no alpha component",
-                                    describe_slot(match->arena, interface->stage, source.declared))
+                                    describe_slot(match->arena, io->stage, source.declared))
                      : "the fragment shader has no output at location 0");
 }
 
-static bool is_consumed(const OutputInterface *interface, uint32_t location) {
-    const FragmentOutputState *state = interface->state;
+static bool is_consumed(const OutputInterface *io, uint32_t location) {
+    const FragmentOutputState *state = io->state;
     if (!location && state->has_alpha_to_coverage) return true;
-    for (uint32_t color = 0; color < interface->subpass->color_count; color++)
-        if (location_of(interface, color) == location &&
+    for (uint32_t color = 0; color < io->subpass->color_count; color++)
+        if (location_of(io, color) == location &&
             (color >= state->blend_count || state->blends[color].colorWriteMask))
             return true;
     return false;
 }
 
-static void note_unread_outputs(const OutputInterface *interface) {
-    const Match *match = interface->match;
-    ARRAY_EACH (const InterfaceSlot, slot, interface->slots)
-        if (is_stored(slot) && !is_consumed(interface, slot->location))
-            report_fault(match,
-                         FAULT(&rule_fragment_output_unread, .stage = interface->stage,
-                               .variable = slot->use->variable),
-                         "fragment output %s is stored, but no colour attachment is written from location %u",
-                         describe_slot(match->arena, interface->stage, slot), slot->location);
+static void note_unread_outputs(const OutputInterface *io) {
+    const Match *match = io->match;
+    ARRAY_EACH (const InterfaceSlot, slot, io->slots)
+        if (is_stored(slot) && !is_consumed(io, slot->location))
+            report_fault(
+                match,
+                FAULT(&rule_fragment_output_unread, .stage = io->stage, .variable = slot->use->variable),
+                "fragment output %s is stored, but no colour attachment is written from location %u",
+                describe_slot(match->arena, io->stage, slot), slot->location);
 }
 
 void check_fragment_outputs(const Match *match, const GraphicsParts *parts) {
     const Stage *stage = parts->fragment;
     if (!has_code(stage)) return;
     const FragmentOutputState *state = parts->fragment_output;
-    OutputInterface interface = {
+    OutputInterface io = {
         match, stage, parts->output_subpass, state,
         interface_slots(match->arena, &stage->specialization, stage->entry, SpvStorageClassOutput)};
-    if (state->has_alpha_to_coverage) check_alpha_to_coverage(&interface);
-    if (!interface.subpass) return;
-    uint32_t blend_count = MIN(interface.subpass->color_count, state->blend_count);
-    for (uint32_t color = 0; color < blend_count; color++) check_attachment(&interface, color);
-    check_dual_source_limit(&interface, blend_count);
-    if (findings_wants(match->findings, &rule_fragment_output_unread)) note_unread_outputs(&interface);
+    if (state->has_alpha_to_coverage) check_alpha_to_coverage(&io);
+    if (!io.subpass) return;
+    uint32_t blend_count = MIN(io.subpass->color_count, state->blend_count);
+    for (uint32_t color = 0; color < blend_count; color++) check_attachment(&io, color);
+    check_dual_source_limit(&io, blend_count);
+    if (findings_wants(match->findings, &rule_fragment_output_unread)) note_unread_outputs(&io);
 }

@@ -4,7 +4,7 @@
 #include "rasterization_rules.h"
 
 static uint32_t highest_view(const Multiview *subpass) {
-    return 31 - (uint32_t)__builtin_clz(subpass->view_mask);
+    return highest_set_bit(subpass->view_mask);
 }
 
 // NULL without multiview.

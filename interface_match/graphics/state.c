@@ -17,7 +17,7 @@
         if (count) key = key_with_bytes(key, items, (count) * sizeof *(items));                              \
         (items) = (const void *)&any_array;                                                                  \
     }
-static const max_align_t any_array;
+static const uint64_t any_array;
 
 #define DEFINE_HASH(function, Type, ARRAYS)                                                                  \
     static uint64_t function(const Type *state) {                                                            \

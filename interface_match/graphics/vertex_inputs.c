@@ -31,14 +31,14 @@ static const Attribute *attribute_for(const VertexInputState *state, uint32_t lo
     return previous && takes_two_locations(previous) ? previous : NULL;
 }
 
-static COLD const char *attribute_table(const VertexInterface *interface, const InterfaceSlot *slot) {
-    Arena *arena = interface->match->arena;
+static COLD const char *attribute_table(const VertexInterface *io, const InterfaceSlot *slot) {
+    Arena *arena = io->match->arena;
     Table table = {.arena = arena, .columns = 4};
     table_add_row(&table, "location", "attribute", "vertex input", "");
     uint32_t first = slot->location - MIN(slot->location, TABLE_REACH);
     for (uint32_t location = first; location - first <= 2 * TABLE_REACH; location++) {
-        const Attribute *attribute = attribute_for(interface->state, location);
-        const char *input = spell_location(arena, interface->stage, interface->slots, location);
+        const Attribute *attribute = attribute_for(io->state, location);
+        const char *input = spell_location(arena, io->stage, io->slots, location);
         if (attribute || strcmp(input, "-") != 0)
             table_add_row(&table, arena_printf(arena, "%u", location),
                           attribute ? name_of_VkFormat(attribute->format) : "-", input,
@@ -47,30 +47,30 @@ static COLD const char *attribute_table(const VertexInterface *interface, const 
     return table_render(&table);
 }
 
-#define INPUT_FAULT(interface, slot, ...)                                                                    \
-    FAULT(__VA_ARGS__, .stage = (interface)->stage, .variable = (slot)->use->variable,                       \
-          .detail = attribute_table(interface, slot))
+#define INPUT_FAULT(io, slot, ...)                                                                           \
+    FAULT(__VA_ARGS__, .stage = (io)->stage, .variable = (slot)->use->variable,                              \
+          .detail = attribute_table(io, slot))
 
-static bool feeds_an_input(const VertexInterface *interface, const Attribute *attribute, bool must_be_read) {
+static bool feeds_an_input(const VertexInterface *io, const Attribute *attribute, bool must_be_read) {
     uint32_t span = takes_two_locations(attribute) ? 2 : 1;
-    ARRAY_EACH (const InterfaceSlot, slot, interface->slots)
+    ARRAY_EACH (const InterfaceSlot, slot, io->slots)
         if (slot->location - attribute->location < span && (slot->is_read || !must_be_read)) return true;
     return false;
 }
 
-static const char *help_for_missing(const VertexInterface *interface, const InterfaceSlot *slot) {
-    Arena *arena = interface->match->arena;
+static const char *help_for_missing(const VertexInterface *io, const InterfaceSlot *slot) {
+    Arena *arena = io->match->arena;
     const ShaderVariable *variable = slot->use->variable;
     if (!(slot->use->access & ACCESS_USED))
         return "the shader never reads this input, so its declaration can go";
-    uint32_t span = measure_type(&interface->stage->specialization, variable->type).locations;
+    uint32_t span = measure_type(&io->stage->specialization, variable->type).locations;
     if (span > 1 && variable->qualifiers.location != ABSENT)
         return arena_printf(
             arena, "a %s takes locations %u to %u, and each column or element needs its own attribute",
-            spell_type(arena, &interface->stage->specialization, variable->type),
-            variable->qualifiers.location, variable->qualifiers.location + span - 1);
-    EACH (const Attribute, attribute, interface->state->attributes, interface->state->attribute_count)
-        if (!feeds_an_input(interface, attribute, false))
+            spell_type(arena, &io->stage->specialization, variable->type), variable->qualifiers.location,
+            variable->qualifiers.location + span - 1);
+    EACH (const Attribute, attribute, io->state->attributes, io->state->attribute_count)
+        if (!feeds_an_input(io, attribute, false))
             return arena_printf(arena,
                                 "the attribute at location %u feeds no input; was it meant for this one?",
                                 attribute->location);
@@ -82,55 +82,54 @@ static uint32_t component_count(const ShaderType *type) {
 }
 
 // True if the attribute suits the slot.
-static bool check_attribute(const VertexInterface *interface, const InterfaceSlot *slot,
+static bool check_attribute(const VertexInterface *io, const InterfaceSlot *slot,
                             const Attribute *attribute) {
-    const Match *match = interface->match;
+    const Match *match = io->match;
     const FormatFacts *format = format_facts(attribute->format);
     NumericType type = numeric_type_of(slot->type);
     if (!format) return true;
     if (type != format->numeric)
-        return report_fault(match, INPUT_FAULT(interface, slot, &rule_vertex_attribute_type),
+        return report_fault(match, INPUT_FAULT(io, slot, &rule_vertex_attribute_type),
                             "vertex input %s at location %u is %s, but its attribute's format %s is %s",
-                            describe_slot(match->arena, interface->stage, slot), slot->location,
+                            describe_slot(match->arena, io->stage, slot), slot->location,
                             numeric_type_name(type), name_of_VkFormat(attribute->format),
                             numeric_type_name(format->numeric));
 
     bool is_wide = slot->type->width == 64;
     if (is_wide != (format->widest_bits == 64))
         return report_fault(
-            match, INPUT_FAULT(interface, slot, &rule_vertex_attribute_width, .vuid = is_wide ? 8930 : 8929),
+            match, INPUT_FAULT(io, slot, &rule_vertex_attribute_width, .vuid = is_wide ? 8930 : 8929),
             "vertex input %s at location %u is %u-bit, but its attribute's format %s is %s64-bit",
-            describe_slot(match->arena, interface->stage, slot), slot->location, slot->type->width,
+            describe_slot(match->arena, io->stage, slot), slot->location, slot->type->width,
             name_of_VkFormat(attribute->format), is_wide ? "not " : "");
 
     uint32_t needed =
         2 * (slot->location - attribute->location) + slot->component / 2 + component_count(slot->type);
     if (!is_wide || needed <= format->component_count) return true;
     return report_fault(
-        match, INPUT_FAULT(interface, slot, &rule_vertex_attribute_too_narrow),
+        match, INPUT_FAULT(io, slot, &rule_vertex_attribute_too_narrow),
         "64-bit vertex input %s at location %u needs %u components, but its attribute's format %s has %u",
-        describe_slot(match->arena, interface->stage, slot), slot->location, needed,
+        describe_slot(match->arena, io->stage, slot), slot->location, needed,
         name_of_VkFormat(attribute->format), format->component_count);
 }
 
 // False if it reported something.
-static bool check_slot(const VertexInterface *interface, const InterfaceSlot *slot) {
-    const Match *match = interface->match;
-    const Attribute *attribute = attribute_for(interface->state, slot->location);
-    if (attribute) return check_attribute(interface, slot, attribute);
+static bool check_slot(const VertexInterface *io, const InterfaceSlot *slot) {
+    const Match *match = io->match;
+    const Attribute *attribute = attribute_for(io->state, slot->location);
+    if (attribute) return check_attribute(io, slot, attribute);
     if (match->device->features.vertexAttributeRobustness || match->device->features.maintenance9)
         return true;
-    return report_fault(match,
-                        INPUT_FAULT(interface, slot, &rule_vertex_attribute_missing,
-                                    .help = help_for_missing(interface, slot)),
-                        "vertex input %s has no attribute at location %u",
-                        describe_slot(match->arena, interface->stage, slot), slot->location);
+    return report_fault(
+        match, INPUT_FAULT(io, slot, &rule_vertex_attribute_missing, .help = help_for_missing(io, slot)),
+        "vertex input %s has no attribute at location %u", describe_slot(match->arena, io->stage, slot),
+        slot->location);
 }
 
-static void note_unread_attributes(const VertexInterface *interface) {
-    EACH (const Attribute, attribute, interface->state->attributes, interface->state->attribute_count)
-        if (!feeds_an_input(interface, attribute, true))
-            report_fault(interface->match, FAULT(&rule_vertex_attribute_unread, .stage = interface->stage),
+static void note_unread_attributes(const VertexInterface *io) {
+    EACH (const Attribute, attribute, io->state->attributes, io->state->attribute_count)
+        if (!feeds_an_input(io, attribute, true))
+            report_fault(io->match, FAULT(&rule_vertex_attribute_unread, .stage = io->stage),
                          "the vertex shader never reads the attribute at location %u (%s)",
                          attribute->location, name_of_VkFormat(attribute->format));
 }
@@ -140,17 +139,17 @@ void check_vertex_inputs(const Match *match, const GraphicsParts *parts) {
     const VertexInputState *state = parts->vertex_input;
     if (!has_code(stage) || !state->is_static) return;
     if (state->attribute_count > match->device->limits.maxVertexInputAttributes) return;
-    VertexInterface interface = {
+    VertexInterface io = {
         match, stage, state,
         interface_slots(match->arena, &stage->specialization, stage->entry, SpvStorageClassInput)};
     const VariableUse *reported = NULL;
-    for (uint32_t i = 0; i < interface.slots.count; i++) {
-        const InterfaceSlot *slot = &interface.slots.items[i];
+    for (uint32_t i = 0; i < io.slots.count; i++) {
+        const InterfaceSlot *slot = &io.slots.items[i];
         // A location past the limit can have no attribute, and is reported as such.
         if (slot->location >= match->device->limits.maxVertexInputAttributes) break;
-        if (slot->use != reported && !check_slot(&interface, slot)) reported = slot->use;
+        if (slot->use != reported && !check_slot(&io, slot)) reported = slot->use;
         // The second half of a long 64-bit vector comes from the same attribute as the first.
         i += slot->type->width == 64 && component_count(slot->type) > 2;
     }
-    if (findings_wants(match->findings, &rule_vertex_attribute_unread)) note_unread_attributes(&interface);
+    if (findings_wants(match->findings, &rule_vertex_attribute_unread)) note_unread_attributes(&io);
 }

@@ -25,7 +25,7 @@ CodeKind check_code_container(const Match *match, const void *code, size_t size)
                      FAULT(&rule_code_empty, .vuid_of = create_info,
                            .help = "check that the shader's file was found and read"),
                      size ? "`pCode` is NULL" : "`codeSize` is 0");
-    } else if (magic == __builtin_bswap32(SpvMagicNumber)) {
+    } else if (magic == swap_bytes(SpvMagicNumber)) {
         report_fault(match, FAULT(&rule_code_byte_swapped, .vuid_of = create_info),
                      "the words of the SPIR-V code are not in the host's byte order");
     } else if (magic != SpvMagicNumber) {

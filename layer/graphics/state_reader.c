@@ -173,7 +173,8 @@ static void read_blending(const StateReader *reader, FragmentOutputState *state)
     state->blends = blends;
     const VkPipelineColorWriteCreateInfoEXT *writes =
         find_chained(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_COLOR_WRITE_CREATE_INFO_EXT);
-    for (uint32_t i = 0; writes && i < MIN(writes->attachmentCount, state->blend_count); i++)
+    for (uint32_t i = 0;
+         writes && writes->pColorWriteEnables && i < MIN(writes->attachmentCount, state->blend_count); i++)
         if (!writes->pColorWriteEnables[i]) blends[i].colorWriteMask = 0;
 }
 
