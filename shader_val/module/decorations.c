@@ -25,6 +25,9 @@ static void attach(Module *m, Decoration decoration) {
     decoration.next = target->decorations;
     target->decorations = m->decorations.count;
     if (decoration.kind == SpvDecorationFPRoundingMode) target->flags |= ID_ROUNDED;
+    if (decoration.kind == SpvDecorationBuiltIn && decoration.operands[0] == SpvBuiltInWorkgroupSize &&
+        decoration.member == ABSENT)
+        m->workgroup_size = decoration.target;
     ARRAY_PUSH(m->arena, m->decorations, decoration);
 }
 
@@ -52,6 +55,9 @@ void record_decoration(Module *m, const Instruction *instruction) {
     case SpvOpMemberDecorateIdEXT:
     case SpvOpMemberDecorateString:
         attach(m, (Decoration){words[3], words[1], MIN(words[2], ABSENT - 1), offset, 0, words + 4});
+        break;
+    case SpvOpDecorationGroup:
+        if (m->workgroup_size == instruction->result) m->workgroup_size = 0;
         break;
     case SpvOpGroupDecorate:
         for (uint32_t word = 2; word < instruction->count; word++)
@@ -117,6 +123,7 @@ void qualify_type(const Module *m, Type *type) {
             if (decoration->kind == SpvDecorationMatrixStride)
                 member->matrix_stride = decoration->operands[0];
             if (decoration->kind == SpvDecorationBuiltIn) type->holds |= HOLDS_BUILTIN;
+            if (decoration->kind == SpvDecorationLocation) type->holds |= HOLDS_MEMBER_LOCATION;
             qualify(&member->qualifiers, decoration);
         } else if (decoration->member == ABSENT) {
             if (decoration->kind == SpvDecorationArrayStride) type->array_stride = decoration->operands[0];
@@ -139,13 +146,4 @@ void qualify_variable(const Module *m, Variable *variable) {
         default: qualify(&variable->qualifiers, decoration);
         }
     }
-}
-
-uint32_t workgroup_size_constant(const Module *m) {
-    if (!(m->entry_stages & STAGES_WORKGROUP)) return 0;
-    EACH (const Decoration, decoration, m->decorations.items + 1, m->decorations.count - 1)
-        if (decoration->kind == SpvDecorationBuiltIn && decoration->operands[0] == SpvBuiltInWorkgroupSize &&
-            m->ids[decoration->target].flags & ID_CONSTANT)
-            return decoration->target;
-    return 0;
 }

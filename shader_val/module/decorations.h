@@ -12,8 +12,6 @@
 const Decoration *find_decoration(const Module *m, uint32_t id, SpvDecoration kind);
 // Its first operand, or ABSENT.
 uint32_t decoration_value(const Module *m, uint32_t id, SpvDecoration kind);
-// The constant that is the WorkgroupSize built-in, or 0.
-uint32_t workgroup_size_constant(const Module *m);
 
 // For the decoder.
 void record_decoration(Module *m, const Instruction *instruction);

@@ -147,8 +147,9 @@ struct Module {
     Findings *findings;
     uint32_t addressing_model, memory_model; // ABSENT without an OpMemoryModel
     uint32_t source_language;
-    uint32_t entry_stages;          // of all entry points
-    uint32_t functions_offset;      // where the global section ends
+    uint32_t workgroup_size;   // the id that is decorated as that built-in, even if it is no constant; or 0
+    uint32_t entry_stages;     // of all entry points
+    uint32_t functions_offset; // where the global section ends
     bool has_capability[CAP_COUNT]; // declared or implied; complete before the first check runs
     bool has_extension[EXT_COUNT];
 

@@ -39,3 +39,11 @@ const char *debug_name(Module *m, uint32_t id) {
 const char *debug_member_name(Module *m, uint32_t type_id, uint32_t member) {
     return string_at(m, word_map_get(&indexed_names(m)->member_name_offsets, pair_key(type_id, member)));
 }
+
+const char *kept_name(Module *m, Arena *arena, const char *name) {
+    if (!name) return NULL;
+    const char *end = name;
+    while (*end >= ' ' && *end <= '~') end++;
+    return *end ? arena_string(arena, printable(m->arena, name))
+                : arena_copy(arena, name, (size_t)(end - name) + 1);
+}

@@ -25,7 +25,7 @@ bool report(Module *m, const ModuleFault *fault, const char *format, ...) PRINTF
 const char *id_name(Module *m, uint32_t id);
 // "member `name`" or "member 2".
 const char *member_name(Module *m, const Type *type, uint32_t member);
-// Such as `vec3`, `float[4]` or `pointer to Uniform struct Camera`, without quotes.
+// Such as `vec3`, `float[4]` or `Uniform pointer to Camera`, without quotes.
 const char *type_name(Module *m, const Type *type);
 // The entry point's name, printable and in backquotes.
 const char *entry_name(Module *m, const Entry *entry);

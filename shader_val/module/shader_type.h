@@ -67,9 +67,10 @@ struct ShaderType {
     uint32_t index; // in Reflection.types
     Amount count;   // components, columns, elements or members; 0 for a runtime array
     union {
-        uint32_t array_stride; // 0 if not there
-        uint32_t flags;        // of a struct: QUALIFIER_BLOCK or QUALIFIER_BUFFER_BLOCK
-        uint32_t encoding;     // of a float: SpvFPEncoding, or ABSENT for IEEE 754
+        uint32_t array_stride;  // 0 if not there
+        uint32_t flags;         // of a struct: QUALIFIER_BLOCK or QUALIFIER_BUFFER_BLOCK
+        uint32_t encoding;      // of a float: SpvFPEncoding, or ABSENT for IEEE 754
+        uint32_t storage_class; // of a pointer
         ImageTraits image;
     };
     // A vector's scalar, a matrix's column, an array's element, an image's sampled type, a sampled
@@ -89,6 +90,15 @@ static inline bool is_scalar_type(const ShaderType *type) {
 
 static inline bool is_vector_type(const ShaderType *type) {
     return type->opcode == SpvOpTypeVector || type->opcode == SpvOpTypeVectorIdEXT;
+}
+
+static inline bool is_pointer_type(const ShaderType *type) {
+    return type->opcode == SpvOpTypePointer || type->opcode == SpvOpTypeUntypedPointerKHR;
+}
+
+// The views of a per-view output share its locations.
+static inline const ShaderType *without_views(const ShaderType *type, uint32_t flags) {
+    return (flags & QUALIFIER_PER_VIEW) && is_array_type(type) && type->element ? type->element : type;
 }
 
 const ShaderType *without_arrays(const ShaderType *type);

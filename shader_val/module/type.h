@@ -66,6 +66,7 @@ enum {
     HOLDS_BLOCK = 1 << 8,           // Block or BufferBlock
     HOLDS_BUILTIN = 1 << 9,         // a member that is one
     HOLDS_SPECIALIZED_LENGTH = 1 << 10,
+    HOLDS_MEMBER_LOCATION = 1 << 11,
 };
 
 typedef struct Type Type;

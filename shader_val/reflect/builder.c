@@ -1,4 +1,5 @@
 #include "shader_val/reflect/builder.h"
+#include "shader_val/module/arrayed_io.h"
 
 #include "shader_val/module/debug_info.h"
 #include "shader_val/module/decoder.h"
@@ -6,15 +7,16 @@
 #include "shader_val/reflect/collect.h"
 #include "shader_val/reflect/graphs.h"
 
-static bool is_plain(const char *name) {
-    const char *end = name;
-    while (*end >= ' ' && *end <= '~') end++;
-    return !*end;
+const char *reflect_name(Builder *builder, const char *name) {
+    return kept_name(builder->m, builder->keep, name);
 }
 
-const char *reflect_name(Builder *builder, const char *name) {
-    if (!name) return NULL;
-    return arena_string(builder->keep, is_plain(name) ? name : printable(builder->m->arena, name));
+const ShaderType *reflect_type(Builder *builder, const Type *type) {
+    return copy_of_type(&builder->copier, type);
+}
+
+static Amount reflect_length(void *builder, uint32_t id) {
+    return reflect_amount(builder, id);
 }
 
 Origin reflect_origin(Builder *builder, uint32_t offset) {
@@ -50,6 +52,8 @@ static void reflect_variables(Builder *builder, Reflection *reflection) {
                                  .set = variable->set,
                                  .binding = variable->binding,
                                  .index = variable->index,
+                                 .arrayed_stages =
+                                     variable->type->kind & KIND_ARRAY ? arrayed_stages(variable) : 0,
                                  .has_initializer = variable->initializer != 0,
                                  .origin = reflect_origin(builder, m->ids[variable->id].offset)};
         builder->variables[variable - m->variables.items] = next++;
@@ -91,6 +95,7 @@ static ExecutionMode reflect_mode(Builder *builder, const uint32_t *words) {
 static EntryPoint reflect_entry(Builder *builder, const Entry *entry, uint32_t size_constant) {
     EntryPoint point = {.name = arena_string(builder->keep, entry->name),
                         .model = entry->model,
+                        .stage = entry->stage,
                         .origin = reflect_origin(builder, entry->function->offset)};
     ExecutionMode *modes = ARENA_RAW(builder->keep, ExecutionMode, entry->modes.count);
     point.modes = modes;
@@ -116,7 +121,9 @@ static bool is_too_damaged(const Module *m) {
 
 const Reflection *build_reflection(Module *m, Arena *keep) {
     if (is_too_damaged(m)) return NULL;
-    Builder builder = {m, keep};
+    Builder builder = {.m = m,
+                       .keep = keep,
+                       .copier = {.m = m, .arena = keep, .length_of = reflect_length, .context = &builder}};
     Reflection reflection = {.spirv_version = m->version,
                              .source_language = m->source_language,
                              .memory_model = m->memory_model,
@@ -126,7 +133,7 @@ const Reflection *build_reflection(Module *m, Arena *keep) {
     reflect_spec_constants(&builder);
     reflect_variables(&builder, &reflection);
     EntryPoint *entry_points = ARENA_RAW(keep, EntryPoint, m->entries.count);
-    uint32_t size_constant = workgroup_size_constant(m);
+    uint32_t size_constant = m->ids[m->workgroup_size].flags & ID_CONSTANT ? m->workgroup_size : 0;
     for (uint32_t i = 0; i < m->entries.count; i++)
         entry_points[i] = reflect_entry(&builder, &m->entries.items[i], size_constant);
     reflect_uses(&builder, entry_points);
@@ -134,8 +141,8 @@ const Reflection *build_reflection(Module *m, Arena *keep) {
     reflect_graphs(&builder, &reflection);
     reflect_spec_checks(&builder, &reflection);
     reflection.entry_points = entry_points;
-    reflection.types = ARENA_COPY(keep, builder.types.items, builder.types.count);
-    reflection.type_count = builder.types.count;
+    reflection.types = ARENA_COPY(keep, builder.copier.types.items, builder.copier.types.count);
+    reflection.type_count = builder.copier.types.count;
     reflection.constants = ARENA_COPY(keep, builder.constants.items, builder.constants.count);
     reflection.constant_count = builder.constants.count;
     return ARENA_COPY(keep, &reflection, 1);

@@ -1,7 +1,7 @@
 // Makes the reflection of a module that has been checked.
 #pragma once
 
-#include "shader_val/module/module.h"
+#include "shader_val/module/type_copies.h"
 #include "shader_val/reflect/reflection.h"
 
 // NULL if the module is too damaged to describe.
@@ -10,9 +10,7 @@ const Reflection *build_reflection(Module *m, Arena *keep);
 typedef struct Builder {
     Module *m;
     Arena *keep;
-    ARRAY(const ShaderType *) types;
-    struct TypeCopy *type_copies;     // by Type.index
-    const ShaderType *too_deep;       // stands for what lies past TYPE_DEPTH_LIMIT
+    TypeCopier copier;
     const ShaderVariable **variables; // by the index in Module.variables
     ARRAY(SpecConstant) constants;
     WordMap constant_indexes; // by id and component
@@ -27,8 +25,7 @@ Origin reflect_origin(Builder *builder, uint32_t offset);
 const char *reflect_name(Builder *builder, const char *name);
 // NULL unless the id is a global variable that is not Private.
 const ShaderVariable *reflect_variable(const Builder *builder, uint32_t id);
-
-// type_copies.c: NULL for &no_type.
+// NULL for &no_type.
 const ShaderType *reflect_type(Builder *builder, const Type *type);
 
 // spec_constants.c

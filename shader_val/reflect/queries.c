@@ -12,34 +12,9 @@ bool declares_capability(const Reflection *reflection, SpvCapability capability)
     return false;
 }
 
-// Compilers put Patch and its kin on a block's variable, or on each of its members.
-static uint32_t block_flags(const ShaderVariable *variable) {
-    const ShaderType *block = without_arrays(variable->type);
-    bool has_members = block && block->opcode == SpvOpTypeStruct && block->count.fixed;
-    return variable->qualifiers.flags | (has_members ? block->members[0].qualifiers.flags : 0);
-}
-
-static bool has_outer_array(const EntryPoint *entry, const ShaderVariable *variable) {
-    uint32_t builtin = variable->qualifiers.builtin, flags = block_flags(variable);
-    if (builtin == SpvBuiltInTessLevelOuter || builtin == SpvBuiltInTessLevelInner ||
-        builtin == SpvBuiltInPrimitiveIndicesNV || builtin == SpvBuiltInMeshViewIndicesNV)
-        return false;
-    bool is_input = variable->storage_class == SpvStorageClassInput;
-    bool is_output = variable->storage_class == SpvStorageClassOutput;
-    switch (entry->model) {
-    case SpvExecutionModelTessellationControl: return (is_input || is_output) && !(flags & QUALIFIER_PATCH);
-    case SpvExecutionModelTessellationEvaluation: return is_input && !(flags & QUALIFIER_PATCH);
-    case SpvExecutionModelGeometry: return is_input;
-    case SpvExecutionModelFragment: return is_input && (flags & QUALIFIER_PER_VERTEX);
-    case SpvExecutionModelMeshNV:
-    case SpvExecutionModelMeshEXT: return is_output && !(flags & QUALIFIER_PER_TASK);
-    default: return false;
-    }
-}
-
 const ShaderType *interface_type(const EntryPoint *entry, const ShaderVariable *variable) {
     const ShaderType *type = variable->type;
-    return type && is_array_type(type) && has_outer_array(entry, variable) ? type->element : type;
+    return type && is_array_type(type) && variable->arrayed_stages & entry->stage ? type->element : type;
 }
 
 bool use_reads(const VariableUse *use, uint32_t member) {

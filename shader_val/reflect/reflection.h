@@ -5,6 +5,7 @@
 #include "base/findings.h"
 #include "shader_val/module/options.h"
 #include "shader_val/module/shader_type.h"
+#include "shader_val/module/stages.h"
 
 #include <spirv/unified1/spirv.h>
 
@@ -35,8 +36,9 @@ typedef struct ShaderVariable {
     uint32_t storage_class; // SpvStorageClass
     Qualifiers qualifiers;
     uint32_t set, binding;
-    uint32_t index; // the InputAttachmentIndex of a resource, or the Index of a fragment output
-    bool has_initializer;
+    uint32_t index;               // the InputAttachmentIndex of a resource, or the Index of a fragment output
+    uint32_t arrayed_stages : 31; // those in which its outer array is of vertices or primitives
+    uint32_t has_initializer : 1;
     Origin origin;
 } ShaderVariable;
 
@@ -79,8 +81,8 @@ typedef struct ExecutionMode {
 typedef struct ShaderOperations ShaderOperations;
 
 typedef struct EntryPoint {
-    const char *name; // as the module spells it: pass it through printable before showing it
-    uint32_t model;   // SpvExecutionModel
+    const char *name;      // as the module spells it: pass it through printable before showing it
+    uint32_t model, stage; // SpvExecutionModel, and its STAGE_ bit
     uint32_t mode_count, use_count;
     const ExecutionMode *modes;
     const VariableUse *uses; // in the order of declaration; Private variables are left out

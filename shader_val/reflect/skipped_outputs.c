@@ -1,6 +1,7 @@
 // Each output, or member of an output block, is one bit, so one sweep of each function finds what all of its
 // paths store. Where a path may be impossible, as around a loop, it is taken to store.
 #include "shader_val/reflect/skipped_outputs.h"
+#include "shader_val/module/pointer_tracing.h"
 
 #include "shader_val/analysis/flow_graph.h"
 #include "shader_val/module/constants.h"
@@ -52,14 +53,12 @@ static bool assign_bits(OutputFlow *flow) {
 static uint64_t bits_of(const OutputFlow *flow, uint32_t pointer) {
     const Module *m = flow->m;
     if (m->ids[pointer].type->storage_class != SpvStorageClassOutput) return 0;
-    const Variable *variable = global_variable(m, m->ids[pointer].root);
+    const Variable *variable = root_variable(m, pointer);
     if (!variable) return 0;
     uint64_t all = flow->bits[variable - m->variables.items], member;
-    const uint32_t *words = words_of(m, pointer);
-    bool picks_member = variable->type->kind == KIND_STRUCT &&
-                        opcode_info(opcode_of(words))->flags & OPCODE_IS_ACCESS_CHAIN &&
-                        word_count_of(words) > 4 && words[3] == variable->id &&
-                        constant_value(m, words[4], &member);
+    if (variable->type->kind != KIND_STRUCT) return all;
+    AccessPath path = access_path(m, pointer);
+    bool picks_member = path.index_count && constant_value(m, path.indexes[0], &member);
     return picks_member ? (all & -all) << (member & 63) : all;
 }
 

@@ -23,11 +23,6 @@ static void add_leaf(SlotWalk *walk, InterfaceSlot slot) {
     }
 }
 
-// The views of a per-view output share its locations.
-static const ShaderType *without_views(const ShaderType *type, uint32_t flags) {
-    return (flags & QUALIFIER_PER_VIEW) && is_array_type(type) ? type->element : type;
-}
-
 static void add_slots(SlotWalk *walk, InterfaceSlot slot, uint32_t array_shift);
 
 // `array_shift` is how far this element lies behind the first of an array of blocks.

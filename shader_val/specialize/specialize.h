@@ -1,22 +1,13 @@
 // A reflection with one pipeline's specialization values folded in.
 #pragma once
 
+#include "shader_val/module/type_measures.h"
 #include "shader_val/reflect/reflection.h"
 
 typedef struct SpecValue {
     uint32_t spec_id;
     uint64_t bits; // zero-extended; a Boolean is true unless they are zero
 } SpecValue;
-
-// All saturate at UINT32_MAX. A runtime array counts as empty.
-typedef struct TypeMeasure {
-    uint32_t locations;
-    uint32_t components; // of 32 bits; a 64-bit scalar takes two
-    // In bytes, to the end of the last scalar: by the layout decorations, or packed as in a storage
-    // buffer where there are none. For a matrix in a block, use member_size.
-    uint32_t size;
-    uint32_t alignment;
-} TypeMeasure;
 
 typedef struct Specialization {
     const Reflection *reflection;
@@ -49,6 +40,9 @@ static inline TypeMeasure measure_type(const Specialization *specialization, con
 }
 
 // Bytes from the member's offset to the end of its last scalar, with its matrix stride and majorness.
-uint32_t member_size(const Specialization *specialization, const ShaderMember *member);
+static inline uint32_t member_size(const Specialization *specialization, const ShaderMember *member) {
+    return measure_member(specialization->measures, member);
+}
+
 // The product of a resource's array lengths: 1 if it is no array, and 0 if its length is open.
 uint32_t descriptor_count(const Specialization *specialization, const ShaderVariable *variable);

@@ -1,185 +1,18 @@
 #include "shader_val/specialize/spelling.h"
 
-// A struct without a name is shown by its first members.
-enum { SPELLED_MEMBERS = 4 };
+#include "shader_val/module/type_spelling.h"
 
-typedef struct Speller {
-    Text text;
-    const Specialization *specialization;
-    bool is_hlsl;
-    bool is_in_struct;
-} Speller;
-
-static void spell(Speller *speller, const ShaderType *type, const char *name);
-
-static const char *name_or_null(const char *name) {
-    return name && *name ? name : NULL;
-}
-
-// DXC calls the struct of a buffer `type.Name`.
-static const char *type_name(const ShaderType *type) {
-    const char *name = type->name;
-    return name_or_null(name && strncmp(name, "type.", strlen("type.")) == 0 ? name + strlen("type.") : name);
-}
-
-// Such as float16, uint or bool, and the short form that starts a GLSL vector: f16, u or b.
-typedef struct ScalarName {
-    const char *stem, *prefix;
-    bool is_sized;
-} ScalarName;
-
-static ScalarName scalar_name(Arena *arena, const ShaderType *scalar) {
-    if (scalar->opcode == SpvOpTypeBool) return (ScalarName){"bool", "b"};
-    ScalarName name = scalar->is_signed ? (ScalarName){"int", "i"} : (ScalarName){"uint", "u"};
-    if (scalar->opcode == SpvOpTypeFloat) {
-        if (scalar->width == 32) return (ScalarName){"float", ""};
-        if (scalar->width == 64) return (ScalarName){"double", "d"};
-        switch (scalar->encoding) {
-        case SpvFPEncodingBFloat16KHR: return (ScalarName){"bfloat16", "bf16", true};
-        case SpvFPEncodingFloat8E4M3EXT: return (ScalarName){"floate4m3", "fe4m3", true};
-        case SpvFPEncodingFloat8E5M2EXT: return (ScalarName){"floate5m2", "fe5m2", true};
-        default: name = (ScalarName){"float", "f"};
-        }
-    }
-    if (scalar->width == 32) return name;
-    return (ScalarName){arena_printf(arena, "%s%u", name.stem, scalar->width),
-                        arena_printf(arena, "%s%u", name.prefix, scalar->width), true};
-}
-
-static void spell_count(Speller *speller, Amount count) {
-    if (amount_is_known(speller->specialization, count))
-        text_printf(&speller->text, "%u", amount_of(speller->specialization, count));
+static void spell_length(const void *specialization, Text *text, Amount length) {
+    if (amount_is_known(specialization, length))
+        text_printf(text, "%u", amount_of(specialization, length));
     else
-        text_append(&speller->text, "?");
-}
-
-static void spell_numeric(Speller *speller, const ShaderType *type) {
-    Text *text = &speller->text;
-    ScalarName name = scalar_name(text->arena, scalar_of(type));
-    bool is_matrix = type->opcode == SpvOpTypeMatrix;
-    if (speller->is_hlsl || is_scalar_type(type))
-        text_printf(text, "%s%s", name.stem, name.is_sized ? "_t" : "");
-    else
-        text_printf(text, "%s%s", name.prefix, is_matrix ? "mat" : "vec");
-    if (is_scalar_type(type)) return;
-    spell_count(speller, type->count);
-    // A column in SPIR-V is a row in HLSL, so both languages put the same number first.
-    if (is_matrix && (speller->is_hlsl || type->count.fixed != type->element->count.fixed)) {
-        text_append(text, "x");
-        spell_count(speller, type->element->count);
-    }
-}
-
-static void spell_image_shape(Text *text, ImageTraits image) {
-    static const char *const dimensions[] = {"1D", "2D", "3D", "Cube", "2DRect", "Buffer"};
-    text_printf(text, "%s%s%s", image.dim < COUNT_OF(dimensions) ? dimensions[image.dim] : "",
-                image.multisampled ? "MS" : "", image.arrayed ? "Array" : "");
-}
-
-static void spell_glsl_image(Speller *speller, const ShaderType *type, bool has_sampler) {
-    Text *text = &speller->text;
-    ImageTraits image = type->image;
-    if (type->element && is_scalar_type(type->element))
-        text_append(text, scalar_name(text->arena, type->element).prefix);
-    if (image.dim == SpvDimSubpassData)
-        text_append(text, "subpassInput");
-    else if (image.dim == SpvDimTileImageDataEXT)
-        text_append(text, "attachmentEXT");
-    else
-        text_append(text, has_sampler ? "sampler" : image.sampled == 2 ? "image" : "texture");
-    spell_image_shape(text, image);
-    if (has_sampler && image.depth == 1) text_append(text, "Shadow");
-}
-
-static void spell_hlsl_image(Speller *speller, const ShaderType *type, bool has_sampler) {
-    Text *text = &speller->text;
-    ImageTraits image = type->image;
-    if (image.dim == SpvDimSubpassData) {
-        text_append(text, "SubpassInput");
-    } else {
-        if (image.sampled == 2) text_append(text, "RW");
-        if (image.dim != SpvDimBuffer) text_append(text, has_sampler ? "Sampler" : "Texture");
-    }
-    spell_image_shape(text, image);
-    if (type->element && type->element->opcode == SpvOpTypeInt) {
-        text_append(text, "<");
-        spell_numeric(speller, type->element);
-        text_append(text, ">");
-    }
-}
-
-static void spell_struct(Speller *speller, const ShaderType *type) {
-    Text *text = &speller->text;
-    if (type_name(type) || speller->is_in_struct || !type->count.fixed) {
-        text_append(text, type_name(type) ? type_name(type) : "struct");
-        return;
-    }
-    speller->is_in_struct = true;
-    text_append(text, "struct { ");
-    EACH (const ShaderMember, member, type->members, MIN(type->count.fixed, SPELLED_MEMBERS)) {
-        spell(speller, member->type, member->name);
-        text_append(text, "; ");
-    }
-    text_append(text, type->count.fixed > SPELLED_MEMBERS ? "... }" : "}");
-    speller->is_in_struct = false;
-}
-
-static const char *opaque_name(const ShaderType *type, bool is_hlsl) {
-    static const struct {
-        uint32_t opcode;
-        const char *glsl, *hlsl;
-    } names[] = {
-        {SpvOpTypeVoid, "void", "void"},
-        {SpvOpTypeSampler, "sampler", "SamplerState"},
-        {SpvOpTypeAccelerationStructureKHR, "accelerationStructureEXT", "RaytracingAccelerationStructure"},
-        {SpvOpTypeRayQueryKHR, "rayQueryEXT", "RayQuery"},
-        {SpvOpTypeHitObjectNV, "hitObjectNV", "HitObject"},
-        {SpvOpTypeHitObjectEXT, "hitObjectEXT", "HitObject"},
-        {SpvOpTypeCooperativeMatrixKHR, "coopmat", "CoopMat"},
-        {SpvOpTypeCooperativeMatrixNV, "coopmatNV", "CoopMat"},
-        {SpvOpTypeTensorARM, "tensorARM", "tensor"},
-        {SpvOpTypePointer, "buffer reference", "pointer"},
-        {SpvOpTypeUntypedPointerKHR, "buffer reference", "pointer"},
-    };
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (names[i].opcode == type->opcode) return is_hlsl ? names[i].hlsl : names[i].glsl;
-    return type_name(type) ? type_name(type) : "opaque type";
-}
-
-static void spell_element(Speller *speller, const ShaderType *type) {
-    bool has_sampler = type->opcode == SpvOpTypeSampledImage && type->element;
-    const ShaderType *image = has_sampler ? type->element : type;
-    if (is_scalar_type(scalar_of(type)))
-        spell_numeric(speller, type);
-    else if (image->opcode == SpvOpTypeImage)
-        (speller->is_hlsl ? spell_hlsl_image : spell_glsl_image)(speller, image, has_sampler);
-    else if (type->opcode == SpvOpTypeStruct)
-        spell_struct(speller, type);
-    else
-        text_append(&speller->text, opaque_name(type, speller->is_hlsl));
-}
-
-static void spell(Speller *speller, const ShaderType *type, const char *name) {
-    if (type)
-        spell_element(speller, without_arrays(type));
-    else
-        text_append(&speller->text, "untyped variable");
-    if (name_or_null(name)) text_printf(&speller->text, " %s", name);
-    for (; type && is_array_type(type); type = type->element) {
-        text_append(&speller->text, "[");
-        if (type->opcode == SpvOpTypeArray) spell_count(speller, type->count);
-        text_append(&speller->text, "]");
-    }
+        text_append(text, "?");
 }
 
 const char *spell_declaration(Arena *arena, const Specialization *specialization, const ShaderType *type,
                               const char *name) {
-    uint32_t language = specialization->reflection->source_language;
-    Speller speller = {.text.arena = arena,
-                       .specialization = specialization,
-                       .is_hlsl = language == SpvSourceLanguageHLSL || language == SpvSourceLanguageSlang};
-    spell(&speller, type, name);
-    return text_string(&speller.text);
+    Dialect dialect = {specialization->reflection->source_language, spell_length, specialization};
+    return spell_in_dialect(arena, &dialect, type, name);
 }
 
 const char *spell_type(Arena *arena, const Specialization *specialization, const ShaderType *type) {
@@ -187,9 +20,9 @@ const char *spell_type(Arena *arena, const Specialization *specialization, const
 }
 
 const char *variable_name(const ShaderVariable *variable) {
-    if (name_or_null(variable->name)) return variable->name;
+    if (variable->name && *variable->name) return variable->name;
     const ShaderType *block = without_arrays(variable->type);
-    return block && block->opcode == SpvOpTypeStruct ? type_name(block) : NULL;
+    return block && block->opcode == SpvOpTypeStruct ? struct_name(block) : NULL;
 }
 
 // NULL if the variable is no block.

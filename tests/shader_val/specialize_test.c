@@ -84,13 +84,14 @@ TEST(specialize, types_are_measured_to_their_last_scalar) {
     CHECK_EQUAL(member_size(&specialization, &member), UINT32_MAX);
 }
 
-static SlotArray input_slots(SpvExecutionModel model, const ShaderType *type, Qualifiers qualifiers,
-                             uint64_t count) {
-    ShaderVariable variable = {"v", type, SpvStorageClassInput, qualifiers};
+static SlotArray input_slots(bool is_arrayed, const ShaderType *type, Qualifiers qualifiers, uint64_t count) {
+    ShaderVariable variable = {"v", type, SpvStorageClassInput, qualifiers,
+                               .arrayed_stages = is_arrayed ? STAGE_GEOMETRY : 0};
     VariableUse use = {&variable, ACCESS_USED | ACCESS_READ, .members_read = part_bit(1)};
     Specialization specialization = with_count(count);
     return interface_slots(test_arena(), &specialization,
-                           &(EntryPoint){.model = model, .use_count = 1, .uses = &use}, SpvStorageClassInput);
+                           &(EntryPoint){.stage = STAGE_GEOMETRY, .use_count = 1, .uses = &use},
+                           SpvStorageClassInput);
 }
 
 static const char *listed(SlotArray slots) {
@@ -102,20 +103,17 @@ static const char *listed(SlotArray slots) {
 }
 
 TEST(slots, follow_locations_components_and_members) {
-    CHECK_TEXT(listed(input_slots(SpvExecutionModelVertex, &dvec3, (Qualifiers)AT_LOCATION(2, ABSENT), 1)),
-               "2.0+4r 3.0+2r ");
-    CHECK_TEXT(
-        listed(input_slots(SpvExecutionModelGeometry, &blocks, (Qualifiers)AT_LOCATION(10, ABSENT), 1)),
-        "7.2+1r 8.0+3 9.0+3 10.0+3 ");
-    CHECK_TEXT(listed(input_slots(SpvExecutionModelGeometry, &builtins, (Qualifiers)PLAIN, 1)), "");
+    CHECK_TEXT(listed(input_slots(false, &dvec3, (Qualifiers)AT_LOCATION(2, ABSENT), 1)), "2.0+4r 3.0+2r ");
+    CHECK_TEXT(listed(input_slots(true, &blocks, (Qualifiers)AT_LOCATION(10, ABSENT), 1)),
+               "7.2+1r 8.0+3 9.0+3 10.0+3 ");
+    CHECK_TEXT(listed(input_slots(true, &builtins, (Qualifiers)PLAIN, 1)), "");
 }
 
-TEST(slots, a_patch_keeps_its_array_and_a_huge_array_is_cut_off) {
+TEST(slots, an_array_of_vertices_is_left_out_and_a_huge_array_is_cut_off) {
     Qualifiers qualifiers = AT_LOCATION(0, ABSENT);
-    CHECK_EQUAL(input_slots(SpvExecutionModelTessellationEvaluation, &matrices, qualifiers, 1).count, 2);
-    qualifiers.flags = QUALIFIER_PATCH;
-    CHECK_EQUAL(input_slots(SpvExecutionModelTessellationEvaluation, &matrices, qualifiers, 1).count, 4);
-    CHECK_EQUAL(input_slots(SpvExecutionModelVertex, &matrices, qualifiers, INT32_MAX).count, SLOT_LIMIT);
+    CHECK_EQUAL(input_slots(true, &matrices, qualifiers, 1).count, 2);
+    CHECK_EQUAL(input_slots(false, &matrices, qualifiers, 1).count, 4);
+    CHECK_EQUAL(input_slots(false, &matrices, qualifiers, INT32_MAX).count, SLOT_LIMIT);
 }
 
 TEST(queries, a_builtin_is_found_in_its_block) {

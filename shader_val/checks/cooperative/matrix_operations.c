@@ -55,7 +55,7 @@ void check_workgroup_matrices(Module *m) {
     if (!matrix) return;
     uint32_t offset = m->ids[matrix->id].offset;
     // Vulkan asks for a size in any case.
-    if (!m->is_vulkan && !m->is_incomplete && !workgroup_size_constant(m))
+    if (!m->is_vulkan && !m->is_incomplete && !m->workgroup_size)
         ARRAY_EACH (const Entry, entry, m->entries) {
             if (has_local_size(m, entry)) continue;
             report(m, AT_OFFSET(offset, &rule_cooperative_matrix_before_size),

@@ -1,22 +1,16 @@
 #include "shader_val/checks/decorations/extents.h"
 
+#include "shader_val/module/type_measures.h"
+
 // Sizes saturate here, far above any 32-bit offset.
 #define SIZE_LIMIT ((uint64_t)1 << 48)
-
-static uint32_t scalar_size(const Type *type) {
-    return MAX(type->width / 8, 1);
-}
 
 static Extent plain_extent(uint64_t size, uint32_t scalar_alignment, uint32_t base_alignment) {
     return (Extent){{size, size}, {0, 0}, scalar_alignment, base_alignment};
 }
 
-static uint32_t vector_alignment(uint32_t component_size, uint32_t count) {
-    return component_size * (count > 2 ? 4 : MAX(count, 1));
-}
-
 static Extent vector_extent(const Type *type) {
-    uint32_t component = scalar_size(type);
+    uint32_t component = scalar_size(type->width);
     uint64_t size = (uint64_t)component * type->count;
     Extent extent = plain_extent(size, component, vector_alignment(component, type->count));
     extent.straddles[MEASURE_EXACT] = (uint16_t)(size > 16 ? ~1u : ~0u << (17 - size));
@@ -24,26 +18,28 @@ static Extent vector_extent(const Type *type) {
     return extent;
 }
 
-uint32_t matrix_vector_size(const Member *member) {
+static MatrixVectors vectors_of(const Member *member) {
     const Type *matrix = member->type->innermost;
-    return scalar_size(matrix) *
-           (member->qualifiers.flags & QUALIFIER_ROW_MAJOR ? matrix : matrix->element)->count;
+    return matrix_vectors(matrix->count, matrix->element->count, member->qualifiers.flags);
+}
+
+uint32_t matrix_vector_size(const Member *member) {
+    return scalar_size(member->type->innermost->width) * vectors_of(member).length;
 }
 
 static Extent matrix_extent(const Member *member, const Type *matrix) {
-    bool is_row_major = member->qualifiers.flags & QUALIFIER_ROW_MAJOR;
-    uint32_t component = scalar_size(matrix), vector_size = matrix_vector_size(member);
-    uint64_t vectors = (is_row_major ? matrix->element : matrix)->count,
-             stride = stride_or_zero(member->matrix_stride);
-    Extent extent = plain_extent((vectors - 1) * stride + vector_size, component,
-                                 vector_alignment(component, vector_size / component));
-    if (!is_row_major) extent.size[MEASURE_LENIENT] = vectors * stride;
+    MatrixVectors vectors = vectors_of(member);
+    uint32_t component = scalar_size(matrix->width), stride = stride_or_zero(member->matrix_stride);
+    Extent extent = plain_extent(strided_size(vectors.count, stride, matrix_vector_size(member)), component,
+                                 vector_alignment(component, vectors.length));
+    if (!(member->qualifiers.flags & QUALIFIER_ROW_MAJOR))
+        extent.size[MEASURE_LENIENT] = (uint64_t)vectors.count * stride;
     return extent;
 }
 
 static Extent innermost_extent(const Layouts *layouts, const Member *member, const Type *type) {
     if (type->kind & KIND_SCALAR)
-        return plain_extent(scalar_size(type), scalar_size(type), scalar_size(type));
+        return plain_extent(scalar_size(type->width), scalar_size(type->width), scalar_size(type->width));
     if (type->kind & KIND_VECTOR) return vector_extent(type);
     if (type->kind == KIND_MATRIX) return matrix_extent(member, type);
     if (type->kind == KIND_STRUCT) return layouts->types[type->index]->of_struct;

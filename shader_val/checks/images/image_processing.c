@@ -2,32 +2,27 @@
 #include "image_instructions_rules.h"
 #include "images_hooks.h"
 #include "shader_val/module/decorations.h"
+#include "shader_val/module/pointer_tracing.h"
 
 enum { IMAGE_WORD = 3, SAMPLER_WORD, SECOND_TEXTURE_WORD };
 
-// The pointer that the image or the sampler of a value was loaded through; 0 if that cannot be told.
-static uint32_t loaded_through(const Module *m, uint32_t id, uint32_t part_word) {
-    if (m->ids[id].opcode == SpvOpSampledImage) id = words_of(m, id)[part_word];
-    return m->ids[id].opcode != SpvOpLoad || m->ids[id].flags & ID_POISON ? 0 : words_of(m, id)[3];
-}
-
-// The variable behind that pointer, or 0.
-static uint32_t loaded_from(const Module *m, uint32_t id, uint32_t part_word) {
-    const Id *pointer = &m->ids[loaded_through(m, id, part_word)];
-    return pointer->type->kind & KIND_POINTER && global_variable(m, pointer->root) ? pointer->root : 0;
+// The image or the sampler of a value.
+static uint32_t part_of(const Module *m, uint32_t id, uint32_t part_word) {
+    return m->ids[id].opcode == SpvOpSampledImage ? words_of(m, id)[part_word] : id;
 }
 
 static bool require_decorated(Module *m, const Instruction *instruction, uint32_t word, uint32_t part_word,
                               SpvDecoration kind) {
-    uint32_t variable = loaded_from(m, instruction->words[word], part_word);
+    uint32_t part = part_of(m, instruction->words[word], part_word);
+    const Variable *variable = m->ids[part].opcode == SpvOpLoad ? traced_variable(m, part) : NULL;
     // For an element of an array, glslang decorates the access chain.
-    uint32_t pointer = loaded_through(m, instruction->words[word], part_word);
-    if ((variable && find_decoration(m, variable, kind)) || (pointer && find_decoration(m, pointer, kind)))
+    if (m->ids[part].opcode == SpvOpLoad && (find_decoration(m, derived_from(m, part), kind) ||
+                                             (variable && find_decoration(m, variable->id, kind))))
         return true;
     return report(m, AT(instruction, &rule_image_processing_decoration),
                   "%s of %s comes from %s, but needs a variable decorated with %s",
                   operand_name(m, instruction, word), instruction_name(m, instruction),
-                  id_name(m, variable ? variable : instruction->words[word]),
+                  id_name(m, variable ? variable->id : instruction->words[word]),
                   enumerant_name(OPERAND_Decoration, kind));
 }
 
@@ -55,15 +50,16 @@ static bool is_plain_image_instruction(uint32_t opcode) {
 
 static void check_not_set_aside(Module *m, const Instruction *instruction) {
     for (uint32_t part_word = IMAGE_WORD; part_word <= SAMPLER_WORD; part_word++) {
-        uint32_t variable = loaded_from(m, instruction->words[IMAGE_WORD], part_word);
-        EACH_DECORATION (decoration, m, variable) {
+        uint32_t part = part_of(m, instruction->words[IMAGE_WORD], part_word);
+        const Variable *variable = m->ids[part].opcode == SpvOpLoad ? traced_variable(m, part) : NULL;
+        EACH_DECORATION (decoration, m, variable ? variable->id : 0) {
             if (decoration->kind != SpvDecorationWeightTextureQCOM &&
                 decoration->kind != SpvDecorationBlockMatchTextureQCOM &&
                 decoration->kind != SpvDecorationBlockMatchSamplerQCOM)
                 continue;
             report(m, AT(instruction, &rule_image_processing_decoration),
                    "%s uses %s, which %s sets aside for image processing", instruction_name(m, instruction),
-                   id_name(m, variable), enumerant_name(OPERAND_Decoration, decoration->kind));
+                   id_name(m, variable->id), enumerant_name(OPERAND_Decoration, decoration->kind));
             return;
         }
     }

@@ -4,6 +4,7 @@
 #include "shader_val/checks/interface/builtin_table.h"
 #include "shader_val/checks/interface/interface.h"
 #include "shader_val/module/constants.h"
+#include "shader_val/module/pointer_tracing.h"
 
 // The built-in that a pointer is to or into.
 typedef struct Target {
@@ -12,24 +13,19 @@ typedef struct Target {
 } Target;
 
 static Target target_of(const Module *m, uint32_t pointer) {
-    const Id *id = &m->ids[pointer];
     const Variable *variable =
-        id->type->storage_class == SpvStorageClassOutput ? global_variable(m, id->root) : NULL;
+        m->ids[pointer].type->storage_class == SpvStorageClassOutput ? root_variable(m, pointer) : NULL;
     if (!variable) return (Target){ABSENT};
     Target target = {variable->qualifiers.builtin};
-    const uint32_t *chain = words_of(m, pointer);
-    if ((id->opcode != SpvOpAccessChain && id->opcode != SpvOpInBoundsAccessChain) ||
-        chain[3] != variable->id)
-        return target;
+    AccessPath path = access_path(m, pointer);
     const Type *type = variable->type;
-    for (uint32_t word = 4; word < word_count_of(chain); word++) {
+    EACH (const uint32_t, index, path.indexes, path.index_count) {
         uint64_t member;
-        if (type->kind == KIND_STRUCT && constant_value(m, chain[word], &member) && member < type->count) {
+        if (type->kind == KIND_STRUCT && constant_value(m, *index, &member) && member < type->count) {
             target.builtin = type->members[member].qualifiers.builtin;
             type = type->members[member].type;
         } else {
-            if (type->kind & KIND_ARRAY && type->element->kind & KIND_NUMBERS)
-                target.last_index = chain[word];
+            if (type->kind & KIND_ARRAY && type->element->kind & KIND_NUMBERS) target.last_index = *index;
             type = type->element;
         }
     }

@@ -286,7 +286,7 @@ static uint32_t first_use_of(Module *m, const Function *function, uint32_t id, O
 
 // The uses of constants are not recorded, so the code of other stages is searched.
 void check_workgroup_size_uses(Module *m) {
-    uint32_t id = m->interfaces->workgroup_size;
+    uint32_t id = m->workgroup_size;
     if (is_poisoned(m, id) || is_misdeclared(m, id)) return;
     OperandList operands = {0};
     ARRAY_EACH (const Function, function, m->functions) {

@@ -2,6 +2,7 @@
 #include "captured_outputs_rules.h"
 #include "shader_val/checks/interface/interface.h"
 #include "shader_val/module/decorations.h"
+#include "shader_val/module/type_copies.h"
 
 #include <stdlib.h>
 
@@ -59,7 +60,7 @@ static void add_capture(Module *m, CaptureArray *captures, Capture capture, cons
                          .once = true),
                "%s is captured at offset %u, which is not a multiple of %u", describe_capture(m, &capture),
                capture.offset, alignment);
-    capture.size = footprint_of(m, type).captured_bytes;
+    capture.size = measure_of(m, type).captured_size;
     if (capture.to.stream == ABSENT) capture.to.stream = 0;
     ARRAY_PUSH(m->arena, *captures, capture);
 }

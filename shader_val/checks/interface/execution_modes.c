@@ -277,7 +277,7 @@ static void check_required_modes(Module *m, const Interface *io) {
     }
     const uint32_t *modes = io->modes;
     if (m->is_vulkan && entry->stage & STAGES_WORKGROUP && !modes[MODE_LOCAL_SIZE] &&
-        !modes[MODE_LOCAL_SIZE_ID] && !modes[MODE_TILE_RATE] && !m->interfaces->workgroup_size)
+        !modes[MODE_LOCAL_SIZE_ID] && !modes[MODE_TILE_RATE] && !m->workgroup_size)
         report(m, AT_OFFSET(entry->offset, &rule_workgroup_size_missing),
                "%s needs LocalSize, LocalSizeId or a WorkgroupSize constant", describe_entry(m, entry));
 }

@@ -73,6 +73,6 @@ void check_interfaces(Module *m) {
     if (has_fast_math_default) check_fast_math_decorations(m, has_fast_math_default);
     if (m->entry_stages & STAGE_MESH_EXT) check_mesh_code(m);
     if (m->is_vulkan && m->entry_stages & STAGES_RAY) check_volatile_builtins(m);
-    if (m->is_vulkan && m->interfaces->workgroup_size && m->entry_stages & ~STAGES_WORKGROUP)
+    if (m->is_vulkan && m->workgroup_size && m->entry_stages & ~STAGES_WORKGROUP)
         check_workgroup_size_uses(m);
 }

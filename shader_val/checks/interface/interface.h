@@ -45,20 +45,11 @@ typedef struct Interface {
     ARRAY(const Variable *) variables; // the inputs and outputs that it lists, each once
 } Interface;
 
-// What a type takes up in an interface. Both amounts saturate.
-typedef struct Footprint {
-    uint32_t locations;
-    uint32_t captured_bytes; // in a transform feedback buffer
-    bool has_member_location;
-} Footprint;
-
 typedef struct InterfaceState {
-    WordMap misdeclared;     // variables and structs whose other faults would only follow from one reported
-    WordMap functions_read;  // by check_builtin_stores
-    uint32_t *listings;      // for each variable, the last entry point that listed it, counted from 1
-    uint32_t workgroup_size; // the id that is decorated so, or 0
-    bool has_stray_mode;   // one that is for no entry point, and so may be missed by the one it was meant for
-    Footprint *footprints; // by Type.index
+    WordMap misdeclared;    // variables and structs whose other faults would only follow from one reported
+    WordMap functions_read; // by check_builtin_stores
+    uint32_t *listings;     // for each variable, the last entry point that listed it, counted from 1
+    bool has_stray_mode; // one that is for no entry point, and so may be missed by the one it was meant for
 } InterfaceState;
 
 void mark_misdeclared(Module *m, uint32_t id) COLD;
@@ -91,14 +82,6 @@ static inline bool is_builtin_struct(const Type *type) {
     return type->kind == KIND_STRUCT && type->holds & HOLDS_BUILTIN;
 }
 
-// Whether the outer array of an input or output is one of vertices or primitives.
-static inline bool is_arrayed(const Entry *entry, const Variable *variable) {
-    uint32_t flags = variable->qualifiers.flags, stages = flags & QUALIFIER_PATCH ? 0 : STAGE_CONTROL;
-    if (!is_input(variable)) return entry->stage & (stages | STAGES_MESH);
-    return entry->stage & ((stages ? STAGES_TESSELLATION : 0) | STAGE_GEOMETRY) ||
-           flags & QUALIFIER_PER_VERTEX;
-}
-
 // The first operand of the entry point's mode of that group, or ABSENT.
 static inline uint32_t mode_operand(const Module *m, const Interface *io, ModeGroup group) {
     return io->modes[group] ? m->words[io->modes[group] + 3] : ABSENT;
@@ -107,13 +90,6 @@ static inline uint32_t mode_operand(const Module *m, const Interface *io, ModeGr
 static inline uint32_t mode_of_group(const Module *m, const Interface *io, ModeGroup group) {
     return io->modes[group] ? m->words[io->modes[group] + 2] : ABSENT;
 }
-
-// The views of a PerViewNV output share its locations.
-static inline const Type *type_of_one_view(const Type *type, const Qualifiers *qualifiers) {
-    return qualifiers->flags & QUALIFIER_PER_VIEW && type->kind & KIND_ARRAY ? type->element : type;
-}
-
-Footprint footprint_of(Module *m, const Type *type);
 
 // Such as "Fragment entry point `main`".
 const char *describe_entry(Module *m, const Entry *entry);

@@ -1,7 +1,9 @@
 // Assigns locations and components to an entry point's inputs and outputs, and finds those that collide.
 #include "locations_rules.h"
 #include "shader_val/checks/interface/interface.h"
+#include "shader_val/module/arrayed_io.h"
 #include "shader_val/module/decorations.h"
+#include "shader_val/module/type_copies.h"
 
 #include <stdlib.h>
 
@@ -32,22 +34,26 @@ typedef struct Claims {
 
 static uint32_t space_of(const Module *m, const Entry *entry, const Variable *variable) {
     bool is_second_source = entry->stage == STAGE_FRAGMENT && variable->index == 1;
-    uint32_t space = is_second_source || variable->qualifiers.flags & QUALIFIER_PATCH ? SPACE_APART : 0;
+    uint32_t space = is_second_source || block_flags(variable) & QUALIFIER_PATCH ? SPACE_APART : 0;
     if (is_input(variable)) return space;
     const Decoration *stream =
         entry->stage == STAGE_GEOMETRY ? find_decoration(m, variable->id, SpvDecorationStream) : NULL;
     return space + SPACE_OUTPUT + (stream ? stream->operands[0] * SPACE_COUNT : 0);
 }
 
-static bool check_type(Module *m, const Variable *variable, uint32_t member, const Type *type,
-                       Footprint footprint) {
+// spirv-val sees Patch only on a variable.
+static bool has_patch_members(const Variable *variable) {
+    return block_flags(variable) & ~variable->qualifiers.flags & QUALIFIER_PATCH;
+}
+
+static bool check_type(Module *m, const Variable *variable, uint32_t member, const Type *type) {
     // Booleans, pointers and open arrays have rules of their own.
     enum { ALLOWED = KIND_SCALARS | KIND_MATRIX | KIND_ARRAY | KIND_STRUCT | KIND_POINTER };
     if (type->kinds_held & ~ALLOWED)
         report(m, AT_OFFSET(declaration_offset(m, variable), &rule_location_type, .once = true),
                "%s has type `%s`, which is not made of numbers", describe_io(m, variable, member),
                type_name(m, type));
-    else if (footprint.has_member_location)
+    else if (type->holds & HOLDS_MEMBER_LOCATION)
         report(
             m,
             AT_OFFSET(declaration_offset(m, variable), &rule_location_on_member, .vuid = 4918, .once = true),
@@ -60,14 +66,20 @@ static bool check_type(Module *m, const Variable *variable, uint32_t member, con
 
 static void add_claim(Module *m, Claims *claims, const Variable *variable, uint32_t member, const Type *type,
                       const Qualifiers *qualifiers) {
-    type = type_of_one_view(type, qualifiers);
-    Footprint footprint = footprint_of(m, type);
-    uint32_t first = qualifiers->location, count = MIN(footprint.locations, LOCATION_LIMIT);
-    if (claims->entry->stage & ~STAGES_MESH && !check_type(m, variable, member, type, footprint)) return;
+    // The views of a PerViewNV output share its locations.
+    if (qualifiers->flags & QUALIFIER_PER_VIEW && type->kind & KIND_ARRAY) type = type->element;
+    uint32_t first = qualifiers->location, count = MIN(measure_of(m, type).locations, LOCATION_LIMIT);
+    if (claims->entry->stage & ~STAGES_MESH && !check_type(m, variable, member, type)) return;
     if (first >= LOCATION_LIMIT || !count) return;
-    Claim claim = {
-        space_of(m, claims->entry, variable),           first,   first + count, {0xf, 0xf}, 1, 1, member,
-        qualifiers->flags | variable->qualifiers.flags, variable};
+    Claim claim = {.space = space_of(m, claims->entry, variable),
+                   .first = first,
+                   .end = first + count,
+                   .components = {0xf, 0xf},
+                   .seen = 1,
+                   .stride = 1,
+                   .member = member,
+                   .qualifiers = qualifiers->flags | variable->qualifiers.flags,
+                   .variable = variable};
     const Type *leaf = type->innermost;
     if (leaf->kind & KIND_SCALARS) {
         uint32_t words = MIN(leaf->count, 4) * (leaf->width == 64 ? 2 : 1);
@@ -76,11 +88,16 @@ static void add_claim(Module *m, Claims *claims, const Variable *variable, uint3
         claim.components[0] = bits & 0xf;
         claim.components[1] = (words > 4 ? bits >> 4 : bits) & 0xf;
         if (type->element->kind & KIND_ARRAY && member == ABSENT)
-            claim.stride = footprint_of(m, type->element).locations;
+            claim.stride = measure_of(m, type->element).locations;
         if (member != ABSENT && words >= 4) {
             claim.seen = (words + 3) / 4;
             claim.stride = count;
         }
+    }
+    if (has_patch_members(variable) && type->kind & KIND_ARRAY &&
+        claims->entry->stage & STAGES_TESSELLATION) {
+        claim.seen = measure_of(m, type->element).locations;
+        claim.stride = count;
     }
     uint64_t run = count < 64 ? (1ull << count) - 1 : UINT64_MAX, shift = first % 64;
     uint64_t locations = run << shift | run >> (-shift & 63);
@@ -102,7 +119,8 @@ static COLD void report_no_location(Module *m, const Entry *entry, const Variabl
 
 static void claim_locations(Module *m, Claims *claims, const Variable *variable) {
     const Type *type = variable->type;
-    if (type->kind == KIND_SIZED_ARRAY && is_arrayed(claims->entry, variable)) type = type->element;
+    if (type->kind == KIND_SIZED_ARRAY && claims->entry->stage & arrayed_stages(variable))
+        type = type->element;
     if (is_builtin_struct(type) || type == &no_type || is_misdeclared(m, variable->id) ||
         is_misdeclared(m, type->id))
         return;
@@ -134,6 +152,7 @@ static bool is_seen_by_peer(const Claim *claim, uint32_t location) {
 }
 
 static bool overlap_for_peer(const Claim *earlier, const Claim *claim) {
+    if (has_patch_members(earlier->variable) != has_patch_members(claim->variable)) return false;
     for (uint32_t location = claim->first; location < MIN(earlier->end, claim->end); location++)
         if (is_seen_by_peer(earlier, location) && is_seen_by_peer(claim, location)) return true;
     return false;

@@ -1,5 +1,6 @@
 // The decorations and types of inputs and outputs, apart from built-ins and the assignment of locations.
 #include "shader_val/checks/interface/interface.h"
+#include "shader_val/module/arrayed_io.h"
 #include "stage_io_rules.h"
 
 static bool has_locations(uint32_t storage_class) {
@@ -145,10 +146,6 @@ static void check_variable_types(Module *m, const WordMap *invariant_structs) {
 // Returns whether it is on a member.
 static bool note_builtin(Module *m, const Decoration *decoration) {
     const Id *target = &m->ids[decoration->target];
-    // Even a faulty constant shows that the size was not forgotten.
-    if (decoration->operands[0] == SpvBuiltInWorkgroupSize && decoration->member == ABSENT &&
-        target->opcode != SpvOpDecorationGroup)
-        m->interfaces->workgroup_size = decoration->target;
     return target->offset && !(target->flags & ID_POISON) && check_builtin_decoration(m, decoration);
 }
 
@@ -251,7 +248,7 @@ static void check_vulkan_variable(Module *m, const Entry *entry, const Variable 
                "%s has an Index, but it belongs to %s", describe_io(m, variable, ABSENT),
                describe_entry(m, entry));
     if (variable->qualifiers.component != ABSENT && variable->type->element->kind & KIND_ARRAY &&
-        !is_arrayed(entry, variable))
+        !(entry->stage & arrayed_stages(variable)))
         report(m, AT_OFFSET(offset, &rule_component_array_depth, .vuid = input ? 10584 : 10585, .once = true),
                "%s has a Component, but it is an array of arrays", describe_io(m, variable, ABSENT));
 }

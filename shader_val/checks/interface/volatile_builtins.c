@@ -3,6 +3,7 @@
 #include "shader_val/checks/interface/builtin_table.h"
 #include "shader_val/checks/interface/interface.h"
 #include "shader_val/module/decorations.h"
+#include "shader_val/module/pointer_tracing.h"
 
 static bool is_volatile_in(const Variable *variable, uint32_t stages) {
     switch (variable->qualifiers.builtin) {
@@ -23,7 +24,7 @@ static bool is_volatile_in(const Variable *variable, uint32_t stages) {
 static void check_loads(Module *m, const Function *function) {
     EACH_INSTRUCTION (words, m, function->offset, function->end_offset) {
         if (opcode_of(words) != SpvOpLoad || !(m->ids[words[3]].type->kind & KIND_POINTER)) continue;
-        const Variable *variable = global_variable(m, m->ids[words[3]].root);
+        const Variable *variable = root_variable(m, words[3]);
         if (variable && is_volatile_in(variable, function->stages) &&
             (word_count_of(words) < 5 || !(words[4] & SpvMemoryAccessVolatileMask)))
             report(m,

@@ -23,7 +23,7 @@ static bool read_size_ids(Module *m, uint32_t offset, uint64_t size[3]) {
 
 // Returns the offset of the instruction that fixes the size, or 0.
 static uint32_t read_size(Module *m, const Interface *io, uint64_t size[3]) {
-    uint32_t constant = m->interfaces->workgroup_size, offset = io->modes[MODE_LOCAL_SIZE];
+    uint32_t constant = m->workgroup_size, offset = io->modes[MODE_LOCAL_SIZE];
     if (constant) {
         const Id *id = &m->ids[constant];
         bool is_composite = id->opcode == SpvOpConstantComposite || id->opcode == SpvOpSpecConstantComposite;

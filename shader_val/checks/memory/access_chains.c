@@ -147,24 +147,12 @@ void note_untyped_access(Module *m, const Instruction *instruction, uint32_t poi
                (LayoutUse){type, storage_class, is_uniform_block, is_in_heap});
 }
 
-// What a pointer is a copy of, through any number of copies.
-static uint32_t original_pointer(Module *m, uint32_t id) {
-    WordMap *originals = &memory_state(m)->original_pointers;
-    WordArray path = {0};
-    while (m->ids[id].opcode == SpvOpCopyObject && m->ids[id].root != id) {
-        uint32_t known = word_map_get(originals, id);
-        ARRAY_PUSH(m->arena, path, id);
-        id = known ? known : words_of(m, id)[3];
-    }
-    ARRAY_EACH (const uint32_t, copy, path) *word_map_at(m->arena, originals, *copy) = id;
-    return id;
-}
-
 // The type of the whole variable that an untyped chain's base is, or what a typed base points to.
 static const Type *known_base_type(Module *m, uint32_t id) {
     const Type *pointer = m->ids[id].type;
     if (pointer->kind == KIND_TYPED_POINTER) return pointer->element;
-    const Variable *variable = global_variable(m, original_pointer(m, id));
+    AccessPath path = access_path(m, id);
+    const Variable *variable = path.is_exact ? global_variable(m, path.root) : NULL;
     return variable ? variable->type : &no_type;
 }
 

@@ -17,7 +17,6 @@ typedef struct MemoryState {
     bool has_variable_pointers, has_physical_pointers;
     WordMap type_hashes;                    // to the id of a type that must be unique
     WordMap type_matches[TYPE_MATCH_COUNT]; // pairs of ids
-    WordMap original_pointers;              // of the results of OpCopyObject
     ARRAY(LayoutUse) layout_uses;
 } MemoryState;
 

@@ -108,7 +108,7 @@ static void widen_workgroup(const Module *m, Outline *outline, const uint32_t *s
 
 static void measure_workgroup(const Module *m, Outline *outline) {
     static const uint32_t open[3] = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
-    uint32_t builtin = workgroup_size_constant(m);
+    uint32_t builtin = m->ids[m->workgroup_size].flags & ID_CONSTANT ? m->workgroup_size : 0;
     if (m->entry_stages & ~STAGES_WORKGROUP) widen_workgroup(m, outline, open, false);
     if (builtin) {
         const uint32_t *words = words_of(m, builtin);

@@ -3,6 +3,7 @@
 #include "shader_val/checks/uniformity/divergence.h"
 #include "shader_val/module/constants.h"
 #include "shader_val/module/decorations.h"
+#include "shader_val/module/pointer_tracing.h"
 #include "uniformity_hooks.h"
 #include "uniformity_rules.h"
 
@@ -37,26 +38,14 @@ static bool is_marked(const Module *m, uint32_t id) {
 
 // Follows a pointer or an image back to a descriptor array with a varying index.
 static void trace_resource(Module *m, UseArray *uses, Use use, uint32_t id) {
-    for (uint32_t steps = 0; steps < 16; steps++) {
-        const uint32_t *words = words_of(m, id);
-        uint32_t opcode = opcode_of(words);
-        use.is_marked |= is_marked(m, id);
-        if (opcode == SpvOpAccessChain || opcode == SpvOpInBoundsAccessChain) {
-            if (word_count_of(words) > 4 && is_descriptor_array(global_variable(m, words[3]))) {
-                use.array = words[3];
-                use.index = words[4];
-                use.is_marked |= is_marked(m, use.index);
-                if (!(m->ids[use.index].flags & ID_GLOBAL)) ARRAY_PUSH(m->arena, *uses, use);
-                return;
-            }
-        } else if (opcode == SpvOpLoad
-                       ? m->ids[id].type->kind & KIND_POINTER
-                       : opcode != SpvOpCopyObject && opcode != SpvOpImage && opcode != SpvOpSampledImage &&
-                             opcode != SpvOpImageTexelPointer) {
-            return;
-        }
-        id = words[3];
-    }
+    if (!is_descriptor_array(traced_variable(m, id))) return;
+    AccessPath path = access_path(m, id);
+    if (!path.index_count || m->ids[path.indexes[0]].flags & ID_GLOBAL) return;
+    use.array = path.root;
+    use.index = path.indexes[0];
+    use.is_marked = is_marked(m, use.index);
+    EACH_TRAIL_STEP (step, m, id) use.is_marked |= step != path.root && is_marked(m, step);
+    ARRAY_PUSH(m->arena, *uses, use);
 }
 
 static bool is_implicit_derivative(uint32_t opcode) {
