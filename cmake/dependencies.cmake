@@ -10,7 +10,8 @@ function(tenon_require found what remedy)
   endif()
 endfunction()
 
-set(get_sdk "Install the Vulkan SDK 1.4.341 or newer and set VULKAN_SDK")
+set(oldest_sdk 1.4.341)
+set(get_sdk "Install the Vulkan SDK ${oldest_sdk} or newer and set VULKAN_SDK")
 
 find_package(Threads REQUIRED)
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
@@ -21,6 +22,10 @@ tenon_require(SPIRV-Headers_FOUND "SPIRV-Headers" "${get_sdk}")
 get_target_property(spirv_include SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE_DIRECTORIES)
 find_path(TENON_SPIRV_GRAMMARS spirv.core.grammar.json HINTS ${spirv_include}/spirv/unified1)
 tenon_require(TENON_SPIRV_GRAMMARS "spirv.core.grammar.json" "${get_sdk}")
+# Their package has one version number in all SDKs, so they are told by an extension that came with that SDK.
+file(STRINGS ${TENON_SPIRV_GRAMMARS}/spirv.core.grammar.json is_new_enough REGEX SPV_EXT_descriptor_heap)
+tenon_require(is_new_enough "the SPIRV-Headers of SDK ${oldest_sdk} or newer; those in ${spirv_include} are older"
+              "${get_sdk}")
 
 find_path(TENON_XXHASH_INCLUDE xxhash.h)
 tenon_require(TENON_XXHASH_INCLUDE "xxhash.h" "Install xxHash (Debian: libxxhash-dev)")
@@ -29,8 +34,13 @@ target_include_directories(tenon_xxhash SYSTEM INTERFACE ${TENON_XXHASH_INCLUDE}
 target_compile_definitions(tenon_xxhash INTERFACE XXH_INLINE_ALL)
 
 if(TENON_BUILD_LAYER)
-  find_package(VulkanHeaders 1.4.341 CONFIG QUIET)
-  tenon_require(VulkanHeaders_FOUND "Vulkan-Headers 1.4.341 or newer" "${get_sdk}")
+  find_package(VulkanHeaders ${oldest_sdk} CONFIG QUIET)
+  set(wanted "Vulkan-Headers ${oldest_sdk} or newer")
+  if(VulkanHeaders_CONSIDERED_VERSIONS)
+    list(GET VulkanHeaders_CONSIDERED_VERSIONS 0 found_version)
+    string(APPEND wanted ", and found ${found_version}")
+  endif()
+  tenon_require(VulkanHeaders_FOUND "${wanted}" "${get_sdk}")
   get_target_property(vulkan_include Vulkan::Headers INTERFACE_INCLUDE_DIRECTORIES)
   find_path(TENON_VULKAN_REGISTRY validusage.json HINTS ${vulkan_include}/../share/vulkan/registry)
   tenon_require(TENON_VULKAN_REGISTRY "vk.xml and validusage.json" "${get_sdk}")

@@ -5,15 +5,9 @@ import re
 from pathlib import Path
 
 from c_source import c_string, write_source
+from header_differences import lacking_names, unchecked_token_rows
 from operand_positions import position_lines
-from spirv_grammar import INSTRUCTION_SETS, Entry, first_operand_word, operand_kinds, read_core, read_set
-
-# Extensions that add no token, so that no grammar names them.
-TOKENLESS_EXTENSIONS = (
-    "SPV_AMD_gpu_shader_half_float",
-    "SPV_AMD_gpu_shader_int16",
-    "SPV_KHR_non_semantic_info",
-)
+from spirv_grammar import INSTRUCTION_SETS, Entry, Grammars, first_operand_word, operand_kinds, token_number
 
 # What the grammar does not say about opcodes. The first pattern that matches a name or a class wins.
 SECTIONS = (
@@ -28,7 +22,7 @@ SECTIONS = (
     ("NAME", "Op(Member)?Name"),
     ("PROCESSED", "OpModuleProcessed"),
     ("ANNOTATION", "Annotation|OpAlias.*DeclINTEL"),
-    ("GLOBAL", "OpType.*|Op(Spec|Graph)?Constant.*|OpAsm(Target)?INTEL"),
+    ("GLOBAL", "OpType.*|Op(Spec|Graph)?Constant(?!PipeStorage).*|OpAsm(Target)?INTEL"),
     ("GRAPH", "Graph"),
     ("MERGE", "Op(Loop|Selection)Merge"),
     (
@@ -39,7 +33,7 @@ SECTIONS = (
     (
         "VARIES",
         "Op(Variable|UntypedVariableKHR|Undef|PoisonKHR|Line|NoLine|ExtInst|ExtInstWithForwardRefsKHR|Label"
-        "|Phi|Function|FunctionParameter|FunctionEnd)",
+        "|ConstantPipeStorage|Phi|Function|FunctionParameter|FunctionEnd)",
     ),
     ("BLOCK", ".*"),
 )
@@ -68,10 +62,6 @@ def list_literal(element: str, items: list[str]) -> str:
     return f"(const {element}[]){{{', '.join(items)}}}" if items else "NULL"
 
 
-def enumerant_value(enumerant: Entry) -> int:
-    return int(str(enumerant["value"]), 0)
-
-
 def category_of(kind: Entry) -> str:
     name: str = kind["category"]
     return "CATEGORY_" + {"BitEnum": "MASK", "ValueEnum": "ENUM"}.get(name, name.upper())
@@ -95,20 +85,15 @@ def plain_shape(instruction: Entry) -> str:
 
 
 class Tables:
-    def __init__(self, folder: Path) -> None:
-        self.core = read_core(folder)
-        self.sets = [(entry, read_set(folder, entry)) for entry in INSTRUCTION_SETS]
+    def __init__(self, grammars: Grammars) -> None:
+        self.grammars, self.core, self.extensions = grammars, grammars.core, grammars.extensions
+        self.sets = [(entry, grammars.sets[entry.symbol]) for entry in INSTRUCTION_SETS]
         self.kinds = {kind["kind"]: kind for kind in self.core["operand_kinds"]}
         for entry, grammar in self.sets:
             used = {kind for instruction in grammar["instructions"] for kind in operand_kinds(instruction)}
             own = (kind for kind in grammar.get("operand_kinds", []) if kind["kind"] in used)
             self.kinds.update({f"{entry.symbol}_{kind['kind']}": kind for kind in own})
-        self.capabilities = sorted(self.kinds["Capability"]["enumerants"], key=enumerant_value)
-        grammars = [self.core, *(grammar for _, grammar in self.sets)]
-        entries = [instruction for grammar in grammars for instruction in grammar["instructions"]]
-        entries += [enumerant for kind in self.kinds.values() for enumerant in kind.get("enumerants", [])]
-        named = {name for entry in entries for name in entry.get("extensions", [])}
-        self.extensions = sorted({*named, *TOKENLESS_EXTENSIONS})
+        self.capabilities = sorted(self.kinds["Capability"]["enumerants"], key=token_number)
         self.requirements: dict[str, int] = {}
         self.requirement({})
 
@@ -142,11 +127,11 @@ class Tables:
         tokens = [
             self.token(
                 enumerant["enumerant"],
-                enumerant_value(enumerant),
+                token_number(enumerant),
                 self.requirement(enumerant, implies=symbol == "Capability"),
                 enumerant.get("parameters", []),
             )
-            for enumerant in sorted(kind.get("enumerants", []), key=enumerant_value)
+            for enumerant in sorted(kind.get("enumerants", []), key=token_number)
         ]
         return f'{{"{kind["kind"]}", {category_of(kind)}, {len(tokens)}, {list_literal("Token", tokens)}}},'
 
@@ -194,6 +179,7 @@ class Tables:
             "uint16_t *const implied_capabilities[]": [row + "," for row in implied],
             "char *const extension_names[]": [f'"{name}",' for name in self.extensions],
             "Requirement requirements[]": [row + "," for row in self.requirements],
+            "UncheckedToken unchecked_tokens[]": unchecked_token_rows(self.grammars),
         }
         lines = ['#include "shader_val/grammar/grammar.h"']
         for declaration, rows in tables.items():
@@ -212,7 +198,7 @@ class Tables:
         return lines
 
     def header(self) -> list[str]:
-        capabilities = [f"CAP_{entry['enumerant']}" for entry in self.capabilities] + ["CAP_COUNT"]
+        capabilities = [f"CAP_{entry['enumerant']}" for entry in self.capabilities] + ["CAP_LACKING", "CAP_COUNT"]
         capabilities += [
             f"CAP_{alias} = CAP_{entry['enumerant']}"
             for entry in self.capabilities
@@ -220,9 +206,9 @@ class Tables:
         ]
         sets = [f"SET_{entry.symbol}" for entry in INSTRUCTION_SETS]
         enums = {
-            "OperandKind": [f"OPERAND_{symbol}" for symbol in self.kinds],
+            "OperandKind": [f"OPERAND_{symbol}" for symbol in self.kinds] + ["OPERAND_KIND_COUNT"],
             "Capability": capabilities,
-            "Extension": [f"EXT_{name[4:]}" for name in self.extensions] + ["EXT_COUNT"],
+            "Extension": [f"EXT_{name[4:]}" for name in self.extensions] + ["EXT_LACKING", "EXT_COUNT"],
             "InstructionSet": ["SET_NONE", *sets, "SET_OTHER_NON_SEMANTIC", "SET_COUNT"],
         }
         lines = []
@@ -231,7 +217,9 @@ class Tables:
         instructions = self.core["instructions"]
         limit = max(entry["opcode"] for entry in instructions) + 1
         counts = f"OPCODE_COUNT = {len(instructions) + 1}, REQUIREMENT_COUNT = {len(self.requirements)}"
-        return [*lines, f"enum {{ OPCODE_LIMIT = {limit}, {counts} }};"]
+        lines.append(f"enum {{ OPCODE_LIMIT = {limit}, {counts} }};")
+        lines.append(f"enum {{ HEADERS_HAVE_UNKNOWN_SETS = {int(bool(self.grammars.unknown_sets))} }};")
+        return [*lines, *lacking_names(self.grammars)]
 
 
 def main() -> None:
@@ -239,13 +227,13 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("grammars", type=Path)
     arguments = parser.parse_args()
-    tables = Tables(arguments.grammars)
+    grammars = Grammars(arguments.grammars)
+    tables = Tables(grammars)
     # The source comes first: writing it collects the requirements that the header counts.
     write_source(arguments.output / "grammar_tables.c", tables.source())
     write_source(arguments.output / "grammar_enums.h", tables.header())
     write_source(arguments.output / "opcode_facts.h", tables.facts())
-    sets = {entry.symbol: grammar for entry, grammar in tables.sets}
-    write_source(arguments.output / "operand_positions.h", position_lines(tables.core, sets))
+    write_source(arguments.output / "operand_positions.h", position_lines(grammars.core, grammars.sets))
 
 
 if __name__ == "__main__":

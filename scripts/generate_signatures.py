@@ -9,7 +9,7 @@ from pathlib import Path
 
 from c_source import c_string, write_source
 from signature_terms import Constraint, read_constraint
-from spirv_grammar import INSTRUCTION_SETS, Entry, first_operand_word, operand_kinds, read_core, read_set
+from spirv_grammar import INSTRUCTION_SETS, Entry, Grammars, first_operand_word, operand_kinds
 
 CORE = "core"
 EXTENDED_FIRST_WORD = 5
@@ -27,6 +27,8 @@ class Opcode:
     hooks: list[str] = field(default_factory=list)
     expected_flags: list[str] = field(default_factory=list)
     is_covered: bool = False
+    is_lacking: bool = False  # from the headers at hand
+    later_words: tuple[int, ...] = ()  # of operands that older headers lack
     strict: "Opcode | None" = None  # holds the rows that spirv-val does not enforce
 
     def operands(self) -> list[Entry]:
@@ -34,12 +36,16 @@ class Opcode:
         return operands
 
 
-def opcodes_by_name(grammar: Entry, is_core: bool) -> dict[str, Opcode]:
-    opcodes = {}
-    for entry in grammar["instructions"]:
+def opcodes_by_name(grammars: Grammars, kind: str) -> dict[str, Opcode]:
+    opcodes, is_core = {}, kind == "Op"
+    for entry in grammars.tokens[kind]:
         opcode = Opcode(entry, first_operand_word(entry) if is_core else EXTENDED_FIRST_WORD)
         for name in (entry["opname"], *entry.get("aliases", [])):
             opcodes[name.removeprefix("Op")] = opcode
+    for token in grammars.known.later:
+        if token.kind == kind:
+            opcode = opcodes.setdefault(token.name, Opcode({}, 0, is_lacking=True))
+            opcode.later_words = tuple(token.operand_words.values())
     return opcodes
 
 
@@ -65,15 +71,12 @@ def operand_statements(constraint: Constraint, word: str) -> list[str]:
 
 
 class Tables:
-    def __init__(self, grammars: Path) -> None:
-        core = read_core(grammars)
-        self.sets = {
-            entry.symbol: opcodes_by_name(read_set(grammars, entry), False) for entry in INSTRUCTION_SETS
-        }
-        self.sets[CORE] = opcodes_by_name(core, True)
+    def __init__(self, grammars: Grammars) -> None:
+        self.sets = {symbol: opcodes_by_name(grammars, symbol) for symbol in grammars.sets}
+        self.sets[CORE] = opcodes_by_name(grammars, "Op")
         self.one_word_kinds = {*ID_KINDS, "LiteralInteger", "LiteralFloat"} | {
             kind["kind"]
-            for grammar in (core, *(read_set(grammars, entry) for entry in INSTRUCTION_SETS))
+            for grammar in (grammars.core, *grammars.sets.values())
             for kind in grammar.get("operand_kinds", [])
             if "enumerants" in kind and not any("parameters" in value for value in kind["enumerants"])
         }
@@ -93,16 +96,15 @@ class Tables:
             raise ValueError(f"operand {index + 1} of {opcode.entry['opname']} is not at a fixed word")
         return operands[index]
 
-    def constraint(self, opcode: Opcode, terms: list[str], table: Path) -> Constraint:
+    def constraint(self, opcode: Opcode, terms: list[str]) -> Constraint:
         names = [operand.get("name", "").split(",")[0].strip("'") for operand in opcode.operands()]
         constraint = read_constraint(terms, names, opcode.first_word)
         if any("quantifier" in self.id_operand(opcode, index) for index in constraint.referenced_operands):
             raise ValueError("an optional operand cannot be referred to")
-        self.prototypes[table].update({OPERAND_HOOK.format(hook): None for hook in constraint.hooks})
         return constraint
 
-    def add_result(self, opcode: Opcode, terms: list[str], table: Path) -> None:
-        constraint = self.constraint(opcode, terms, table)
+    def add_result(self, opcode: Opcode, terms: list[str]) -> None:
+        constraint = self.constraint(opcode, terms)
         if opcode.first_word != EXTENDED_FIRST_WORD and "IdResultType" not in operand_kinds(opcode.entry):
             raise ValueError(f"{opcode.entry['opname']} has no result type")
         if constraint.conditions:
@@ -114,12 +116,12 @@ class Tables:
             )
         opcode.statements += [f"if (!{hook}(m, instruction, 1)) return false;" for hook in constraint.hooks]
 
-    def add_operand(self, opcode: Opcode, index: int, terms: list[str], table: Path) -> None:
-        constraint = self.constraint(opcode, [term for term in terms if term != "..."], table)
+    def add_operand(self, opcode: Opcode, index: int, terms: list[str]) -> None:
+        constraint = self.constraint(opcode, [term for term in terms if term != "..."])
         word = opcode.first_word + index
         repeats = "..." in terms
         statements = " ".join(operand_statements(constraint, "word" if repeats else str(word)))
-        if not statements:
+        if not statements or (word in opcode.later_words and index >= len(opcode.operands())):
             return
         operand = self.id_operand(opcode, index)
         if repeats:
@@ -134,17 +136,21 @@ class Tables:
         opcode.is_covered = True
         if re.match(r"waive \S", text):
             return
+        prototypes = [OPERAND_HOOK.format(hook) for hook in re.findall(r"@(\w+)", text)]
+        prototypes += [HOOK.format(hook) for hook in text.partition(";")[2].split()]
+        self.prototypes[table].update(dict.fromkeys(prototypes))
+        if opcode.is_lacking:
+            return
         if text.startswith("strict "):
-            opcode.strict = opcode.strict or Opcode(opcode.entry, opcode.first_word)
+            opcode.strict = opcode.strict or Opcode(opcode.entry, opcode.first_word, later_words=opcode.later_words)
             opcode, text = opcode.strict, text.removeprefix("strict ")
         signature, _, hooks = text.partition(";")
         result, _, operands = signature.partition("<-")
         if result.split() not in ([], ["_"]):
-            self.add_result(opcode, result.split(), table)
+            self.add_result(opcode, result.split())
         for index, operand in enumerate(operands.split(",")):
-            self.add_operand(opcode, index, operand.replace("...", " ... ").split(), table)
+            self.add_operand(opcode, index, operand.replace("...", " ... ").split())
         opcode.hooks += hooks.split()
-        self.prototypes[table].update({HOOK.format(hook): None for hook in hooks.split()})
 
     def add_line(self, head: str, text: str, sets: list[dict[str, Opcode]], table: Path) -> None:
         keyword, _, flag = head.partition(" ")
@@ -188,11 +194,12 @@ class Tables:
         return self.functions.setdefault(body, f"check_as_{opcode.entry['opname']}_{len(self.functions)}")
 
     def distinct_opcodes(self, set_name: str) -> list[Opcode]:
-        return list({opcode.entry["opcode"]: opcode for opcode in self.sets[set_name].values()}.values())
+        present = (opcode for opcode in self.sets[set_name].values() if not opcode.is_lacking)
+        return list({opcode.entry["opcode"]: opcode for opcode in present}.values())
 
     def uncovered(self) -> list[str]:
-        opcodes = self.distinct_opcodes(CORE) + self.distinct_opcodes("GLSL")
-        return [opcode.entry["opname"] for opcode in opcodes if not opcode.is_covered]
+        opcodes = [*self.sets[CORE].items(), *self.sets["GLSL"].items()]
+        return [name for name, opcode in opcodes if not opcode.is_covered]
 
     def source(self, tables: list[Path]) -> list[str]:
         watched = " | ".join(flag for flag, _ in self.watches) or "0"
@@ -206,7 +213,8 @@ class Tables:
                 each.entry["opcode"]: self.function(each) for each in self.distinct_opcodes(entry.symbol)
             }
             rows = ", ".join(f"[{number}] = {check}" for number, check in checks.items())
-            lines.append(f"[SET_{entry.symbol}] = {{(Hook *const[]){{{rows}}}, {max(checks) + 1}}},")
+            if checks:
+                lines.append(f"[SET_{entry.symbol}] = {{(Hook *const[]){{{rows}}}, {max(checks) + 1}}},")
         lines.append("};\nbool run_watches(Module *m, const Instruction *instruction, uint32_t flags) {")
         lines += [
             f"if (flags & {flag} && !{hook}(m, instruction)) return false;" for flag, hook in self.watches
@@ -232,7 +240,7 @@ def main() -> None:
     parser.add_argument("grammars", type=Path)
     parser.add_argument("tables", type=Path, nargs="+")
     arguments = parser.parse_args()
-    tables = Tables(arguments.grammars)
+    tables = Tables(Grammars(arguments.grammars))
     for table in arguments.tables:
         tables.read(table)
         prototypes = [f"{prototype};" for prototype in tables.prototypes[table]]

@@ -11,8 +11,8 @@ ONE_WORD_LITERALS = ("LiteralInteger", "LiteralFloat", "LiteralExtInstInteger")
 
 
 def operand_label(operand: Entry) -> str:
-    """'Member 0 type, member 1 type, ...' gives Member0Type. An operand with no name is called by its kind."""
-    name = operand.get("name", operand["kind"]).split(",")[0].split("\n")[0]
+    """'Member 0 type, member 1 type, ...' gives Member0Type. One with no name is called by its kind."""
+    name = str(operand.get("name", operand["kind"])).split(",")[0].split("\n")[0]
     return "".join(word[0].upper() + word[1:] for word in re.findall(r"[A-Za-z0-9]+", name))
 
 
@@ -34,7 +34,7 @@ def positions(owner: str, operands: list[Entry], first: int, kinds: dict[str, En
 
 
 def all_positions(core: Entry, sets: dict[str, Entry]) -> Iterator[dict[str, int]]:
-    """Those of each instruction under each of its names, then of extended instructions and execution modes."""
+    """Of each opcode under each of its names, each extended instruction and each execution mode."""
     kinds = {kind["kind"]: kind for kind in core["operand_kinds"]}
     for entry in core["instructions"]:
         for name in (entry["opname"], *entry.get("aliases", [])):
@@ -49,7 +49,13 @@ def all_positions(core: Entry, sets: dict[str, Entry]) -> Iterator[dict[str, int
 
 
 def position_lines(core: Entry, sets: dict[str, Entry]) -> list[str]:
+    """With the numbers of the extended instructions, whose own headers differ from one SDK to the next."""
     rows = (
         ", ".join(f"{name} = {word}" for name, word in each.items()) for each in all_positions(core, sets)
     )
-    return ["enum {", *(f"    {row}," for row in rows if row), "};"]
+    numbers = (
+        f"    {symbol}_{entry['opname']} = {entry['opcode']},"
+        for symbol, grammar in sets.items()
+        for entry in grammar["instructions"]
+    )
+    return ["enum {", *(f"    {row}," for row in rows if row), "};", "enum {", *numbers, "};"]

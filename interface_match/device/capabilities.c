@@ -62,13 +62,35 @@ static int compare_name(const void *name, const void *requirement) {
     return strcmp(name, ((const SpirvRequirement *)requirement)->name);
 }
 
-static void check_capability(const Match *match, uint32_t capability) {
+static const SpirvRequirement *requirement_of_extension(const char *name) {
+    return bsearch(name, extension_requirements, extension_requirement_count, sizeof *extension_requirements,
+                   compare_name);
+}
+
+// An extension that is promoted, say from VK_EXT_x to VK_KHR_x, goes on allowing what it did.
+static bool has_unknown_successor(const Device *device, const SpirvRequirement *requirement) {
+    EACH (const Enabler, enabler, enablers + requirement->first_enabler, requirement->enabler_count)
+        if (enabler->kind == ENABLER_EXTENSION && device->unknown_extensions &&
+            strstr(device->unknown_extensions, strchr(enabler->name + strlen("VK_"), '_')))
+            return true;
+    return false;
+}
+
+// A new extension can bring a capability with an old number, which other features then enable.
+static bool may_reuse_capabilities(const Device *device, const Reflection *reflection) {
+    EACH (const char *const, name, reflection->extensions, reflection->extension_count)
+        if (device->unknown_extensions && !requirement_of_extension(*name)) return true;
+    return false;
+}
+
+static void check_capability(const Match *match, const Reflection *reflection, uint32_t capability) {
     const Device *device = match->device;
     const SpirvRequirement *requirement =
         bsearch(&capability, capability_requirements, capability_requirement_count, sizeof *requirement,
                 compare_capability);
     // The validator speaks for a capability that the grammar lacks.
     if (!requirement || is_met(device, requirement, &device->requested_extensions)) return;
+    if (may_reuse_capabilities(device, reflection) || has_unknown_successor(device, requirement)) return;
     if (requirement->enabler_count)
         report_unmet(match, &rule_capability_not_enabled, "capability", requirement);
     else if (!device->unknown_extensions)
@@ -79,10 +101,9 @@ static void check_capability(const Match *match, uint32_t capability) {
 
 static void check_extension(const Match *match, const char *name) {
     const Device *device = match->device;
-    const SpirvRequirement *requirement =
-        bsearch(name, extension_requirements, extension_requirement_count, sizeof *requirement, compare_name);
+    const SpirvRequirement *requirement = requirement_of_extension(name);
     if (requirement) {
-        if (!is_met(device, requirement, &device->extensions))
+        if (!is_met(device, requirement, &device->extensions) && !has_unknown_successor(device, requirement))
             report_unmet(match, &rule_spirv_extension_not_enabled, "extension", requirement);
     } else if (device->unknown_extensions) {
         report_fault(match, FAULT(&rule_spirv_extension_unknown),
@@ -99,7 +120,7 @@ static void check_extension(const Match *match, const char *name) {
 
 void check_capabilities(const Match *match, const Reflection *reflection) {
     EACH (const uint32_t, capability, reflection->capabilities, reflection->capability_count)
-        check_capability(match, *capability);
+        check_capability(match, reflection, *capability);
     EACH (const char *const, name, reflection->extensions, reflection->extension_count)
         check_extension(match, *name);
 }

@@ -20,6 +20,12 @@ const Token *find_extended_instruction(InstructionSet set, uint32_t number) {
     return search_tokens(info->tokens, info->count, number);
 }
 
+const char *unchecked_token_name(uint32_t token_class, uint32_t value) {
+    const UncheckedToken *token = unchecked_tokens;
+    while (token->name && (token->token_class != token_class || token->value != value)) token++;
+    return token->name;
+}
+
 Capability find_capability(uint32_t spirv_value) {
     const Token *token = find_enumerant(OPERAND_Capability, spirv_value);
     return token ? (Capability)(token - operand_kinds[OPERAND_Capability].tokens) : CAP_COUNT;
@@ -30,7 +36,7 @@ static int compare_name(const void *name, const void *entry) {
 }
 
 Extension find_extension(const char *name) {
-    const char *const *found = bsearch(name, extension_names, EXT_COUNT, sizeof *found, compare_name);
+    const char *const *found = bsearch(name, extension_names, EXT_LACKING, sizeof *found, compare_name);
     return found ? (Extension)(found - extension_names) : EXT_COUNT;
 }
 
@@ -55,5 +61,6 @@ const char *enumerant_name(OperandKind kind, uint32_t value) {
 }
 
 const char *capability_name(Capability capability) {
-    return operand_kinds[OPERAND_Capability].tokens[capability].name;
+    return capability < CAP_LACKING ? operand_kinds[OPERAND_Capability].tokens[capability].name
+                                    : "an unknown capability";
 }

@@ -1,7 +1,7 @@
 // What the SPIR-V grammars say. scripts/generate_grammar.py writes the tables and the dense enums:
 // OPERAND_<kind>, CAP_<capability>, EXT_<extension without SPV_> and SET_<extended instruction set>.
 // It also names the word of each operand: words[OpTypeImage_Dim], words[GLSL_InterpolateAtOffset_Offset],
-// words[ModeLocalSize_XSize].
+// words[ModeLocalSize_XSize]; and the number of each extended instruction: GLSL_InterpolateAtOffset.
 #pragma once
 
 #include "base/text.h"
@@ -10,6 +10,9 @@
 #include "shader_val/grammar/version.h"
 
 #include <spirv/unified1/spirv.h>
+
+// Of an instruction that has both.
+enum { RESULT_TYPE_WORD = 1, RESULT_WORD };
 
 // Where an instruction may stand, and where the decoder is.
 typedef enum Section {
@@ -105,7 +108,21 @@ typedef struct InstructionSetInfo {
     const Token *tokens;
 } InstructionSetInfo;
 
+// Classes of token besides the OperandKinds.
+enum {
+    TOKEN_OPCODE = OPERAND_KIND_COUNT,
+    TOKEN_LONGER_OPCODE, // a known opcode, to which later headers add operands
+    TOKEN_OF_SET,        // plus the InstructionSet
+};
+
+// A token that SPIR-V defines, but either Tenon's rules (known_tokens.txt) or the headers of this build lack.
+typedef struct UncheckedToken {
+    uint32_t token_class, value;
+    const char *name;
+} UncheckedToken;
+
 #pragma GCC visibility push(hidden)
+extern const UncheckedToken unchecked_tokens[]; // ends with one that has no name
 extern const uint16_t opcode_indexes[OPCODE_LIMIT];
 extern const OpcodeInfo opcode_infos[];
 extern const Token opcode_tokens[];
@@ -135,7 +152,10 @@ static inline const Token *find_enumerant(OperandKind kind, uint32_t value) {
 }
 
 const Token *find_extended_instruction(InstructionSet set, uint32_t number);
-// CAP_COUNT, EXT_COUNT and SET_NONE stand for the unknown.
+// NULL unless it is an UncheckedToken.
+const char *unchecked_token_name(uint32_t token_class, uint32_t value);
+// CAP_COUNT, EXT_COUNT and SET_NONE stand for the unknown. A known capability or extension that the headers
+// lack is CAP_LACKING or EXT_LACKING, which no module has.
 Capability find_capability(uint32_t spirv_value);
 Extension find_extension(const char *name);
 InstructionSet find_instruction_set(const char *name);

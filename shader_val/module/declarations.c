@@ -1,7 +1,7 @@
 // Records what an instruction declares, beyond the plain value that the decoder has entered.
 #include "shader_val/module/decoder.h"
 #include "shader_val/module/decorations.h"
-#include "shader_val/module/report.h"
+#include "shader_val/module/unchecked.h"
 #include "structure_rules.h"
 
 static bool declare_variable(Module *m, const Instruction *instruction) {
@@ -43,6 +43,7 @@ static bool declare_import(Module *m, const Instruction *instruction) {
     const char *name = operand_string(instruction, 2);
     InstructionSet set = find_instruction_set(name);
     m->ids[instruction->result].root = set;
+    if (set == SET_NONE && excuse_instruction_set(m, instruction, name)) return false;
     if (set == SET_NONE)
         return report(m, AT(instruction, &rule_unknown_instruction_set),
                       "`%s` is no known extended instruction set", printable(m->arena, name));

@@ -46,8 +46,6 @@ void read_capabilities_and_extensions(Module *m);
 void check_opcode_requirement(Module *m, const Instruction *instruction);
 void check_operand_requirement(Module *m, const Instruction *instruction, OperandKind kind,
                                const Token *token);
-// The first extension that the module declares and the grammar lacks, or NULL.
-const char *unknown_extension(const Module *m);
 
 // reserve.c: before anything is pushed.
 void reserve_arrays(Module *m);

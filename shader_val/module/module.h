@@ -176,6 +176,7 @@ struct Module {
     bool is_incomplete;    // after an unreadable or stray instruction, something may only seem to be missing
     bool is_in_strict_row; // what the signatures find now is reported under a rule of kind strict
     bool has_strings;      // without an OpString there is no debug information
+    const char *unchecked; // the first thing in it that this build does not know; see unchecked.h
     Decoder *decoder;
     Lookups *lookups;
     // Each area of checks may keep its own state.

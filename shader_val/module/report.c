@@ -3,6 +3,8 @@
 #include "shader_val/module/debug_info.h"
 #include "shader_val/module/decoder.h"
 #include "shader_val/module/disassemble.h"
+#include "shader_val/module/unchecked.h"
+#include "structure_rules.h"
 
 static bool is_repeat(Module *m, const ModuleFault *fault) {
     uint32_t cause = (uint32_t)(uintptr_t)fault->rule ^ fault->vuid << 16;
@@ -48,8 +50,16 @@ static void locate(Module *m, const ModuleFault *fault, Finding *finding) {
     finding->subject = subject_of(m, &instruction, finding->word_offset);
 }
 
+static Finding as_possible_fault(Module *m, const Finding *finding) {
+    const char *help = arena_printf(m->arena, "this breaks the rule %s, unless %s allows it", finding->rule->name,
+                                    m->unchecked);
+    return findings_classify(m->findings,
+                             &(Finding){.rule = &rule_possible_fault, .detail = finding->detail, .help = help});
+}
+
 bool report(Module *m, const ModuleFault *fault, const char *format, ...) {
     if (fault->once && is_repeat(m, fault)) return fault->is_strict;
+    Certainty certainty = m->unchecked ? certainty_of(m, fault) : FAULT_CERTAIN;
     Findings *findings = m->findings;
     Finding finding = findings_classify(
         findings, &(Finding){.rule = fault->rule,
@@ -58,7 +68,9 @@ bool report(Module *m, const ModuleFault *fault, const char *format, ...) {
                              .detail = fault->detail,
                              .help = fault->help});
     m->is_damaged |= finding.severity == SEVERITY_ERROR;
-    const Rule *rule = fault->rule;
+    if (certainty == FAULT_UNLIKELY) return fault->is_strict;
+    if (certainty == FAULT_POSSIBLE) finding = as_possible_fault(m, &finding);
+    const Rule *rule = finding.rule;
     if (!findings_ignores(findings, &finding) && (fault->is_strict || !findings_would_drop(findings, rule)))
         locate(m, fault, &finding);
     va_list arguments;

@@ -1,6 +1,7 @@
 // Capabilities, extensions and versions: what the module declares, and what each token needs.
+#include "shader_val/module/disassemble.h"
 #include "shader_val/module/decoder.h"
-#include "shader_val/module/report.h"
+#include "shader_val/module/unchecked.h"
 #include "structure_rules.h"
 
 // Implications form short chains in the grammar.
@@ -27,25 +28,37 @@ static const char *declared_extension(const uint32_t *words, uint32_t word) {
     return is_extension && memchr(name, 0, sizeof *words * (word_count_of(words) - word)) ? name : NULL;
 }
 
+static void read_extension(Module *m, uint32_t offset, const char *name) {
+    Extension extension = find_extension(name);
+    if (extension != EXT_COUNT)
+        m->has_extension[extension] = true;
+    else if (!m->unchecked)
+        note_unchecked(m, offset, arena_printf(m->arena, "`%s`", abridged(m->arena, name)));
+}
+
+static COLD void note_unknown_capability(Module *m, uint32_t offset, uint32_t value) {
+    const char *name = unchecked_token_name(OPERAND_Capability, value);
+    note_unchecked(m, offset,
+                   name ? arena_printf(m->arena, "the capability %s", name)
+                        : arena_printf(m->arena, "capability %u", value));
+}
+
 void read_capabilities_and_extensions(Module *m) {
-    uint32_t word;
+    uint32_t word, unknown_at = 0, unknown_value = 0;
     for (uint32_t at = HEADER_WORDS; (word = declaration_word(m, at)); at += word_count_of(m->words + at)) {
         const uint32_t *words = m->words + at;
         const char *name = declared_extension(words, word);
-        Extension extension = name ? find_extension(name) : EXT_COUNT;
-        if (extension != EXT_COUNT) m->has_extension[extension] = true;
-        if (opcode_info(opcode_of(words))->section == SECTION_CAPABILITY)
-            enable_capability(m, find_capability(words[word]));
+        if (name) read_extension(m, at, name);
+        if (opcode_info(opcode_of(words))->section != SECTION_CAPABILITY) continue;
+        Capability capability = find_capability(words[word]);
+        enable_capability(m, capability);
+        if (capability == CAP_COUNT && !unknown_at) {
+            unknown_at = at;
+            unknown_value = words[word];
+        }
     }
-}
-
-const char *unknown_extension(const Module *m) {
-    uint32_t word;
-    for (uint32_t at = HEADER_WORDS; (word = declaration_word(m, at)); at += word_count_of(m->words + at)) {
-        const char *name = declared_extension(m->words + at, word);
-        if (name && find_extension(name) == EXT_COUNT) return name;
-    }
-    return NULL;
+    // The name of its extension, if there is one, says more.
+    if (unknown_at) note_unknown_capability(m, unknown_at, unknown_value);
 }
 
 static bool has_any(const bool *declared, const uint16_t *wanted, uint32_t count) {

@@ -8,6 +8,7 @@ enum {
     VENDOR = 1 << 0, // spirv-val does not check it
     ANY_STAGE = 1 << 1,
     SKIP_STORAGE = 1 << 2, // no VUID says that it is an input or output in this stage
+    ORACLE_DIFFERS = 1 << 3, // the pinned spirv-val does not check it, but later ones do
 };
 
 typedef struct Declaration {
@@ -89,9 +90,9 @@ static const Declaration declarations[] = {
     {"SubgroupLeMask", "compute", "Input", "u32x4", ANY_STAGE},
     {"SubgroupLtMask", "compute", "Input", "u32x4", ANY_STAGE},
     {"ShaderIndexAMDX", "compute", "Input", "u32", VENDOR | ANY_STAGE},
-    {"TileOffsetQCOM", "compute", "Input", "u32x2", VENDOR},
-    {"TileApronSizeQCOM", "compute", "Input", "u32x2", VENDOR},
-    {"TileDimensionQCOM", "compute", "Input", "u32x3", VENDOR},
+    {"TileOffsetQCOM", "compute", "Input", "u32x2", ORACLE_DIFFERS},
+    {"TileApronSizeQCOM", "compute", "Input", "u32x2", ORACLE_DIFFERS},
+    {"TileDimensionQCOM", "compute", "Input", "u32x3", ORACLE_DIFFERS},
     {"ViewportMaskNV", "vertex", "Output", "i32_arr1", VENDOR},
     {"ViewportMaskPerViewNV", "vertex", "Output", "i32_arr1", VENDOR},
     {"PositionPerViewNV", "geometry", "Output", "f32x4_arr2", VENDOR},
@@ -172,7 +173,8 @@ static void expect_verdict(Declaration row, const char *aspect) {
     if (aspect && strcmp(aspect, "stage") == 0 && strstr(row.builtin, "QCOM"))
         expected = arena_printf(test_arena(), "%s tile-shading-stage", expected);
     if (!EXPECT_FINDINGS(findings, expected)) return;
-    CHECK_EQUAL(objection != NULL, findings->error_count != 0);
+    if (row.flags & ORACLE_DIFFERS) objection = NULL;
+    else CHECK_EQUAL(objection != NULL, findings->error_count != 0);
     if (!aspect) return;
     const char *vuid = finding_id(findings->list.items[findings->list.count - 1], NULL);
     CHECK_CONTAINS(vuid, arena_printf(test_arena(), "VUID-%s-", row.builtin));

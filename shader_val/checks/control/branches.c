@@ -69,6 +69,9 @@ bool check_loop_merge(Module *m, const Instruction *instruction) {
     if (unrolling && control & SpvLoopControlDontUnrollMask)
         return report(m, AT(instruction, &rule_loop_control), "the loop has both DontUnroll and %s",
                       enumerant_name(OPERAND_LoopControl, unrolling & -unrolling));
+    if (control & SpvLoopControlMultipleWaitQueuesQCOMMask && !m->has_capability[CAP_MultipleWaitQueuesQCOM])
+        report(m, AT(instruction, &rule_loop_control, .is_strict = true),
+               "MultipleWaitQueuesQCOM needs the capability of that name");
     uint32_t before_multiple = SpvLoopControlDependencyLengthMask | SpvLoopControlMinIterationsMask |
                                SpvLoopControlMaxIterationsMask;
     if (control & SpvLoopControlIterationMultipleMask &&

@@ -15,16 +15,23 @@ typedef struct Callback {
     const Type *type;
 } Callback;
 
-// It must return a component of the result.
+static bool returns_components(const Type *returned, const Type *matrix, bool is_vector) {
+    if (!is_vector) return returned == matrix->element;
+    return returned->kind & KIND_VECTOR && returned->element == matrix->element &&
+           (!returned->count || returned->count == 2 || returned->count == 4 || returned->count == 8);
+}
+
+// It must return a component of the result, or a vector of them.
 static bool read_callback(Module *m, const Instruction *instruction, uint32_t word, uint32_t parameter_count,
-                          Callback *callback) {
+                          bool returns_vector, Callback *callback) {
     const Function *function = function_named(m, instruction->words[word]);
     *callback = (Callback){m, instruction, instruction->words[word], function ? function->type : &no_type};
     if (!function) return fail_operand_type(m, instruction, word, "a function", NULL);
-    if (function->type->element != instruction->type->element)
+    if (!returns_components(function->type->element, instruction->type, returns_vector))
         return report(m, AT(instruction, &rule_cooperative_function),
-                      "%s returns `%s`, but the matrix holds `%s`", id_name(m, callback->id),
-                      type_name(m, function->type->element), type_name(m, instruction->type->element));
+                      "%s returns `%s`, but %s `%s`",
+                      id_name(m, callback->id), type_name(m, function->type->element),
+                      returns_vector ? "must return 2, 4 or 8 of the matrix's" : "the matrix holds", type_name(m, instruction->type->element));
     if (function->type->count == parameter_count) return true;
     // spirv-val does not count the operands that are passed on to a function of each element.
     bool is_tolerated = instruction->opcode == SpvOpCooperativeMatrixPerElementOpNV &&
@@ -57,14 +64,14 @@ static bool is_index(const Type *type) {
 
 bool check_combining_function(Module *m, const Instruction *instruction) {
     Callback callback;
-    return read_callback(m, instruction, 5, 2, &callback) && require_component_parameter(&callback, 0) &&
+    return read_callback(m, instruction, 5, 2, false, &callback) && require_component_parameter(&callback, 0) &&
            require_component_parameter(&callback, 1);
 }
 
 bool check_per_element_function(Module *m, const Instruction *instruction) {
     uint32_t extra_count = instruction->count - FIRST_EXTRA_WORD;
     Callback callback;
-    if (!read_callback(m, instruction, 4, FIRST_EXTRA_PARAMETER + extra_count, &callback)) return false;
+    if (!read_callback(m, instruction, 4, FIRST_EXTRA_PARAMETER + extra_count, false, &callback)) return false;
     for (uint32_t index = 0; index < 2; index++)
         if (!is_index(parameter(&callback, index)))
             return fail_parameter(&callback, index, "a 32-bit integer");
@@ -79,12 +86,12 @@ bool check_per_element_function(Module *m, const Instruction *instruction) {
     return require_component_parameter(&callback, 2);
 }
 
-static bool check_decoding_function(Module *m, const Instruction *instruction, uint32_t word) {
+static bool check_decoding_function(Module *m, const Instruction *instruction, uint32_t word, bool returns_vector) {
     if (instruction->opcode != SpvOpCooperativeMatrixLoadTensorNV)
         return report(m, AT(instruction, &rule_cooperative_function),
                       "a store takes no function that decodes");
     Callback callback;
-    if (!read_callback(m, instruction, word, 3, &callback)) return false;
+    if (!read_callback(m, instruction, word, 3, returns_vector, &callback)) return false;
     if (parameter(&callback, 0)->storage_class != SpvStorageClassPhysicalStorageBuffer)
         return fail_parameter(&callback, 0, "a PhysicalStorageBuffer pointer");
     uint32_t dimensions = operand_type(m, instruction, 5)->words[2];
@@ -106,6 +113,10 @@ bool check_tensor_addressing(Module *m, const Instruction *instruction) {
     if (mask & SpvTensorAddressingOperandsTensorViewMask &&
         operand_type(m, instruction, ++word)->opcode != SpvOpTypeTensorViewNV)
         return fail_operand_type(m, instruction, word, "a tensor view", NULL);
-    return !(mask & SpvTensorAddressingOperandsDecodeFuncMask) ||
-           check_decoding_function(m, instruction, word + 1);
+    bool decodes_vectors = mask & SpvTensorAddressingOperandsDecodeVectorFuncMask;
+    if (!(mask & SpvTensorAddressingOperandsDecodeFuncMask))
+        return !decodes_vectors ||
+               report(m, AT(instruction, &rule_cooperative_function), "DecodeVectorFunc needs DecodeFunc too");
+    return check_decoding_function(m, instruction, word + 1, false) &&
+           (!decodes_vectors || check_decoding_function(m, instruction, word + 2, true));
 }

@@ -5,14 +5,14 @@
 #include "shader_val/checks/debug_info/origins.h"
 #include "shader_val/module/constants.h"
 
-#include <spirv/unified1/NonSemanticShaderDebugInfo.h>
+#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
 // What an id comes from, as a set: a bit for each debug instruction, then bits for core instructions.
 typedef uint64_t Origins;
 
 // The instructions are numbered from 0 to 36, and on from 101.
 #define BIT_OF_NUMBER(number) ((Origins)1 << ((number) > 100 ? (number)-64 : (number)))
-#define NUMBER(name) NonSemanticShaderDebugInfoDebug##name
+#define NUMBER(name) SHADER_DEBUG_INFO_Debug##name
 #define IS(name) BIT_OF_NUMBER(NUMBER(name))
 #define IS_OP_CONSTANT ((Origins)1 << 57)
 #define IS_VOID_TYPE ((Origins)1 << 58)
@@ -130,7 +130,7 @@ static uint32_t setting_of(const Module *m, const uint32_t *words, uint32_t word
 bool check_debug_class(Module *m, const Instruction *instruction, uint32_t word) {
     return check_debug_composite(m, instruction, word) &&
            (setting_of(m, words_of(m, instruction->words[word]), TAG_WORD) !=
-                NonSemanticShaderDebugInfoUnion ||
+                NonSemanticShaderDebugInfo100Union ||
             fail_operand_origin(m, instruction, word, "a class or a structure, not a union"));
 }
 
@@ -145,7 +145,7 @@ static const uint32_t *basic_type_of_variable(const Module *m, uint32_t id) {
 static bool is_length_variable(const Module *m, uint32_t id) {
     const uint32_t *type = basic_type_of_variable(m, id);
     uint64_t size;
-    return type && setting_of(m, type, ENCODING_WORD) == NonSemanticShaderDebugInfoUnsigned &&
+    return type && setting_of(m, type, ENCODING_WORD) == NonSemanticShaderDebugInfo100Unsigned &&
            constant_value(m, type[SIZE_WORD], &size) && (size == 32 || size == 64);
 }
 

@@ -3,8 +3,6 @@
 #include "debug_info_rules.h"
 #include "shader_val/checks/debug_info/origins.h"
 
-#include <spirv/unified1/NonSemanticShaderDebugInfo.h>
-
 typedef struct SourceExtent {
     uint32_t first_line, line_count; // in SourceExtents.line_lengths
     bool is_line_open;               // the last line has no line break yet
@@ -34,7 +32,7 @@ static void measure_lines(Module *m, SourceExtent *source, const char *text) {
 bool note_source_text(Module *m, const Instruction *instruction) {
     if (!m->source_extents) m->source_extents = ARENA_NEW(m->arena, SourceExtents, 1);
     SourceExtents *extents = m->source_extents;
-    bool starts_source = instruction->words[4] == NonSemanticShaderDebugInfoDebugSource;
+    bool starts_source = instruction->words[4] == SHADER_DEBUG_INFO_DebugSource;
     if (starts_source) {
         ARRAY_PUSH(m->arena, extents->sources, (SourceExtent){.first_line = extents->line_lengths.count});
         *word_map_at(m->arena, &extents->source_of, instruction->result) = extents->sources.count;
@@ -82,8 +80,8 @@ static bool check_position(Module *m, const Instruction *instruction, uint32_t s
 
 bool check_declared_position(Module *m, const Instruction *instruction) {
     uint32_t number = instruction->words[4];
-    uint32_t word = number == NonSemanticShaderDebugInfoDebugLexicalBlock            ? 5
-                    : number == NonSemanticShaderDebugInfoDebugTypeTemplateParameter ? 8
+    uint32_t word = number == SHADER_DEBUG_INFO_DebugLexicalBlock            ? 5
+                    : number == SHADER_DEBUG_INFO_DebugTypeTemplateParameter ? 8
                                                                                      : 7;
     return check_position(m, instruction, word, word + 1, word + 2);
 }

@@ -1,6 +1,7 @@
 // The version that ends the name of an imported instruction set.
 #include "debug_info_hooks.h"
 #include "debug_info_rules.h"
+#include "structure_rules.h"
 #include "shader_val/module/disassemble.h"
 
 #include <spirv/unified1/NonSemanticClspvReflection.h>
@@ -22,11 +23,19 @@ static const char *import_name(Module *m, uint32_t id) {
 }
 
 bool check_import_version(Module *m, const Instruction *instruction) {
-    return m->ids[instruction->result].root != SET_SHADER_DEBUG_INFO ||
-           version_of_import(m, instruction->result) >= FIRST_DEBUG_VERSION ||
-           report(m, AT(instruction, &rule_instruction_set_version),
-                  "`%s` must end in a version of %d or more", import_name(m, instruction->result),
-                  FIRST_DEBUG_VERSION);
+    uint32_t id = instruction->result;
+    InstructionSet set = (InstructionSet)m->ids[id].root;
+    if (set == SET_SHADER_DEBUG_INFO)
+        return version_of_import(m, id) >= FIRST_DEBUG_VERSION ||
+               report(m, AT(instruction, &rule_instruction_set_version),
+                      "`%s` must end in a version of %d or more", import_name(m, id), FIRST_DEBUG_VERSION);
+    if (set != SET_ML_OPERATIONS && set != SET_GRAPH_DEBUG_INFO) return true;
+    if (version_of_import(m, id) != 1)
+        return report(m, AT(instruction, &rule_instruction_set_version), "`%s` must end in the version 1",
+                      import_name(m, id));
+    return set == SET_ML_OPERATIONS || m->has_extension[EXT_ARM_graph] ||
+           report(m, AT(instruction, &rule_extension_not_declared), "`%s` needs OpExtension \"SPV_ARM_graph\"",
+                  import_name(m, id));
 }
 
 // Any non-semantic set may be imported, so the name is judged at its first use.

@@ -29,11 +29,15 @@ bool check_group_application(Module *m, const Instruction *instruction) {
         return report(m, AT(instruction, &rule_decoration_group), "%s is an %s, not a decoration group",
                       id_name(m, words[1]), opcode_name(m->ids[words[1]].opcode));
     bool is_for_members = instruction->opcode == SpvOpGroupMemberDecorate;
+    WordMap listed = {0};
     for (uint32_t word = 2; word < instruction->count; word += 1 + is_for_members) {
         if (is_for_members)
             check_member_exists(m, instruction, words[word], words[word + 1]);
         else if (m->ids[words[word]].opcode == SpvOpDecorationGroup)
             report(m, AT(instruction, &rule_decoration_group), "the target %s is a decoration group itself",
+                   id_name(m, words[word]));
+        else if ((*word_map_at(m->arena, &listed, words[word]))++)
+            report(m, AT(instruction, &rule_decoration_group), "the target %s is listed twice",
                    id_name(m, words[word]));
     }
     return true;

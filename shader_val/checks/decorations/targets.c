@@ -16,6 +16,7 @@ typedef enum TargetKind {
     LINKABLE,
     WRAPPING_OPERATION,
     FLOAT_CONVERSION,
+    ROUNDED_OPERATION,
     FLOAT8_CONVERSION,
 } TargetKind;
 
@@ -33,6 +34,7 @@ static const char *const target_phrases[] = {
     [LINKABLE] = "a function or a global variable",
     [WRAPPING_OPERATION] = "an integer addition, subtraction, multiplication, negation or left shift",
     [FLOAT_CONVERSION] = "an OpFConvert",
+    [ROUNDED_OPERATION] = "a conversion, a division or a square root",
     [FLOAT8_CONVERSION] = "a conversion to an 8-bit float",
 };
 
@@ -52,7 +54,8 @@ static Placement placement_of(const Module *m, uint32_t kind) {
     case SpvDecorationCPacked: return (Placement){STRUCT_TYPE};
     case SpvDecorationRowMajor:
     case SpvDecorationColMajor:
-    case SpvDecorationMatrixStride: return (Placement){NO_ID, true};
+    case SpvDecorationMatrixStride:
+    case SpvDecorationOffsetIdEXT: return (Placement){NO_ID, true};
     case SpvDecorationArrayStride: return (Placement){STRIDED_TYPE};
     case SpvDecorationArrayStrideIdEXT: return (Placement){DESCRIPTOR_ARRAY};
     case SpvDecorationNoPerspective:
@@ -85,6 +88,7 @@ static Placement placement_of(const Module *m, uint32_t kind) {
     case SpvDecorationNoSignedWrap:
     case SpvDecorationNoUnsignedWrap: return (Placement){WRAPPING_OPERATION};
     case SpvDecorationFPRoundingMode:
+        if (m->has_capability[CAP_RoundedDivideSqrtINTEL]) return (Placement){ROUNDED_OPERATION};
         return (Placement){m->has_capability[CAP_Shader] ? FLOAT_CONVERSION : ANY_ID};
     case SpvDecorationSaturatedConversion:
     case SpvDecorationFuncParamAttr:
@@ -106,7 +110,6 @@ static TargetKind strict_target_of(uint32_t kind) {
     switch (kind) {
     case SpvDecorationLinkageAttributes: return LINKABLE;
     case SpvDecorationNonUniform: return OBJECT;
-    case SpvDecorationOffsetIdEXT: return NO_ID;
     case SpvDecorationSaturatedToLargestFloat8NormalConversionEXT: return FLOAT8_CONVERSION;
     default: return ANY_ID;
     }
@@ -139,6 +142,9 @@ static inline bool is_of_kind(const Id *target, TargetKind kind) {
                opcode == SpvOpShiftLeftLogical || opcode == SpvOpExtInst ||
                opcode == SpvOpExtInstWithForwardRefsKHR;
     case FLOAT_CONVERSION: return opcode == SpvOpFConvert;
+    case ROUNDED_OPERATION:
+        return (opcode >= SpvOpConvertFToU && opcode <= SpvOpFConvert) || opcode == SpvOpFDiv ||
+               opcode == SpvOpExtInst;
     default:
         return target->type->holds & HOLDS_FLOAT8 &&
                (opcode == SpvOpFConvert || opcode == SpvOpConvertSToF || opcode == SpvOpConvertUToF);
@@ -225,7 +231,7 @@ static COLD bool fail_placement(Module *m, const Decoration *decoration, TargetK
 static bool check_member_target(Module *m, const Decoration *decoration, Placement placement) {
     if (!placement.is_for_members) return fail_placement(m, decoration, placement.target);
     const Type *type = m->ids[decoration->target].declared;
-    if (placement.target == NO_ID && type->members[decoration->member].type->innermost->kind != KIND_MATRIX)
+    if (placement.target == NO_ID && decoration->kind != SpvDecorationOffsetIdEXT && type->members[decoration->member].type->innermost->kind != KIND_MATRIX)
         fail_target(m, decoration, &rule_decoration_target_by_specification,
                     "a matrix or an array of matrices");
     return decoration->kind != SpvDecorationOffsetIdEXT || type->holds & HOLDS_DESCRIPTOR ||

@@ -24,6 +24,7 @@ static uint32_t sampling_traits(uint32_t opcode) {
     case SpvOpImageSampleProjExplicitLod: return TRAIT_EXPLICIT_LOD | TRAIT_PROJECTS;
     case SpvOpImageSampleProjDrefImplicitLod: return TRAIT_IMPLICIT_LOD | TRAIT_PROJECTS | TRAIT_COMPARES;
     case SpvOpImageSampleProjDrefExplicitLod: return TRAIT_EXPLICIT_LOD | TRAIT_PROJECTS | TRAIT_COMPARES;
+    case SpvOpImageGatherQCOM:
     case SpvOpImageGather: return TRAIT_GATHERS;
     case SpvOpImageDrefGather: return TRAIT_GATHERS | TRAIT_COMPARES;
     case SpvOpImageSparseSampleImplicitLod: return TRAIT_IS_SPARSE | TRAIT_IMPLICIT_LOD;
@@ -132,10 +133,15 @@ static bool check_image_for_sampling(Module *m, const ImageAccess *access) {
     return true;
 }
 
+static uint32_t sampling_mask_word(uint32_t opcode, uint32_t traits) {
+    if (!(traits & (TRAIT_COMPARES | TRAIT_GATHERS))) return OpImageSampleImplicitLod_ImageOperands;
+    return opcode == SpvOpImageGatherQCOM ? OpImageGatherQCOM_ImageOperands : OpImageGather_ImageOperands;
+}
+
 bool check_sampling(Module *m, const Instruction *instruction) {
     uint32_t traits = sampling_traits(instruction->opcode);
     ImageAccess access = {instruction, operand_type(m, instruction, 3)->element, NULL, traits,
-                          traits & (TRAIT_COMPARES | TRAIT_GATHERS) ? 6 : 5};
+                          sampling_mask_word(instruction->opcode, traits)};
     check_sampled_operand(m, instruction);
     if (traits & TRAIT_IMPLICIT_LOD) check_derivative_stage(m, instruction);
     if ((traits & (TRAIT_GATHERS | TRAIT_COMPARES)) == TRAIT_GATHERS && m->is_vulkan &&
@@ -148,6 +154,18 @@ bool check_sampling(Module *m, const Instruction *instruction) {
     check_coordinate(m, &access, 4, KIND_FLOATS,
                      plane_coordinates(shape) + shape->arrayed + !!(traits & TRAIT_PROJECTS));
     return finish_access(m, &access);
+}
+
+bool check_gather_mode(Module *m, const Instruction *instruction) {
+    const Type *image = operand_type(m, instruction, OpImageGatherQCOM_SampledImage)->element;
+    if (shape_of(image)->dim == SpvDimCube) return fail_image(m, instruction, image, NO_VUID, "a 2D or Rect image");
+    uint64_t mode;
+    if (!constant_value(m, instruction->words[OpImageGatherQCOM_Mode], &mode) || mode > SpvGatherModesGatherV2QCOM)
+        return true;
+    return require_image_capability(
+        m, instruction,
+        mode == SpvGatherModesGather4x1QCOM ? CAP_ImageGatherLinearQCOM : CAP_ImageGatherExtendedModesQCOM,
+        "this gather mode");
 }
 
 bool check_reserved_sampling(Module *m, const Instruction *instruction) {
@@ -180,6 +198,10 @@ static void check_storage_capabilities(Module *m, const ImageAccess *access) {
             require_image_capability(m, instruction, CAP_StorageImageWriteWithoutFormat,
                                      "writing a storage image without a format");
     }
+    if (access->image->element->kind & KIND_INT && access->image->element->width == 64 &&
+        shape->format == SpvImageFormatUnknown && !m->has_capability[CAP_Int64ImageEXT])
+        report(m, AT(instruction, &rule_image_needs_capability, .is_strict = true),
+               "an access to an image of 64-bit integers needs OpCapability Int64ImageEXT");
     if (shape->sampled != SAMPLED_AS_STORAGE) return;
     if (shape->dim == SpvDim1D) require_image_capability(m, instruction, CAP_Image1D, "a 1D storage image");
     if (shape->dim == SpvDimRect)

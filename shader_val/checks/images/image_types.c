@@ -18,8 +18,6 @@ bool require_image_capability(Module *m, const Instruction *instruction, Capabil
 
 static bool check_sampled_type(Module *m, const Instruction *instruction, const Type *sampled) {
     bool is_wide_integer = sampled->kind & KIND_INT && sampled->width == 64;
-    if (is_wide_integer)
-        require_image_capability(m, instruction, CAP_Int64ImageEXT, "an image of 64-bit integers");
     if (m->is_vulkan ? sampled->kind & KIND_NUMBER && (sampled->width == 32 || is_wide_integer)
                      : sampled->kind & (KIND_NUMBER | KIND_VOID))
         return true;

@@ -71,6 +71,7 @@ static const struct ExtensionVersion {
     {EXT_QCOM_cooperative_matrix_conversion, 3, &rule_extension_too_new},
     {EXT_EXT_mesh_shader, 4, &rule_extension_too_new},
     {EXT_EXT_shader_invocation_reorder, 4, &rule_extension_too_new},
+    {EXT_KHR_opacity_micromap, 4, &rule_extension_too_new},
     {EXT_KHR_workgroup_memory_explicit_layout, 4, &rule_extension_too_new},
     {EXT_NV_cluster_acceleration_structure, 4, &rule_extension_too_new},
     {EXT_NV_linear_swept_spheres, 4, &rule_extension_too_new},

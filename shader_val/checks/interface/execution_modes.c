@@ -48,7 +48,9 @@ static bool check_mode_ids(Module *m, const Instruction *instruction) {
             return report(m, AT(instruction, &rule_mode_operand), "%s of %s is an %s, not a constant",
                           operand_name(m, instruction, word), mode_name(mode), opcode_name(id->opcode));
     }
-    return true;
+    return mode != SpvExecutionModeOpacityMicromapIdKHR ||
+           operand_type(m, instruction, ModeOpacityMicromapIdKHR_Enable)->kind == KIND_BOOL ||
+           report(m, AT(instruction, &rule_mode_operand), "Enable of OpacityMicromapIdKHR must be a Boolean");
 }
 
 static bool check_mode_literals(Module *m, const Instruction *instruction) {

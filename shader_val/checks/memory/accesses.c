@@ -112,7 +112,9 @@ static bool check_moved_value(Module *m, const Instruction *instruction, uint32_
                               const Type *type) {
     uint32_t pointer_id = instruction->words[pointer_word];
     const Id *pointer = &m->ids[pointer_id];
-    if (!check_points_to_object(m, instruction, pointer_word)) return false;
+    if (!check_points_to_object(m, instruction, pointer_word) ||
+        !check_sub_byte_storage(m, instruction, type, pointer->type->storage_class))
+        return false;
     if (type->value_flags & ID_STORAGE_ONLY &&
         !(type->kind & (KIND_NUMBERS | KIND_MATRIX | KIND_COOP_MATRIX)))
         return report(m, AT(instruction, &rule_storage_only_type),
@@ -210,6 +212,21 @@ bool check_store(Module *m, const Instruction *instruction) {
     return LIKELY(instruction->count == 3 && is_plain_pointer_to(pointer, type) && storage_class < 32 &&
                   WRITABLE_CLASSES >> storage_class & 1 && !(type->kinds_held & KIND_HANDLE)) ||
            check_any_store(m, instruction);
+}
+
+bool check_predicated_access(Module *m, const Instruction *instruction) {
+    bool loads = instruction->opcode == SpvOpPredicatedLoadINTEL;
+    uint32_t pointer_word = loads ? OpPredicatedLoadINTEL_Pointer : OpPredicatedStoreINTEL_Pointer;
+    uint32_t mask_word = loads ? OpPredicatedLoadINTEL_MemoryAccess : OpPredicatedStoreINTEL_MemoryAccess;
+    const Type *pointer = operand_type(m, instruction, pointer_word);
+    const Type *type = loads ? instruction->type : operand_type(m, instruction, OpPredicatedStoreINTEL_Object);
+    if (pointer->kind == KIND_TYPED_POINTER && pointer->element != type)
+        return fail_operand_type(m, instruction, pointer_word, "a pointer to the type of the value", type);
+    if (mask_word < instruction->count && instruction->words[mask_word] & SpvMemoryAccessVolatileMask)
+        return report(m, AT(instruction, &rule_memory_operands), "a predicated access cannot be Volatile");
+    uint32_t pointer_id = instruction->words[pointer_word];
+    return (loads || check_writable(m, instruction, pointer_id)) &&
+           check_memory_operands(m, instruction, mask_word, pointer_id, type, loads ? MEMORY_READ : MEMORY_WRITE);
 }
 
 static bool both_store_width(const Module *m, const Type *target, const Type *source, uint32_t width) {

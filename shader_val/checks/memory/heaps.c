@@ -26,7 +26,7 @@ static bool check_buffer_class(Module *m, const Instruction *instruction, uint32
     if (storage_class == SpvStorageClassUniform || storage_class == SpvStorageClassStorageBuffer) return true;
     bool is_pointer = instruction->opcode == SpvOpBufferPointerEXT;
     return report(m,
-                  AT(instruction, &rule_heap_buffer, .vuid = is_pointer ? 11346 : NO_VUID,
+                  AT(instruction, &rule_heap_buffer, 
                      .is_strict = is_pointer && !m->is_vulkan),
                   "a buffer is Uniform or StorageBuffer memory, not %s", storage_class_name(storage_class));
 }
@@ -40,12 +40,9 @@ bool check_buffer_pointer(Module *m, const Instruction *instruction) {
     if (!check_buffer_class(m, instruction, pointer->storage_class)) return false;
     const Variable *heap = root_variable(m, instruction->words[3]);
     if (!heap || heap->qualifiers.builtin != SpvBuiltInResourceHeapEXT)
-        return report(m, AT(instruction, &rule_heap_buffer, .vuid = NO_VUID),
+        return report(m, AT(instruction, &rule_heap_buffer),
                       "Buffer %s does not point into the ResourceHeapEXT", id_name(m, instruction->words[3]));
     if (pointer->kind == KIND_UNTYPED_POINTER || !m->is_vulkan) return true;
-    if (type->kind & (KIND_STRUCT | KIND_ARRAY) && !(type->holds & HOLDS_LAYOUT))
-        return report(m, AT(instruction, &rule_heap_buffer), "`%s` has no explicit layout",
-                      type_name(m, type));
     bool is_uniform_block = pointer->storage_class == SpvStorageClassUniform &&
                             !(without_array(type)->flags & QUALIFIER_BUFFER_BLOCK);
     ARRAY_PUSH(m->arena, memory_state(m)->layout_uses,

@@ -50,6 +50,14 @@ void check_small_type_variable(Module *m, const Instruction *instruction, const 
     }
 }
 
+bool check_sub_byte_storage(Module *m, const Instruction *instruction, const Type *type, uint32_t storage_class) {
+    return !(type->holds & HOLDS_SUB_BYTE_FLOAT) || storage_class == SpvStorageClassFunction ||
+           storage_class == SpvStorageClassPrivate ||
+           report(m, AT(instruction, &rule_type_in_storage_class, .vuid = NO_VUID),
+                  "`%s` is in %s memory, but a float of less than a byte needs Function or Private memory",
+                  type_name(m, type), storage_class_name(storage_class));
+}
+
 static bool is_conversion(uint32_t opcode) {
     return opcode >= SpvOpConvertFToU && opcode <= SpvOpBitcast;
 }
@@ -82,13 +90,14 @@ bool check_storage_only_use(Module *m, const Instruction *instruction) {
 
 static bool computes(const Module *m, const Instruction *instruction) {
     uint32_t opcode = instruction->opcode;
+    if (opcode == SpvOpDot) return instruction->type->encoding != SpvFPEncodingBFloat16KHR;
     if (opcode == SpvOpExtInst) return !is_non_semantic_set(extended_set(m, instruction->words));
     return (opcode >= SpvOpFNegate && opcode <= SpvOpOuterProduct) ||
            (opcode >= SpvOpIsNan && opcode <= SpvOpUnordered) ||
            (opcode >= SpvOpFOrdEqual && opcode <= SpvOpFUnordGreaterThanEqual) ||
            (opcode >= SpvOpDPdx && opcode <= SpvOpFwidthCoarse) ||
            (opcode >= SpvOpGroupNonUniformAllEqual && opcode <= SpvOpGroupNonUniformQuadSwap) ||
-           (opcode >= SpvOpGroupIAdd && opcode <= SpvOpGroupSMax) || opcode == SpvOpImageWrite ||
+           (opcode >= SpvOpGroupIAdd && opcode <= SpvOpGroupSMax) || opcode == SpvOpImageWrite || opcode == SpvOpFmaKHR ||
            opcode == SpvOpGroupNonUniformRotateKHR || opcode_info(opcode)->flags & OPCODE_IS_ATOMIC;
 }
 

@@ -6,7 +6,7 @@
 
 // Types with none of these need no further look in any storage class.
 enum {
-    UNUSUAL_HOLDS = HOLDS_8_BITS | HOLDS_16_BITS | HOLDS_LOGICAL_POINTER | HOLDS_LONG_VECTOR |
+    UNUSUAL_HOLDS = HOLDS_SUB_BYTE_FLOAT | HOLDS_8_BITS | HOLDS_16_BITS | HOLDS_LOGICAL_POINTER | HOLDS_LONG_VECTOR |
                     HOLDS_ID_VECTOR | HOLDS_SPECIALIZED_LENGTH,
     UNUSUAL_KINDS = KIND_RUNTIME_ARRAY | KIND_COOP_MATRIX | KIND_TENSOR,
 };
@@ -228,6 +228,7 @@ static COLD bool check_unusual_type(Module *m, const Instruction *variable, cons
     if (type->kinds_held & KIND_COOP_MATRIX && !is_private_to_invocation(storage_class))
         return report(m, AT(variable, rule), "%s, but a cooperative matrix needs Function or Private memory",
                       describe_holding(m, variable, type));
+    if (!check_sub_byte_storage(m, variable, type, storage_class)) return false;
     if (m->is_vulkan && type->holds & (HOLDS_BFLOAT16 | HOLDS_FLOAT8) && is_stage_interface(storage_class))
         report(m, AT(variable, rule, .vuid = type->holds & HOLDS_BFLOAT16 ? 10370 : 10823),
                "%s, but that kind of float cannot pass between stages", describe_holding(m, variable, type));

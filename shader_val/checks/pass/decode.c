@@ -4,6 +4,7 @@
 #include "shader_val/checks/pass/pass.h"
 #include "shader_val/checks/pass/quick_operands.h"
 #include "shader_val/module/decorations.h"
+#include "shader_val/module/unchecked.h"
 #include "structure_rules.h"
 
 enum { UNCHECKABLE = ID_POISON | USES_LATER_ID | IS_UNREADABLE };
@@ -14,15 +15,12 @@ static ALWAYS_INLINE uint32_t use_id(Module *m, const Instruction *instruction, 
     return note_use(m, instruction, word);
 }
 
-// An unknown token is an error, unless an extension that the grammar lacks may have brought it.
-static bool is_excused_by_extension(Module *m, const Instruction *instruction) {
-    const char *extension = unknown_extension(m);
-    if (!extension) return false;
-    report(m, AT(instruction, &rule_newer_extension),
-           "the module is not checked: it uses `%s`, which is newer than Tenon's tables",
-           printable(m->arena, extension));
-    m->decoder->must_stop = true;
-    return true;
+static bool is_unknown_value_excused(Module *m, const Instruction *instruction, const Operand *operand) {
+    uint32_t token_class = operand->kind;
+    if (token_class == OPERAND_LiteralSpecConstantOpInteger) token_class = TOKEN_OPCODE;
+    if (token_class == OPERAND_LiteralExtInstInteger)
+        token_class = TOKEN_OF_SET + extended_set(m, instruction->words);
+    return excuse_token(m, instruction, token_class, instruction->words[operand->word]);
 }
 
 static bool is_poison(const Module *m, uint32_t id) {
@@ -38,6 +36,7 @@ static COLD void report_operand_fault(Module *m, const Instruction *instruction,
         report(m, AT(instruction, &rule_operand_count), "%s ends before its %s operand", name, culprit->name);
         break;
     case OPERANDS_EXCESS:
+        if (excuse_token(m, instruction, TOKEN_LONGER_OPCODE, instruction->opcode)) break;
         report(m, AT(instruction, &rule_operand_count), "%s has %u words, but its operands end after %u",
                name, instruction->count, culprit->word);
         break;
@@ -45,7 +44,7 @@ static COLD void report_operand_fault(Module *m, const Instruction *instruction,
         report(m, AT(instruction, &rule_operand_count), "a string of %s has no terminating zero", name);
         break;
     case OPERANDS_UNKNOWN_VALUE:
-        if (!is_excused_by_extension(m, instruction))
+        if (!is_unknown_value_excused(m, instruction, culprit))
             report(m, AT(instruction, &rule_unknown_token), "%u is no valid %s", words[culprit->word],
                    culprit->name);
         break;
@@ -176,7 +175,8 @@ static NOINLINE void pass_over(Module *m, const Instruction *instruction, const 
                                uint32_t flags) {
     bool is_sound = !(flags & (ID_POISON | IS_UNREADABLE));
     if (flags & IS_UNREADABLE) {
-        m->is_incomplete |= info->section < SECTION_GLOBAL || info->section == SECTION_UNKNOWN;
+        m->is_incomplete |=
+            m->is_damaged && (info->section < SECTION_GLOBAL || info->section == SECTION_UNKNOWN);
         m->decoder->is_function_damaged |=
             info->section > SECTION_BLOCK && instruction->opcode != SpvOpExtInst;
         word_map_at(m->arena, &m->decoder->unreadable, offset_of(m, instruction))[0] = 1;
@@ -217,7 +217,7 @@ static ALWAYS_INLINE void decode_instruction(Module *m, Instruction *instruction
     } else if (LIKELY(index)) {
         flags |= use_operands(m, instruction, facts);
     } else {
-        if (!is_excused_by_extension(m, instruction))
+        if (!excuse_token(m, instruction, TOKEN_OPCODE, instruction->opcode))
             report(m, AT(instruction, &rule_unknown_token), "%u is no valid opcode", instruction->opcode);
         flags = IS_UNREADABLE;
     }

@@ -2,6 +2,8 @@
 #include "ray_instructions_rules.h"
 #include "rays_hooks.h"
 #include "shader_val/analysis/entry_checks.h"
+#include "shader_val/module/constants.h"
+#include "structure_rules.h"
 #include "shader_val/checks/memory/memory.h"
 
 static bool restrict_ray_stages(Module *m, const Instruction *instruction, uint32_t stages) {
@@ -33,6 +35,18 @@ bool check_reordering(Module *m, const Instruction *instruction) {
         return report(m, AT(instruction, &rule_reorder_hint_without_bits), "%s has a Hint, but no Bits",
                       opcode_name(instruction->opcode));
     return restrict_ray_stages(m, instruction, STAGE_RAY_GENERATION);
+}
+
+bool check_ray_flags(Module *m, const Instruction *instruction, uint32_t word) {
+    uint64_t flags;
+    if (!constant_value(m, instruction->words[word], &flags) ||
+        !(flags & SpvRayFlagsForceOpacityMicromap2StateEXTMask) || m->has_capability[CAP_RayTracingOpacityMicromapEXT])
+        return true;
+    bool is_enforced = instruction->opcode == SpvOpTraceRayKHR || instruction->opcode == SpvOpRayQueryInitializeKHR;
+    return report(m, AT(instruction, &rule_capability_not_declared, .is_strict = !is_enforced),
+                  "the ray flag %s needs OpCapability %s",
+                  enumerant_name(OPERAND_RayFlags, SpvRayFlagsForceOpacityMicromap2StateEXTMask),
+                  capability_name(CAP_RayTracingOpacityMicromapEXT));
 }
 
 bool check_query_object(Module *m, const Instruction *instruction) {

@@ -138,6 +138,19 @@ bool check_control_barrier(Module *m, const Instruction *instruction) {
     return check_memory_ordering(m, instruction, 2);
 }
 
+bool check_split_barrier(Module *m, const Instruction *instruction) {
+    uint32_t scope;
+    if (!read_scope(m, instruction, OpControlBarrierArriveINTEL_Execution, &scope)) return false;
+    if (m->is_vulkan) {
+        restrict_to_stages(m, instruction, (StageRule){&rule_split_barrier, STAGE_COMPUTE, 13552});
+        if (scope != ABSENT && scope != SpvScopeWorkgroup && scope != SpvScopeSubgroup)
+            report(m, AT(instruction, &rule_split_barrier, .vuid = 13553),
+                   "the execution scope of %s is %s, but must be Workgroup or Subgroup",
+                   instruction_name(m, instruction), scope_name(scope));
+    }
+    return check_memory_ordering(m, instruction, OpControlBarrierArriveINTEL_Memory);
+}
+
 bool check_memory_barrier(Module *m, const Instruction *instruction) {
     return check_memory_ordering(m, instruction, 1);
 }

@@ -46,6 +46,10 @@ static Fault order_fault(const Module *m, uint32_t opcode, uint32_t order) {
         return (Fault){rule, 10866, "the strongest order of Vulkan is AcquireRelease"};
     if (opcode == SpvOpAtomicStore && order & ACQUIRES) return (Fault){rule, 10867, "a store cannot acquire"};
     if (opcode == SpvOpAtomicLoad && order & RELEASES) return (Fault){rule, 10868, "a load cannot release"};
+    if (opcode == SpvOpControlBarrierArriveINTEL && order & ACQUIRES && m->is_vulkan)
+        return (Fault){rule, 13556, "arriving at a barrier cannot acquire"};
+    if (opcode == SpvOpControlBarrierWaitINTEL && order & RELEASES && m->is_vulkan)
+        return (Fault){rule, 13557, "waiting at a barrier cannot release"};
     if (opcode == SpvOpMemoryBarrier && !order && has_vulkan_orders(m))
         return (Fault){rule, 10869, "a memory barrier must acquire or release"};
     return (Fault){0};
@@ -63,7 +67,7 @@ static Fault flag_fault(const Module *m, uint32_t opcode, uint32_t semantics) {
     if (semantics & MAKES_VISIBLE && !(semantics & ACQUIRES))
         return (Fault){rule, 10873, "MakeVisible needs Acquire or AcquireRelease"};
     if (semantics & VOLATILE && !(opcode_info(opcode)->flags & OPCODE_IS_ATOMIC))
-        return (Fault){rule, 10874, "Volatile is for atomics only"};
+        return (Fault){rule, 13551, "Volatile is for atomics only"};
     return (Fault){0};
 }
 

@@ -1,4 +1,6 @@
 // The data graphs of SPV_ARM_graph. A port is an input or an output.
+#include "shader_val/checks/tensors/graphs.h"
+
 #include "shader_val/module/constants.h"
 #include "shader_val/module/disassemble.h"
 #include "tensor_instructions_rules.h"
@@ -13,7 +15,9 @@ enum { USED_WHOLE = 1, USED_IN_PART };
 typedef struct GraphState {
     WordMap constants;   // from a GraphConstantID, to the constant
     WordMap entry_names; // from their hashes
+    WordMap end_offsets; // from the id of a graph that has ended
     // Of the graph that is being read.
+    uint32_t id;
     const Type *type;
     WordMap used_ports; // from a port and 0 to USED_, and from a port and an element counted from 1
 } GraphState;
@@ -85,14 +89,21 @@ bool check_graph_entry_point(Module *m, const Instruction *instruction) {
 
 bool enter_graph(Module *m, const Instruction *instruction) {
     graph_state(m)->type = instruction->type;
+    m->graphs->id = instruction->result;
     m->graphs->used_ports = (WordMap){0};
     return true;
 }
 
 bool leave_graph(Module *m, const Instruction *instruction) {
-    (void)instruction;
-    graph_state(m)->type = NULL;
+    if (graph_state(m)->type)
+        *word_map_at(m->arena, &m->graphs->end_offsets, m->graphs->id) = offset_of(m, instruction);
+    m->graphs->type = NULL;
     return true;
+}
+
+bool is_defined_in_graph(Module *m, uint32_t id, uint32_t graph) {
+    uint32_t offset = m->ids[id].offset, end = word_map_get(&graph_state(m)->end_offsets, graph);
+    return offset > m->ids[graph].offset && (!end || offset < end);
 }
 
 // False if the port, or that element of it, is taken. `element` is 0 for the whole, and otherwise counted
@@ -110,7 +121,7 @@ bool check_graph_port(Module *m, const Instruction *instruction) {
     uint32_t index_word = is_input ? 3 : 2;
     for (uint32_t word = index_word; word < instruction->count; word++)
         if (!(operand_id(m, instruction, word)->flags & ID_CONSTANT))
-            report(m, AT(instruction, &rule_graph_index_not_constant, .vuid = is_input ? 9931 : 9932),
+            report(m, AT(instruction, &rule_graph_index_not_constant, .vuid = is_input ? 9931 : 9932, .is_strict = !m->is_vulkan),
                    "%s of %s must be a constant", operand_name(m, instruction, word),
                    opcode_name(instruction->opcode));
     uint64_t index, element = 0;

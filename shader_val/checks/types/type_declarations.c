@@ -127,11 +127,22 @@ bool check_integer_type(Module *m, const Instruction *instruction) {
     }
 }
 
+static uint32_t width_of_encoding(uint32_t encoding) {
+    switch (encoding) {
+    case SpvFPEncodingBFloat16KHR: return 16;
+    case SpvFPEncodingFloat6E2M3EXT:
+    case SpvFPEncodingFloat6E3M2EXT: return 6;
+    case SpvFPEncodingFloat4E2M1EXT: return 4;
+    default: return 8;
+    }
+}
+
 bool check_float_type(Module *m, const Instruction *instruction) {
     const bool *has = m->has_capability;
     Type *type = type_of(m, instruction);
     if (type->encoding != ABSENT) {
-        uint32_t width = type->encoding == SpvFPEncodingBFloat16KHR ? 16 : 8;
+        uint32_t width = width_of_encoding(type->encoding);
+        if (width < 8) type->holds |= HOLDS_SUB_BYTE_FLOAT;
         return type->width == width ||
                report(m, AT(instruction, &rule_scalar_width), "%s is %u bits wide, not %u",
                       type_name(m, type), width, type->width);

@@ -1,4 +1,5 @@
 // Conversions between numbers, and between pointers and integers.
+#include "shader_val/checks/values/microscaling.h"
 #include "shader_val/checks/values/shapes.h"
 #include "values_hooks.h"
 #include "values_rules.h"
@@ -6,8 +7,10 @@
 #include <inttypes.h>
 
 bool check_conversion(Module *m, const Instruction *instruction) {
-    uint32_t count = instruction->type->count;
-    return LIKELY(count && operand_type(m, instruction, 3)->count == count) ||
+    const Type *from = operand_type(m, instruction, OpFConvert_FloatValue), *to = instruction->type;
+    if (UNLIKELY((from->encoding & to->encoding) != ABSENT) && !check_microscaling_conversion(m, instruction))
+        return false;
+    return LIKELY(to->count && from->count == to->count) ||
            check_same_shape(m, instruction, 3, m->has_capability[CAP_CooperativeMatrixConversionsNV]);
 }
 
@@ -23,11 +26,30 @@ bool check_width_conversion(Module *m, const Instruction *instruction) {
     return false;
 }
 
+static bool check_address_types(Module *m, const Instruction *instruction, const Type *pointer,
+                                const Type *address) {
+    // SPV_INTEL_masked_gather_scatter converts vectors component by component.
+    if (m->has_capability[CAP_MaskedGatherScatterINTEL] && pointer->opcode == SpvOpTypeVector &&
+        address->kind & KIND_VECTOR && pointer->count == address->count) {
+        pointer = pointer->element;
+        address = address->element;
+    }
+    bool is_pointer = pointer->kind & KIND_POINTER;
+    if (instruction->opcode == SpvOpConvertUToPtr) {
+        if (!is_pointer) return fail_result_type(m, instruction, "a pointer", NULL);
+        return address->kind & KIND_INT ||
+               fail_operand_type(m, instruction, OpConvertUToPtr_IntegerValue, "an integer scalar", NULL);
+    }
+    if (address->kind != KIND_UINT) return fail_result_type(m, instruction, "an unsigned integer scalar", NULL);
+    return is_pointer || fail_operand_type(m, instruction, OpConvertPtrToU_Pointer, "a pointer", NULL);
+}
+
 bool check_pointer_conversion(Module *m, const Instruction *instruction) {
     const Type *operand = operand_type(m, instruction, 3);
     bool gives_pointer = instruction->opcode == SpvOpConvertUToPtr;
     const Type *pointer = gives_pointer ? instruction->type : operand;
     const Type *address = gives_pointer ? operand : instruction->type;
+    if (!check_address_types(m, instruction, pointer, address)) return false;
     if (m->addressing_model == SpvAddressingModelLogical)
         return report(m, AT(instruction, &rule_pointer_conversion),
                       "%s cannot be used with the Logical addressing model",

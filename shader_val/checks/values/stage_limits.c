@@ -18,6 +18,16 @@ static bool check_derivative_group(Module *m, const Entry *entry, const Instruct
     return false;
 }
 
+// The result of a derivative or an interpolation, or the offset of one.
+bool check_fragment_float(Module *m, const Instruction *instruction, uint32_t word) {
+    const Type *type = word == RESULT_TYPE_WORD ? instruction->type : operand_type(m, instruction, word);
+    if (LIKELY(type->width == 32) || (type->width == 16 && m->has_extension[EXT_AMD_gpu_shader_half_float]))
+        return true;
+    const char *wanted = "of 32-bit floats, or of 16-bit ones with SPV_AMD_gpu_shader_half_float";
+    return word == RESULT_TYPE_WORD ? fail_result_type(m, instruction, wanted, NULL)
+                                    : fail_operand_type(m, instruction, word, wanted, NULL);
+}
+
 bool check_derivative_stage(Module *m, const Instruction *instruction) {
     if (LIKELY(!may_run_in(m, ~(uint32_t)STAGE_FRAGMENT))) return true;
     restrict_to_stages(m, instruction,

@@ -46,9 +46,23 @@ static const char *choose(const char *text, uint32_t variant, uint32_t *variant_
     return text_string(&chosen);
 }
 
+// Tells every_rule_is_tested which findings have a test that these headers cannot run.
+static void skip_variant(const char *expected) {
+    for (char *word = strtok(arena_string(test_arena(), expected), " "); word; word = strtok(NULL, " ")) {
+        char *number = word + strcspn(word, ":");
+        if (*number) *number++ = 0;
+        test_note_fired(word, arena_printf(test_arena(), "skipped-%s", number));
+    }
+    if (!test_is_skipped()) test_skip("the SPIR-V headers lack its extension");
+}
+
 static void run_variant(const Case *test, const char *snippet, const char *option_words,
                         const char *expected) {
     SnippetOptions options = snippet_options(option_words);
+    if (options.needs_later_headers) {
+        skip_variant(expected);
+        return;
+    }
     const char *text = complete_snippet(snippet, &options);
     Code code = assemble(text, options.validator.spirv_version);
     if (!code.size) return;

@@ -8,6 +8,7 @@ typedef struct SnippetOptions {
     ValidatorOptions validator;
     const struct SnippetStage *stage;
     bool is_raw, has_no_modes, oracle_differs;
+    bool needs_later_headers;
 } SnippetOptions;
 
 // `words` are the options of a case's heading. One that is unknown fails the test.

@@ -1,3 +1,4 @@
+#include "shader_val/grammar/grammar.h"
 #include "tests/shader_val/runner/snippet.h"
 #include "tests/support/test.h"
 
@@ -67,6 +68,10 @@ static bool apply_option(SnippetOptions *options, const char *name, const char *
             *choice->flag = true;
         else
             *choice->limit = (uint32_t)strtoul(value, NULL, 10);
+        return true;
+    }
+    if (strcmp(name, "needs") == 0) {
+        options->needs_later_headers |= find_extension(value) == EXT_COUNT && !instruction_sets[find_instruction_set(value)].count;
         return true;
     }
     EACH (const struct SnippetStage, stage, stages, COUNT_OF(stages)) {
