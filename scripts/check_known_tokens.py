@@ -15,10 +15,14 @@ def main() -> None:
     grammars = Grammars(parser.parse_args().grammars)
     faults = [f"{kind} {name} ({token_number(token)}) is missing" for kind, name, token in grammars.unknown]
     faults += [f"the set of {path.name} is missing" for path in grammars.unknown_sets]
-    words = {name: word for each in all_positions(grammars.core, grammars.sets) for name, word in each.items()}
+    words = {
+        name: word for each in all_positions(grammars.core, grammars.sets) for name, word in each.items()
+    }
     for later in grammars.known.later:
         for token in grammars.tokens.get(later.kind, []):
-            if (later.name in token_names([token])) != (grammars.listed_number(later.kind, token) == later.number):
+            if (later.name in token_names([token])) != (
+                grammars.listed_number(later.kind, token) == later.number
+            ):
                 faults.append(f"{later.kind} {later.name} has another name or number in the headers")
         for label, word in later.operand_words.items():
             if words.get(f"{operand_owner(later.kind, later.name)}_{label}", word) != word:

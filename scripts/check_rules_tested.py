@@ -22,7 +22,7 @@ def main() -> int:
         f"{rule.table.name}: {rule.name} as {vuid}"
         for rule in rules
         for vuid in rule.vuids
-        if rule.name in fired_rules 
+        if rule.name in fired_rules
         and not fired & {(rule.name, vuid), (rule.name, f"skipped-{vuid.rpartition('-')[2]}")}
     ]
     for entry in missing:

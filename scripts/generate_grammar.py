@@ -198,7 +198,10 @@ class Tables:
         return lines
 
     def header(self) -> list[str]:
-        capabilities = [f"CAP_{entry['enumerant']}" for entry in self.capabilities] + ["CAP_LACKING", "CAP_COUNT"]
+        capabilities = [f"CAP_{entry['enumerant']}" for entry in self.capabilities] + [
+            "CAP_LACKING",
+            "CAP_COUNT",
+        ]
         capabilities += [
             f"CAP_{alias} = CAP_{entry['enumerant']}"
             for entry in self.capabilities

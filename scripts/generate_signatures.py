@@ -142,7 +142,9 @@ class Tables:
         if opcode.is_lacking:
             return
         if text.startswith("strict "):
-            opcode.strict = opcode.strict or Opcode(opcode.entry, opcode.first_word, later_words=opcode.later_words)
+            opcode.strict = opcode.strict or Opcode(
+                opcode.entry, opcode.first_word, later_words=opcode.later_words
+            )
             opcode, text = opcode.strict, text.removeprefix("strict ")
         signature, _, hooks = text.partition(";")
         result, _, operands = signature.partition("<-")

@@ -111,7 +111,9 @@ class Grammars:
 
     def known_extensions(self) -> list[str]:
         """One that brings an unknown token may also change the rules for known ones."""
-        named = {name for tokens in self.tokens.values() for each in tokens for name in each.get("extensions", [])}
+        named = {
+            name for tokens in self.tokens.values() for each in tokens for name in each.get("extensions", [])
+        }
         unknown = {name for _, _, token in self.unknown for name in token.get("extensions", [])}
         # Without this, one new token would cost an extension that Tenon has always checked.
         unknown -= {
@@ -123,7 +125,10 @@ class Grammars:
         return sorted(named - unknown | set(TOKENLESS_EXTENSIONS))
 
     def drop_unknown_enablers(self) -> None:
-        enablers = {"capabilities": token_names(self.tokens["Capability"]), "extensions": set(self.extensions)}
+        enablers = {
+            "capabilities": token_names(self.tokens["Capability"]),
+            "extensions": set(self.extensions),
+        }
         for token in (token for tokens in self.tokens.values() for token in tokens):
             for key, known in enablers.items():
                 token[key] = [name for name in token.get(key, []) if name in known]

@@ -10,7 +10,8 @@ const Reflection *validate_module(const void *code, size_t size, const Validator
     Module m = unread_module(options, findings, &decoder);
     bool is_read = run_passes(&m, code, size);
     const Reflection *reflection = is_read && keep ? build_reflection(&m, keep) : NULL;
-    if (options->webgpu_portability && !m.unchecked && is_read && !findings->error_count) check_webgpu_portability(&m);
+    if (options->webgpu_portability && !m.unchecked && is_read && !findings->error_count)
+        check_webgpu_portability(&m);
     drop_consequent_errors(findings);
     findings_sort(findings);
     return reflection;

@@ -51,10 +51,10 @@ static void locate(Module *m, const ModuleFault *fault, Finding *finding) {
 }
 
 static Finding as_possible_fault(Module *m, const Finding *finding) {
-    const char *help = arena_printf(m->arena, "this breaks the rule %s, unless %s allows it", finding->rule->name,
-                                    m->unchecked);
-    return findings_classify(m->findings,
-                             &(Finding){.rule = &rule_possible_fault, .detail = finding->detail, .help = help});
+    const char *help = arena_printf(m->arena, "this breaks the rule %s, unless %s allows it",
+                                    finding->rule->name, m->unchecked);
+    return findings_classify(
+        m->findings, &(Finding){.rule = &rule_possible_fault, .detail = finding->detail, .help = help});
 }
 
 bool report(Module *m, const ModuleFault *fault, const char *format, ...) {

@@ -1,6 +1,6 @@
 // Capabilities, extensions and versions: what the module declares, and what each token needs.
-#include "shader_val/module/disassemble.h"
 #include "shader_val/module/decoder.h"
+#include "shader_val/module/disassemble.h"
 #include "shader_val/module/unchecked.h"
 #include "structure_rules.h"
 

@@ -14,7 +14,8 @@ void note_unchecked(Module *m, uint32_t offset, const char *what) {
 
 // Of a mask, the first unknown bit decides.
 static uint32_t unknown_part(uint32_t token_class, uint32_t value) {
-    if (token_class >= OPERAND_KIND_COUNT || operand_kinds[token_class].category != CATEGORY_MASK) return value;
+    if (token_class >= OPERAND_KIND_COUNT || operand_kinds[token_class].category != CATEGORY_MASK)
+        return value;
     while (value && find_enumerant(token_class, value & -value)) value &= value - 1;
     return value & -value;
 }
@@ -22,12 +23,14 @@ static uint32_t unknown_part(uint32_t token_class, uint32_t value) {
 static const char *token_phrase(Module *m, uint32_t token_class, uint32_t value) {
     const char *name = unchecked_token_name(token_class, unknown_part(token_class, value));
     // A new source language comes with no extension.
-    if (!name && token_class == OPERAND_SourceLanguage) return arena_printf(m->arena, "source language %u", value);
+    if (!name && token_class == OPERAND_SourceLanguage)
+        return arena_printf(m->arena, "source language %u", value);
     if (!name) return NULL;
     if (token_class == TOKEN_OPCODE) return arena_printf(m->arena, "Op%s", name);
     if (token_class == TOKEN_LONGER_OPCODE) return arena_printf(m->arena, "a later operand of Op%s", name);
-    return arena_printf(m->arena, "the %s %s",
-                        token_class >= TOKEN_OF_SET ? "extended instruction" : operand_kinds[token_class].name, name);
+    return arena_printf(
+        m->arena, "the %s %s",
+        token_class >= TOKEN_OF_SET ? "extended instruction" : operand_kinds[token_class].name, name);
 }
 
 bool excuse_token(Module *m, const Instruction *instruction, uint32_t token_class, uint32_t value) {
@@ -60,9 +63,9 @@ static bool has_settled_rules(uint32_t opcode) {
 }
 
 Certainty certainty_of(const Module *m, const ModuleFault *fault) {
-    static const Rule *const of_framing[] = {&rule_truncated,    &rule_zero_word_count, &rule_id_bound,
-                                             &rule_id_undefined, &rule_id_redefined,    &rule_id_of_other_function,
-                                             &rule_kernel_in_vulkan};
+    static const Rule *const of_framing[] = {
+        &rule_truncated,    &rule_zero_word_count,      &rule_id_bound,        &rule_id_undefined,
+        &rule_id_redefined, &rule_id_of_other_function, &rule_kernel_in_vulkan};
     static const Rule *const of_enabling[] = {&rule_capability_not_declared, &rule_extension_not_declared,
                                               &rule_not_in_version};
     if (fault->rule->kind != RULE_ERROR && fault->rule->kind != RULE_STRICT) return FAULT_CERTAIN;

@@ -7,7 +7,7 @@
 enum {
     VENDOR = 1 << 0, // spirv-val does not check it
     ANY_STAGE = 1 << 1,
-    SKIP_STORAGE = 1 << 2, // no VUID says that it is an input or output in this stage
+    SKIP_STORAGE = 1 << 2,   // no VUID says that it is an input or output in this stage
     ORACLE_DIFFERS = 1 << 3, // the pinned spirv-val does not check it, but later ones do
 };
 
@@ -173,8 +173,10 @@ static void expect_verdict(Declaration row, const char *aspect) {
     if (aspect && strcmp(aspect, "stage") == 0 && strstr(row.builtin, "QCOM"))
         expected = arena_printf(test_arena(), "%s tile-shading-stage", expected);
     if (!EXPECT_FINDINGS(findings, expected)) return;
-    if (row.flags & ORACLE_DIFFERS) objection = NULL;
-    else CHECK_EQUAL(objection != NULL, findings->error_count != 0);
+    if (row.flags & ORACLE_DIFFERS)
+        objection = NULL;
+    else
+        CHECK_EQUAL(objection != NULL, findings->error_count != 0);
     if (!aspect) return;
     const char *vuid = finding_id(findings->list.items[findings->list.count - 1], NULL);
     CHECK_CONTAINS(vuid, arena_printf(test_arena(), "VUID-%s-", row.builtin));

@@ -28,10 +28,10 @@ static bool read_callback(Module *m, const Instruction *instruction, uint32_t wo
     *callback = (Callback){m, instruction, instruction->words[word], function ? function->type : &no_type};
     if (!function) return fail_operand_type(m, instruction, word, "a function", NULL);
     if (!returns_components(function->type->element, instruction->type, returns_vector))
-        return report(m, AT(instruction, &rule_cooperative_function),
-                      "%s returns `%s`, but %s `%s`",
+        return report(m, AT(instruction, &rule_cooperative_function), "%s returns `%s`, but %s `%s`",
                       id_name(m, callback->id), type_name(m, function->type->element),
-                      returns_vector ? "must return 2, 4 or 8 of the matrix's" : "the matrix holds", type_name(m, instruction->type->element));
+                      returns_vector ? "must return 2, 4 or 8 of the matrix's" : "the matrix holds",
+                      type_name(m, instruction->type->element));
     if (function->type->count == parameter_count) return true;
     // spirv-val does not count the operands that are passed on to a function of each element.
     bool is_tolerated = instruction->opcode == SpvOpCooperativeMatrixPerElementOpNV &&
@@ -64,14 +64,15 @@ static bool is_index(const Type *type) {
 
 bool check_combining_function(Module *m, const Instruction *instruction) {
     Callback callback;
-    return read_callback(m, instruction, 5, 2, false, &callback) && require_component_parameter(&callback, 0) &&
-           require_component_parameter(&callback, 1);
+    return read_callback(m, instruction, 5, 2, false, &callback) &&
+           require_component_parameter(&callback, 0) && require_component_parameter(&callback, 1);
 }
 
 bool check_per_element_function(Module *m, const Instruction *instruction) {
     uint32_t extra_count = instruction->count - FIRST_EXTRA_WORD;
     Callback callback;
-    if (!read_callback(m, instruction, 4, FIRST_EXTRA_PARAMETER + extra_count, false, &callback)) return false;
+    if (!read_callback(m, instruction, 4, FIRST_EXTRA_PARAMETER + extra_count, false, &callback))
+        return false;
     for (uint32_t index = 0; index < 2; index++)
         if (!is_index(parameter(&callback, index)))
             return fail_parameter(&callback, index, "a 32-bit integer");
@@ -86,7 +87,8 @@ bool check_per_element_function(Module *m, const Instruction *instruction) {
     return require_component_parameter(&callback, 2);
 }
 
-static bool check_decoding_function(Module *m, const Instruction *instruction, uint32_t word, bool returns_vector) {
+static bool check_decoding_function(Module *m, const Instruction *instruction, uint32_t word,
+                                    bool returns_vector) {
     if (instruction->opcode != SpvOpCooperativeMatrixLoadTensorNV)
         return report(m, AT(instruction, &rule_cooperative_function),
                       "a store takes no function that decodes");
@@ -115,8 +117,8 @@ bool check_tensor_addressing(Module *m, const Instruction *instruction) {
         return fail_operand_type(m, instruction, word, "a tensor view", NULL);
     bool decodes_vectors = mask & SpvTensorAddressingOperandsDecodeVectorFuncMask;
     if (!(mask & SpvTensorAddressingOperandsDecodeFuncMask))
-        return !decodes_vectors ||
-               report(m, AT(instruction, &rule_cooperative_function), "DecodeVectorFunc needs DecodeFunc too");
+        return !decodes_vectors || report(m, AT(instruction, &rule_cooperative_function),
+                                          "DecodeVectorFunc needs DecodeFunc too");
     return check_decoding_function(m, instruction, word + 1, false) &&
            (!decodes_vectors || check_decoding_function(m, instruction, word + 2, true));
 }

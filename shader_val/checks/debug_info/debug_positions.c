@@ -82,7 +82,7 @@ bool check_declared_position(Module *m, const Instruction *instruction) {
     uint32_t number = instruction->words[4];
     uint32_t word = number == SHADER_DEBUG_INFO_DebugLexicalBlock            ? 5
                     : number == SHADER_DEBUG_INFO_DebugTypeTemplateParameter ? 8
-                                                                                     : 7;
+                                                                             : 7;
     return check_position(m, instruction, word, word + 1, word + 2);
 }
 

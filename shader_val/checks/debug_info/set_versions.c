@@ -1,8 +1,8 @@
 // The version that ends the name of an imported instruction set.
 #include "debug_info_hooks.h"
 #include "debug_info_rules.h"
-#include "structure_rules.h"
 #include "shader_val/module/disassemble.h"
+#include "structure_rules.h"
 
 #include <spirv/unified1/NonSemanticClspvReflection.h>
 #include <stdlib.h>
@@ -34,8 +34,8 @@ bool check_import_version(Module *m, const Instruction *instruction) {
         return report(m, AT(instruction, &rule_instruction_set_version), "`%s` must end in the version 1",
                       import_name(m, id));
     return set == SET_ML_OPERATIONS || m->has_extension[EXT_ARM_graph] ||
-           report(m, AT(instruction, &rule_extension_not_declared), "`%s` needs OpExtension \"SPV_ARM_graph\"",
-                  import_name(m, id));
+           report(m, AT(instruction, &rule_extension_not_declared),
+                  "`%s` needs OpExtension \"SPV_ARM_graph\"", import_name(m, id));
 }
 
 // Any non-semantic set may be imported, so the name is judged at its first use.

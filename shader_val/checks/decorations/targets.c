@@ -231,7 +231,8 @@ static COLD bool fail_placement(Module *m, const Decoration *decoration, TargetK
 static bool check_member_target(Module *m, const Decoration *decoration, Placement placement) {
     if (!placement.is_for_members) return fail_placement(m, decoration, placement.target);
     const Type *type = m->ids[decoration->target].declared;
-    if (placement.target == NO_ID && decoration->kind != SpvDecorationOffsetIdEXT && type->members[decoration->member].type->innermost->kind != KIND_MATRIX)
+    if (placement.target == NO_ID && decoration->kind != SpvDecorationOffsetIdEXT &&
+        type->members[decoration->member].type->innermost->kind != KIND_MATRIX)
         fail_target(m, decoration, &rule_decoration_target_by_specification,
                     "a matrix or an array of matrices");
     return decoration->kind != SpvDecorationOffsetIdEXT || type->holds & HOLDS_DESCRIPTOR ||

@@ -158,14 +158,16 @@ bool check_sampling(Module *m, const Instruction *instruction) {
 
 bool check_gather_mode(Module *m, const Instruction *instruction) {
     const Type *image = operand_type(m, instruction, OpImageGatherQCOM_SampledImage)->element;
-    if (shape_of(image)->dim == SpvDimCube) return fail_image(m, instruction, image, NO_VUID, "a 2D or Rect image");
+    if (shape_of(image)->dim == SpvDimCube)
+        return fail_image(m, instruction, image, NO_VUID, "a 2D or Rect image");
     uint64_t mode;
-    if (!constant_value(m, instruction->words[OpImageGatherQCOM_Mode], &mode) || mode > SpvGatherModesGatherV2QCOM)
+    if (!constant_value(m, instruction->words[OpImageGatherQCOM_Mode], &mode) ||
+        mode > SpvGatherModesGatherV2QCOM)
         return true;
-    return require_image_capability(
-        m, instruction,
-        mode == SpvGatherModesGather4x1QCOM ? CAP_ImageGatherLinearQCOM : CAP_ImageGatherExtendedModesQCOM,
-        "this gather mode");
+    return require_image_capability(m, instruction,
+                                    mode == SpvGatherModesGather4x1QCOM ? CAP_ImageGatherLinearQCOM
+                                                                        : CAP_ImageGatherExtendedModesQCOM,
+                                    "this gather mode");
 }
 
 bool check_reserved_sampling(Module *m, const Instruction *instruction) {

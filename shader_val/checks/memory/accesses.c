@@ -219,14 +219,16 @@ bool check_predicated_access(Module *m, const Instruction *instruction) {
     uint32_t pointer_word = loads ? OpPredicatedLoadINTEL_Pointer : OpPredicatedStoreINTEL_Pointer;
     uint32_t mask_word = loads ? OpPredicatedLoadINTEL_MemoryAccess : OpPredicatedStoreINTEL_MemoryAccess;
     const Type *pointer = operand_type(m, instruction, pointer_word);
-    const Type *type = loads ? instruction->type : operand_type(m, instruction, OpPredicatedStoreINTEL_Object);
+    const Type *type =
+        loads ? instruction->type : operand_type(m, instruction, OpPredicatedStoreINTEL_Object);
     if (pointer->kind == KIND_TYPED_POINTER && pointer->element != type)
         return fail_operand_type(m, instruction, pointer_word, "a pointer to the type of the value", type);
     if (mask_word < instruction->count && instruction->words[mask_word] & SpvMemoryAccessVolatileMask)
         return report(m, AT(instruction, &rule_memory_operands), "a predicated access cannot be Volatile");
     uint32_t pointer_id = instruction->words[pointer_word];
     return (loads || check_writable(m, instruction, pointer_id)) &&
-           check_memory_operands(m, instruction, mask_word, pointer_id, type, loads ? MEMORY_READ : MEMORY_WRITE);
+           check_memory_operands(m, instruction, mask_word, pointer_id, type,
+                                 loads ? MEMORY_READ : MEMORY_WRITE);
 }
 
 static bool both_store_width(const Module *m, const Type *target, const Type *source, uint32_t width) {

@@ -26,7 +26,8 @@ void report_forbidden_layout(Module *m, const Instruction *instruction, const ch
 
 // small_types.c: whether that storage class can hold scalars of 8 or 16 bits. `type` may be NULL.
 bool can_store_width(const Module *m, uint32_t storage_class, uint32_t width, const Type *type);
-bool check_sub_byte_storage(Module *m, const Instruction *instruction, const Type *type, uint32_t storage_class);
+bool check_sub_byte_storage(Module *m, const Instruction *instruction, const Type *type,
+                            uint32_t storage_class);
 void check_small_type_variable(Module *m, const Instruction *instruction, const Type *type);
 
 // heaps.c

@@ -50,7 +50,8 @@ void check_small_type_variable(Module *m, const Instruction *instruction, const 
     }
 }
 
-bool check_sub_byte_storage(Module *m, const Instruction *instruction, const Type *type, uint32_t storage_class) {
+bool check_sub_byte_storage(Module *m, const Instruction *instruction, const Type *type,
+                            uint32_t storage_class) {
     return !(type->holds & HOLDS_SUB_BYTE_FLOAT) || storage_class == SpvStorageClassFunction ||
            storage_class == SpvStorageClassPrivate ||
            report(m, AT(instruction, &rule_type_in_storage_class, .vuid = NO_VUID),
@@ -97,8 +98,9 @@ static bool computes(const Module *m, const Instruction *instruction) {
            (opcode >= SpvOpFOrdEqual && opcode <= SpvOpFUnordGreaterThanEqual) ||
            (opcode >= SpvOpDPdx && opcode <= SpvOpFwidthCoarse) ||
            (opcode >= SpvOpGroupNonUniformAllEqual && opcode <= SpvOpGroupNonUniformQuadSwap) ||
-           (opcode >= SpvOpGroupIAdd && opcode <= SpvOpGroupSMax) || opcode == SpvOpImageWrite || opcode == SpvOpFmaKHR ||
-           opcode == SpvOpGroupNonUniformRotateKHR || opcode_info(opcode)->flags & OPCODE_IS_ATOMIC;
+           (opcode >= SpvOpGroupIAdd && opcode <= SpvOpGroupSMax) || opcode == SpvOpImageWrite ||
+           opcode == SpvOpFmaKHR || opcode == SpvOpGroupNonUniformRotateKHR ||
+           opcode_info(opcode)->flags & OPCODE_IS_ATOMIC;
 }
 
 bool check_special_float_use(Module *m, const Instruction *instruction) {

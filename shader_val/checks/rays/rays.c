@@ -2,9 +2,9 @@
 #include "ray_instructions_rules.h"
 #include "rays_hooks.h"
 #include "shader_val/analysis/entry_checks.h"
+#include "shader_val/checks/memory/memory.h"
 #include "shader_val/module/constants.h"
 #include "structure_rules.h"
-#include "shader_val/checks/memory/memory.h"
 
 static bool restrict_ray_stages(Module *m, const Instruction *instruction, uint32_t stages) {
     const Rule *rule = m->is_in_strict_row ? &rule_ray_stage_by_specification : &rule_ray_stage;
@@ -40,9 +40,11 @@ bool check_reordering(Module *m, const Instruction *instruction) {
 bool check_ray_flags(Module *m, const Instruction *instruction, uint32_t word) {
     uint64_t flags;
     if (!constant_value(m, instruction->words[word], &flags) ||
-        !(flags & SpvRayFlagsForceOpacityMicromap2StateEXTMask) || m->has_capability[CAP_RayTracingOpacityMicromapEXT])
+        !(flags & SpvRayFlagsForceOpacityMicromap2StateEXTMask) ||
+        m->has_capability[CAP_RayTracingOpacityMicromapEXT])
         return true;
-    bool is_enforced = instruction->opcode == SpvOpTraceRayKHR || instruction->opcode == SpvOpRayQueryInitializeKHR;
+    bool is_enforced =
+        instruction->opcode == SpvOpTraceRayKHR || instruction->opcode == SpvOpRayQueryInitializeKHR;
     return report(m, AT(instruction, &rule_capability_not_declared, .is_strict = !is_enforced),
                   "the ray flag %s needs OpCapability %s",
                   enumerant_name(OPERAND_RayFlags, SpvRayFlagsForceOpacityMicromap2StateEXTMask),

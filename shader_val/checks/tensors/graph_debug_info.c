@@ -11,7 +11,8 @@ bool check_described_graph(Module *m, const Instruction *instruction, uint32_t w
 bool check_described_operation(Module *m, const Instruction *instruction) {
     enum { GRAPH = GRAPH_DEBUG_INFO_DebugOperation_DebugGraph };
     const uint32_t *graph = words_of(m, instruction->words[GRAPH]);
-    if (!is_extended_result(operand_id(m, instruction, GRAPH)) || extended_set(m, graph) != SET_GRAPH_DEBUG_INFO ||
+    if (!is_extended_result(operand_id(m, instruction, GRAPH)) ||
+        extended_set(m, graph) != SET_GRAPH_DEBUG_INFO ||
         graph[OpExtInst_Instruction] != GRAPH_DEBUG_INFO_DebugGraph)
         return fail_operand_origin(m, instruction, GRAPH, "a DebugGraph");
     for (uint32_t word = GRAPH_DEBUG_INFO_DebugOperation_Instructions; word < instruction->count; word++)

@@ -121,7 +121,9 @@ bool check_graph_port(Module *m, const Instruction *instruction) {
     uint32_t index_word = is_input ? 3 : 2;
     for (uint32_t word = index_word; word < instruction->count; word++)
         if (!(operand_id(m, instruction, word)->flags & ID_CONSTANT))
-            report(m, AT(instruction, &rule_graph_index_not_constant, .vuid = is_input ? 9931 : 9932, .is_strict = !m->is_vulkan),
+            report(m,
+                   AT(instruction, &rule_graph_index_not_constant, .vuid = is_input ? 9931 : 9932,
+                      .is_strict = !m->is_vulkan),
                    "%s of %s must be a constant", operand_name(m, instruction, word),
                    opcode_name(instruction->opcode));
     uint64_t index, element = 0;

@@ -40,7 +40,8 @@ static bool check_address_types(Module *m, const Instruction *instruction, const
         return address->kind & KIND_INT ||
                fail_operand_type(m, instruction, OpConvertUToPtr_IntegerValue, "an integer scalar", NULL);
     }
-    if (address->kind != KIND_UINT) return fail_result_type(m, instruction, "an unsigned integer scalar", NULL);
+    if (address->kind != KIND_UINT)
+        return fail_result_type(m, instruction, "an unsigned integer scalar", NULL);
     return is_pointer || fail_operand_type(m, instruction, OpConvertPtrToU_Pointer, "a pointer", NULL);
 }
 

@@ -67,6 +67,27 @@ TEST(spirv_extensions, that_the_tables_lack) {
     EXPECT_CASE(test, "spirv-extension-unknown");
 }
 
+TEST(capabilities, may_come_with_an_extension_that_the_tables_lack) {
+    DeviceCase *test = snippet_case("", "OpCapability Float64");
+    *test->device = device_bare(VK_API_VERSION_1_3);
+    test->device->unknown_extensions = "VK_EXT_newer";
+    EXPECT_CASE(test, "capability-not-enabled");
+    Reflection *reflection = own_reflection(test);
+    reflection->extensions = (const char *[]){"SPV_EXT_newer"};
+    reflection->extension_count = 1;
+    EXPECT_CASE(test, "spirv-extension-unknown");
+}
+
+TEST(spirv_extensions, outlive_the_promotion_of_their_vulkan_extension) {
+    DeviceCase *test = snippet_case(
+        "", "OpCapability RayTracingOpacityMicromapEXT\nOpExtension \"SPV_EXT_opacity_micromap\"");
+    *test->device = device_bare(VK_API_VERSION_1_3);
+    test->device->unknown_extensions = "VK_EXT_newer";
+    EXPECT_CASE(test, "capability-not-enabled spirv-extension-not-enabled");
+    test->device->unknown_extensions = "VK_EXT_newer, VK_KHR_opacity_micromap";
+    EXPECT_CASE(test, "");
+}
+
 TEST(modes, local_size_id) {
     DeviceCase *test =
         snippet_case("no-modes", "OpExecutionModeId %%main LocalSizeId %%u32_1 %%u32_1 %%u32_1");

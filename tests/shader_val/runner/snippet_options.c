@@ -71,7 +71,8 @@ static bool apply_option(SnippetOptions *options, const char *name, const char *
         return true;
     }
     if (strcmp(name, "needs") == 0) {
-        options->needs_later_headers |= find_extension(value) == EXT_COUNT && !instruction_sets[find_instruction_set(value)].count;
+        options->needs_later_headers |=
+            find_extension(value) == EXT_COUNT && !instruction_sets[find_instruction_set(value)].count;
         return true;
     }
     EACH (const struct SnippetStage, stage, stages, COUNT_OF(stages)) {
