@@ -97,7 +97,8 @@ LoadedModule load_module(const char *path, const ValidatorOptions *options, Find
     FileContents file;
     findings->general_vuid = module_umbrella(options);
     if (os_read_file(arena, strcmp(path, "-") == 0 ? NULL : path, MODULE_SIZE_LIMIT, &file))
-        return (LoadedModule){.reflection = validate_module(file.bytes, file.size, options, findings, keep)};
+        return (LoadedModule){.reflection = validate_module(file.bytes, file.size, options, findings, keep),
+                              .file = file};
     if (errno == EFBIG)
         return (LoadedModule){
             arena_printf(arena, "larger than the limit of %zu MiB", MODULE_SIZE_LIMIT >> 20)};

@@ -17,6 +17,7 @@ void add_module_options(CommandLine *line, ModuleOptions *options);
 typedef struct LoadedModule {
     const char *trouble;          // why the file could not be read, or NULL
     const Reflection *reflection; // see validate_module
+    FileContents file;
 } LoadedModule;
 
 // Reads `path`, where "-" is standard input, into findings->arena and validates it. `keep` may be NULL.

@@ -1,6 +1,8 @@
 #include "cli/command.h"
 #include "cli/module.h"
 #include "cli/output.h"
+#include "cli/profiles.h"
+#include "interface_match/profile/checks.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -20,6 +22,7 @@ typedef struct Job {
 
 typedef struct Batch {
     ModuleOptions options;
+    Device device; // for its profiles
     ARRAY(Job) jobs;
     uint32_t run_length;
     atomic_size_t next_job;
@@ -32,6 +35,7 @@ typedef struct Batch {
 
 typedef struct Worker {
     const ModuleOptions *options;
+    const Device *device;
     Arena arena;
     Job *job;
 } Worker;
@@ -40,7 +44,15 @@ static void check_job(void *context) {
     Worker *worker = context;
     Job *job = worker->job;
     Findings findings = {.arena = &worker->arena, .policy = worker->options->policy};
-    LoadedModule module = load_module(job->path, &worker->options->validator, &findings, NULL);
+    LoadedModule module = load_module(job->path, &worker->options->validator, &findings,
+                                      worker->device->profile_count ? &worker->arena : NULL);
+    if (module.reflection) {
+        check_file_on_profiles(worker->device, &module, &worker->options->validator, &findings);
+        check_entry_points_on_profiles(
+            &(Match){.arena = &worker->arena, .findings = &findings, .device = worker->device},
+            module.reflection);
+        findings_sort(&findings);
+    }
     job->kept.parent = &worker->arena;
     if (module.trouble) job->trouble = arena_string(&job->kept, module.trouble);
     if (!findings.list.count) return;
@@ -77,7 +89,7 @@ static void write_finished_jobs(Batch *batch) {
 
 static void work(void *context) {
     Batch *batch = context;
-    Worker worker = {.options = &batch->options};
+    Worker worker = {.options = &batch->options, .device = &batch->device};
     for (size_t first; (first = atomic_fetch_add(&batch->next_job, batch->run_length)) < batch->jobs.count;) {
         uint32_t count = MIN(batch->run_length, batch->jobs.count - (uint32_t)first);
         EACH (Job, job, batch->jobs.items + first, count) {
@@ -123,7 +135,7 @@ static void print_summary(const Output *output) {
 }
 
 int validate_command(Arena *arena, int argument_count, char **arguments) {
-    Batch batch = {.options.validator = most_capable_validator_options()};
+    Batch batch = {.options.validator = most_capable_validator_options(), .device = device_unlimited()};
     uint32_t thread_count = 1;
     CommandLine line = {
         .arena = arena,
@@ -135,7 +147,10 @@ int validate_command(Arena *arena, int argument_count, char **arguments) {
     add_options(&line, &jobs, 1);
     add_output_options(&line, &batch.output);
     add_module_options(&line, &batch.options);
+    ProfileRequest profiles = {0};
+    add_profile_options(&line, &profiles);
     PathArray paths = parse_command_line(&line, argument_count, arguments);
+    attach_profiles(arena, &profiles, &batch.device);
     if (!paths.count) ARRAY_PUSH(arena, paths, "-");
     ARRAY_EACH (const char *, path, paths) add_jobs(arena, &batch, *path);
 

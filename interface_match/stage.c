@@ -48,3 +48,9 @@ VkShaderStageFlagBits stage_of_model(uint32_t execution_model) {
         if (row->model == execution_model && row->model != SpvExecutionModelMax) return row->kind;
     return 0;
 }
+
+ProgramKind program_kind_of_stage(VkShaderStageFlagBits kind) {
+    if (kind & (VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT))
+        return PROGRAM_GRAPHICS;
+    return kind == VK_SHADER_STAGE_COMPUTE_BIT ? PROGRAM_COMPUTE : PROGRAM_RAY_TRACING;
+}

@@ -52,5 +52,6 @@ static inline bool stage_uses_heaps(const Stage *stage) {
 const char *stage_name(VkShaderStageFlagBits kind);
 // Such as "vertex, fragment".
 const char *stage_names(Arena *arena, VkShaderStageFlags stages);
+ProgramKind program_kind_of_stage(VkShaderStageFlagBits kind);
 // 0 for a model that Vulkan has no stage for.
 VkShaderStageFlagBits stage_of_model(uint32_t execution_model);

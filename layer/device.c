@@ -32,6 +32,10 @@ static void describe(void *context) {
                          "these extensions are newer than Tenon, so their own rules are not checked: %s",
                          description->unknown_extensions));
     }
+    Findings unpromised = {.arena = &device->arena};
+    attach_device_profiles(description, device->instance->profiles, &unpromised);
+    ARRAY_EACH (const Finding *const, notice, unpromised.list)
+        send_notice(&device->instance->messenger, *notice);
     device->validator_options = device_validator_options(description);
     device->description = description;
 }

@@ -23,6 +23,7 @@ static void read_configuration(void *context) {
     Configuration *configuration = context;
     LayerInstance *instance = configuration->instance;
     load_settings(&instance->settings, &configuration->problems, configuration->info);
+    instance->profiles = load_instance_profiles(&instance->settings, &configuration->problems);
     if (instance->settings.cross_check)
         instance->spirv_tools =
             load_spirv_tools(instance->settings.cross_check_library, &configuration->problems);

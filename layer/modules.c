@@ -2,6 +2,7 @@
 #include "shader_val/validate.h"
 
 #include "interface_match/device/checks.h"
+#include "interface_match/profile/checks.h"
 #include "interface_match/stages/code.h"
 #include "layer/cross_check.h"
 #include "layer/hooks.h"
@@ -98,6 +99,10 @@ const KnownCode *read_code(Check *check, const void *code, size_t size, VkShader
     report->findings.general_vuid = report->umbrella = code_umbrella(match.kind);
     findings_append_all(&report->findings, &known->findings);
     if (known->reflection) check_module_against_device(&match, known->reflection);
+    check_module_on_profiles(&match, &(ValidatedModule){.code = code,
+                                                        .size = size,
+                                                        .options = &check->device->validator_options,
+                                                        .reflection = known->reflection});
     return known;
 }
 

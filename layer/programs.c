@@ -1,5 +1,7 @@
 #include "layer/programs.h"
 
+#include "interface_match/profile/checks.h"
+
 typedef struct RecordStore {
     ProgramStore store;
     Check *check;
@@ -34,6 +36,7 @@ static void finish_program(ProgramStore *store, uint64_t key, const Program *pro
 void keep_program(Check *check, const ProgramInfo *info) {
     RecordStore records = {{.find = find_program, .begin = begin_program, .finish = finish_program}, check};
     const Program *program = check_program(&check->match, info, &records.store);
+    check_program_on_profiles(&check->match, info);
     // Of a pipeline's shader groups, the first is the pipeline's own.
     if (!check->kept) check->kept = program;
 }

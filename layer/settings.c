@@ -64,6 +64,8 @@ static const Key keys[] = {
     {MEMBER(fail_on_error), VALUE_BOOL, truths},
     {"strict", offsetof(Settings, policy.strict), VALUE_BOOL, truths},
     {"enable_rules", offsetof(Settings, policy.enabled), VALUE_RULES},
+    {MEMBER(profile), VALUE_TEXT},
+    {MEMBER(profile_name), VALUE_TEXT},
     {MEMBER(dump_dir), VALUE_TEXT},
     {MEMBER(report_file), VALUE_TEXT},
     {MEMBER(cross_check), VALUE_BOOL, truths},

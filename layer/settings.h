@@ -14,6 +14,7 @@ enum { LOG_TEXT, LOG_JSON };
 typedef struct Settings {
     FindingPolicy policy;
     const char *log_filename, *report_file, *dump_dir, *cross_check_library;
+    const char *profile, *profile_name;
     const char *message_id_filter;
     uint32_t report_flags; // bit n stands for Severity n
     uint32_t debug_action, log_format;

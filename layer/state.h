@@ -5,6 +5,7 @@
 #include "layer/device_reader.h"
 #include "layer/dispatch.h"
 #include "layer/messages.h"
+#include "layer/profiles.h"
 #include "layer/tracker.h"
 
 // A dispatchable handle starts with the loader's table, which it shares with its children.
@@ -20,6 +21,7 @@ typedef struct LayerInstance {
     DeviceQueries queries;
     Arena arena;
     Settings settings;
+    ProfileArray profiles;
     Messenger messenger;
     void *spirv_tools; // NULL unless modules are cross-checked
     atomic_bool has_dump_failed;

@@ -1,8 +1,10 @@
 // `tenon link`: the layer's checks of a pipeline's shaders, with no driver.
 #include "cli/command.h"
 #include "cli/pipeline/layout_file.h"
+#include "cli/profiles.h"
 #include "interface_match/graphics/pipeline.h"
 #include "interface_match/layout/checks.h"
+#include "interface_match/profile/checks.h"
 #include "interface_match/program/check.h"
 
 // Stages that are bound together, and the file of each.
@@ -52,6 +54,21 @@ static ShaderFile *file_of_finding(const Pipeline *pipeline, const Finding *find
     return pipeline->files.items[best];
 }
 
+// A ray tracing pipeline has several files of one kind, which a finding could not tell apart.
+static void check_pipeline_on_profiles(const Match *match, ProgramInfo program) {
+    if (match->kind != PROGRAM_RAY_TRACING) {
+        check_program_on_profiles(match, &program);
+        return;
+    }
+    EACH (const StageInfo, stage, program.stages, program.stage_count) {
+        Match own = *match;
+        own.findings = stage->findings;
+        program.stages = stage;
+        program.stage_count = 1;
+        check_program_on_profiles(&own, &program);
+    }
+}
+
 static void check_pipeline(Shaders *shaders, const Pipeline *pipeline, const PipelineLayout *layout) {
     // As a library of the shader subsets, so that nothing is asked of vertex input or attachments.
     static const GraphicsPipeline shader_subsets = {.subsets = SHADER_SUBSETS,
@@ -78,6 +95,7 @@ static void check_pipeline(Shaders *shaders, const Pipeline *pipeline, const Pip
                    .device = &shaders->device,
                    .kind = program_kind_of_stage(stages->stage.kind)};
     check_program(&match, &program, NULL);
+    check_pipeline_on_profiles(&match, program);
     findings_count_dropped(&pipeline->files.items[0]->findings, findings.dropped_count);
     ARRAY_EACH (const Finding *const, finding, findings.list)
         findings_append(&file_of_finding(pipeline, *finding)->findings, *finding);
@@ -121,13 +139,20 @@ int link_command(Arena *arena, int argument_count, char **arguments) {
     Output output = {0};
     add_output_options(&line, &output);
     Shaders *shaders = new_shaders(&line);
+    ProfileRequest profiles = {0};
+    add_profile_options(&line, &profiles);
     PathArray paths = parse_command_line(&line, argument_count, arguments);
+    attach_profiles(arena, &profiles, &shaders->device);
     apply_ignored(&shaders->options.policy, &output);
     shaders->device.features.maintenance4 = !lacks_maintenance4;
 
     const PipelineLayout *layout = layout_path ? read_layout_file(arena, layout_path) : NULL;
     Findings layout_findings = {.arena = arena, .policy = shaders->options.policy};
-    if (layout) check_pipeline_layout(&(Match){arena, &layout_findings, &shaders->device}, layout);
+    if (layout) {
+        Match match = {.arena = arena, .findings = &layout_findings, .device = &shaders->device};
+        check_pipeline_layout(&match, layout);
+        check_pipeline_layout_on_profiles(&match, layout);
+    }
     load_shaders(shaders, paths);
     // The stage of an unread module is unknown, and with it which stages are neighbours.
     if (shaders->is_complete) check_pipelines(shaders, layout);

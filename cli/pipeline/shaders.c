@@ -1,7 +1,7 @@
 #include "cli/pipeline/shaders.h"
 
 #include "cli/command.h"
-#include "interface_match/graphics/pipeline.h"
+#include "cli/profiles.h"
 
 Shaders *new_shaders(CommandLine *line) {
     Shaders *shaders = ARENA_NEW(line->arena, Shaders, 1);
@@ -11,11 +11,6 @@ Shaders *new_shaders(CommandLine *line) {
     add_choice_options(line, &shaders->choices);
     add_module_options(line, &shaders->options);
     return shaders;
-}
-
-ProgramKind program_kind_of_stage(VkShaderStageFlagBits kind) {
-    if (kind & (PRE_RASTERIZATION_STAGES | VK_SHADER_STAGE_FRAGMENT_BIT)) return PROGRAM_GRAPHICS;
-    return kind == VK_SHADER_STAGE_COMPUTE_BIT ? PROGRAM_COMPUTE : PROGRAM_RAY_TRACING;
 }
 
 static void resolve_stages(Shaders *shaders, ShaderFile *file) {
@@ -42,6 +37,7 @@ void load_shaders(Shaders *shaders, PathArray paths) {
     shaders->is_complete = true;
     ARRAY_EACH (ShaderFile, file, shaders->files) {
         LoadedModule module = load_module(file->path, &shaders->options.validator, &file->findings, arena);
+        check_file_on_profiles(&shaders->device, &module, &shaders->options.validator, &file->findings);
         file->trouble = module.trouble;
         file->reflection = module.reflection;
         if (file->reflection)

@@ -26,6 +26,5 @@ typedef struct Shaders {
 // Also adds the options that govern loading.
 Shaders *new_shaders(CommandLine *line);
 void load_shaders(Shaders *shaders, PathArray paths);
-ProgramKind program_kind_of_stage(VkShaderStageFlagBits kind);
 // Each file's findings, or why it could not be read.
 void output_shader_files(Output *output, const Shaders *shaders);

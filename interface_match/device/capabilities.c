@@ -41,8 +41,26 @@ static void append_remedy(Text *text, const Device *device, const Enabler *enabl
         text_printf(text, ", with Vulkan 1.%u", VK_API_VERSION_MINOR(availability->api_version));
 }
 
+// Nothing more can be enabled on a profile, and profiles of any version share the message.
+COLD static void report_unpromised(const Match *match, const Rule *rule, const char *kind,
+                                   const SpirvRequirement *requirement) {
+    Text ways = {.arena = match->arena};
+    EACH (const Enabler, enabler, enablers + requirement->first_enabler, requirement->enabler_count) {
+        if (ways.length && strcmp(enabler->name, enabler[-1].name) == 0) continue;
+        text_separate(&ways, " or ");
+        text_printf(&ways, enabler->kind == ENABLER_FEATURE ? "the feature `%s`" : "%s", enabler->name);
+    }
+    report_fault(match, FAULT(rule, .vuid_of = code_create_info(match->kind)),
+                 "the shader's %s %s needs %s, which is not guaranteed", kind, requirement->name,
+                 text_string(&ways));
+}
+
 COLD static void report_unmet(const Match *match, const Rule *rule, const char *kind,
                               const SpirvRequirement *requirement) {
+    if (match->device->profile_name) {
+        report_unpromised(match, rule, kind, requirement);
+        return;
+    }
     Text help = {.arena = match->arena};
     EACH (const Enabler, enabler, enablers + requirement->first_enabler, requirement->enabler_count) {
         text_separate(&help, ", or ");

@@ -22,8 +22,9 @@ static OperationCheck *const operation_checks[OPERATION_KIND_COUNT] = {
 };
 
 static StageCheck *const stage_checks[] = {
-    check_mode_support,     check_float_controls, check_storage_writes, check_interface_limits,
-    check_workgroup_limits, check_mesh_limits,    check_tile_shading,   check_tensor_support,
+    check_mode_support,     check_float_controls,   check_storage_writes,
+    check_interface_limits, check_workgroup_limits, check_mesh_limits,
+    check_tile_shading,     check_tensor_support,   check_block_ranges,
 };
 
 // These find nothing in an entry point that has no operations.

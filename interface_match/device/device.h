@@ -41,7 +41,6 @@ typedef struct FormatFeatures {
 
 struct Device {
     uint32_t api_version; // the lower of the application's and the driver's, with no patch number
-    bool is_profile;      // it stands for all that a profile promises, so nothing more can be enabled
     DeviceFeatures features;
     DeviceExtensions extensions;           // enabled by name, or part of `api_version`
     DeviceExtensions requested_extensions; // enabled by name
@@ -53,6 +52,10 @@ struct Device {
     // Those of an extension that is not enabled are as in device_unlimited, so they raise no second error.
     DeviceProperties properties;
     FormatFeatures format_features[FORMAT_COUNT]; // in the order of format_facts; see the function below
+    const char *profile_name; // printable; set if this is the weakest device that a profile allows
+    // Further devices that the application must run on; see interface_match/profile.
+    const struct Device *profiles;
+    uint32_t profile_count;
     CONFIGURATIONS(VkCooperativeMatrixPropertiesKHR) cooperative_matrices;
     CONFIGURATIONS(VkCooperativeMatrixFlexibleDimensionsPropertiesNV) flexible_matrices;
     CONFIGURATIONS(VkCooperativeMatrixPropertiesNV) cooperative_matrices_nv;

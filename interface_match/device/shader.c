@@ -37,8 +37,8 @@ uint32_t workgroup_invocations(const DeviceShader *shader) {
 
 bool require_feature(const DeviceShader *shader, const Fault *fault, const char *what, Trait feature) {
     if (feature.value) return true;
-    return report_fault(shader->match, fault, "%s needs the feature `%s`, which is not enabled", what,
-                        feature.name);
+    return report_fault(shader->match, fault, "%s needs the feature `%s`, which is not %s", what,
+                        feature.name, shader->match->device->profile_name ? "guaranteed" : "enabled");
 }
 
 bool require_property(const DeviceShader *shader, const Fault *fault, const char *what, Trait property) {

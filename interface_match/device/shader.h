@@ -90,7 +90,8 @@ OperationCheck check_vector_length, check_vector_offset;
 // Checks of one stage.
 typedef void StageCheck(DeviceShader *shader);
 StageCheck check_mode_support, check_float_controls, check_subgroup_stage;
-StageCheck check_storage_writes, check_wide_indices, check_interface_limits, check_transform_feedback;
+StageCheck check_block_ranges, check_storage_writes, check_wide_indices, check_interface_limits,
+    check_transform_feedback;
 StageCheck check_workgroup_limits, check_mesh_limits, check_ray_operands, check_tile_shading;
 StageCheck check_matrix_configurations, check_vector_configurations, check_tensor_support;
 

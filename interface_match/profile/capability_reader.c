@@ -36,6 +36,13 @@ static const ProfileEnumerant *find_enumerant(const Json *name) {
 }
 
 static bool read_number(const Json *value, TraitStorage storage, double *number) {
+    // The exports of gpuinfo.org put 64-bit numbers and some masks in quotes.
+    const char *digits = json_string_or(value, "");
+    if (*digits && !digits[strspn(digits, "0123456789")] &&
+        (storage == STORED_AS_UINT64 || storage == STORED_AS_FLAGS)) {
+        *number = (double)strtoull(digits, NULL, 10);
+        return storage == STORED_AS_UINT64 || *number <= UINT32_MAX;
+    }
     if (!json_is(value, JSON_INTEGER) && !json_is(value, JSON_REAL)) return false;
     *number =
         value->kind == JSON_REAL ? value->real : (double)value->magnitude * (value->is_negative ? -1 : 1);
@@ -49,7 +56,7 @@ static bool read_number(const Json *value, TraitStorage storage, double *number)
 
 // A bit that is newer than the tables is one that no rule asks for.
 static bool read_flags(const Json *value, double *flags) {
-    if (value->kind != JSON_ARRAY) return read_number(value, STORED_AS_UINT32, flags);
+    if (value->kind != JSON_ARRAY) return read_number(value, STORED_AS_FLAGS, flags);
     uint32_t bits = 0;
     JSON_EACH (name, value) {
         if (strncmp(json_string_or(name, ""), "VK_", 3) != 0) return false;

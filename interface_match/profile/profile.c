@@ -119,9 +119,11 @@ static bool apply_profile(Loader *loader, Entry *entry, const Entry *chosen, Pro
         other->is_required = true;
     }
     const Json *names = json_member(entry->profile, "capabilities");
-    if (!json_is(names, JSON_ARRAY) || count_names(names) > CAPABILITY_LIMIT)
+    if (!json_is(names, JSON_ARRAY))
         return refuse_profile(&reader, names ? names : entry->profile,
-                              "the profile's `capabilities` must be an array of at most %d names",
+                              "the profile needs `capabilities`, an array of names");
+    if (count_names(names) > CAPABILITY_LIMIT)
+        return refuse_profile(&reader, names, "the profile has more capabilities than the limit of %d",
                               CAPABILITY_LIMIT);
     JSON_EACH (name, names)
         if (name->kind == JSON_ARRAY ? !apply_alternatives(loader, &reader, entry, name, promises)
@@ -135,10 +137,9 @@ static void choose(Loader *loader, Entry *entry, ProfileArray *profiles) {
     if (entry->is_chosen || !read_api_version(&reader, entry->profile)) return;
     entry->is_chosen = true;
     Promises *promises = new_promises(loader->arena, reader.api_version);
+    promises->device.profile_name = printable(loader->arena, entry->profile->key);
     if (apply_profile(loader, entry, entry, promises))
-        ARRAY_PUSH(loader->arena, *profiles,
-                   (Profile){.name = printable(loader->arena, entry->profile->key),
-                             .device = weakest_device(promises)});
+        ARRAY_PUSH(loader->arena, *profiles, weakest_device(promises));
 }
 
 static const char *list_names(Loader *loader, const Entry *first, uint32_t count) {
@@ -186,8 +187,8 @@ const char *load_profiles(Arena *arena, const ProfileRequest *request, ProfileAr
     return loader.trouble;
 }
 
-Device profile_device_for(const Profile *profile, const Device *enabled) {
-    Device device = profile->device;
+Device profile_device_for(const Device *profile, const Device *enabled) {
+    Device device = *profile;
     device.api_version = MIN(device.api_version, enabled->api_version);
     device.unknown_extensions = enabled->unknown_extensions;
     KEEP_COMMON_FLAGS(&device.features, &enabled->features);

@@ -4,12 +4,7 @@
 #include "base/os.h"
 #include "interface_match/device/device.h"
 
-typedef struct Profile {
-    const char *name; // printable
-    Device device;
-} Profile;
-
-typedef ARRAY(Profile) ProfileArray;
+typedef ARRAY(Device) ProfileArray;
 
 typedef struct ProfileRequest {
     PathArray paths, names;
@@ -20,5 +15,5 @@ typedef struct ProfileRequest {
 // Returns NULL, or a message that is not yet printable.
 const char *load_profiles(Arena *arena, const ProfileRequest *request, ProfileArray *profiles);
 
-// The profile's device, as an application would create it that enables no more than it has on `enabled`.
-Device profile_device_for(const Profile *profile, const Device *enabled);
+// The profile, as an application would create it that enables no more than it has on `enabled`.
+Device profile_device_for(const Device *profile, const Device *enabled);

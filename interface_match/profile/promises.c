@@ -75,12 +75,12 @@ void keep_common_promises(Promises *promises, const Promises *other) {
 }
 
 // A stated value holds even below the minimum, as some real devices do not conform. That of a required
-// profile for an older version gives way to the newer version's minimum.
+// profile for an older version gives way to the newer version's minimum. A mask only adds bits.
 static void settle_trait(Device *device, const Promises *promises, const Device *minimums, uint32_t index) {
     const DeviceTrait *trait = &device_traits[index];
     uint32_t stated_in = promises->stated_in[index];
     bool has_minimum = trait->storage <= STORED_AS_ENUM || read_trait(minimums, trait, 0) != 0;
-    if (stated_in >= device->api_version || !has_minimum) return;
+    if ((stated_in >= device->api_version && trait->storage != STORED_AS_FLAGS) || !has_minimum) return;
     for (uint32_t i = 0; i < trait->count; i++) {
         double least = read_trait(minimums, trait, i), stated = read_trait(&promises->device, trait, i);
         write_trait(device, trait, i, stated_in ? better_value(trait, least, stated) : least);
@@ -100,7 +100,6 @@ static void settle_traits(Device *device, const Promises *promises, bool are_fea
 
 Device weakest_device(const Promises *promises) {
     Device device = promises->device;
-    device.is_profile = true;
     device.has_wide_format_features |= device.extensions.KHR_format_feature_flags2;
     // One feature can require another, which requires a third; some minimums follow other limits.
     for (uint32_t round = 0; round < 3; round++) settle_traits(&device, promises, true);

@@ -1,5 +1,5 @@
 // Reads, checks and tracks pipeline layouts, and their like in shader objects.
-#include "interface_match/layout/checks.h"
+#include "interface_match/profile/checks.h"
 #include "layer/hooks.h"
 #include "layer/layouts/layouts.h"
 
@@ -33,7 +33,9 @@ const PipelineLayout *read_shader_layout(Check *check, const VkShaderCreateInfoE
 
 static void read_pipeline_layout(Check *check, const void *info) {
     const PipelineLayout *layout = check->kept = read_layout(check, info);
-    if (layout) check_pipeline_layout(&check->match, layout);
+    if (!layout) return;
+    check_pipeline_layout(&check->match, layout);
+    check_pipeline_layout_on_profiles(&check->match, layout);
 }
 
 CREATE_HOOK(CreatePipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout,

@@ -1,5 +1,5 @@
 // Reads, checks and tracks descriptor set layouts.
-#include "interface_match/layout/checks.h"
+#include "interface_match/profile/checks.h"
 #include "layer/hooks.h"
 #include "layer/layouts/samplers.h"
 
@@ -67,7 +67,9 @@ static void read_set_layout(Check *check, const void *create_info) {
     }
     sort_bindings(bindings, count);
     SetLayout layout = {info->flags, count, bindings};
-    check_set_layout(&check->match, &(SetLayoutRequest){&layout, requests, flags_count});
+    SetLayoutRequest request = {.layout = &layout, .bindings = requests, .binding_flags_count = flags_count};
+    check_set_layout(&check->match, &request);
+    check_set_layout_on_profiles(&check->match, &request);
     check->kept = ARENA_COPY(keep_arena(check), &layout, 1);
 }
 
