@@ -1,13 +1,13 @@
 tenon_library(tenon_base)
 file(GLOB posix_sources CONFIGURE_DEPENDS os_posix*.c)
 set_source_files_properties(${posix_sources} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
-target_link_libraries(tenon_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(tenon_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Android>:log>)
 
 # The C library reads no JSON, so it builds without RapidJSON and a C++ compiler.
 if(TENON_BUILD_LAYER)
   target_sources(tenon_base PRIVATE json/parser.cpp)
   target_include_directories(tenon_base SYSTEM PRIVATE ${TENON_RAPIDJSON_INCLUDE})
-  set_source_files_properties(json/parser.cpp PROPERTIES COMPILE_OPTIONS "-fno-exceptions;-fno-rtti")
+  set_source_files_properties(json/parser.cpp PROPERTIES COMPILE_OPTIONS "${TENON_BARE_CXX_OPTIONS}")
   set_target_properties(tenon_base PROPERTIES CXX_VISIBILITY_PRESET hidden)
   target_link_options(tenon_base INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 endif()

@@ -1,9 +1,28 @@
-// Every operating-system call of the layer, the library and the command line. A port replaces os_posix*.c.
-// A function that fails leaves the cause in errno.
+// Every operating-system call of the layer, the library and the command line. Each system has its own
+// os_*.c files. Strings are UTF-8, and a function that fails leaves the cause in errno.
 #pragma once
 
 #include "base/arena.h"
 #include "base/os_lock.h"
+
+#include <stdio.h>
+
+#ifdef _WIN32
+#define OS_FOLDER_SEPARATORS "/\\"
+#define OS_LIST_SEPARATOR ";" // of the Vulkan loader's variables, as of PATH
+#define OS_LIBRARY_FILE(name) name ".dll"
+#else
+#define OS_FOLDER_SEPARATORS "/"
+#define OS_LIST_SEPARATOR ":"
+#ifdef __APPLE__
+#define OS_LIBRARY_FILE(name) "lib" name ".dylib"
+#else
+#define OS_LIBRARY_FILE(name) "lib" name ".so"
+#endif
+#endif
+
+// Call it first in `main`. Afterwards the arguments are UTF-8, and so may be what is printed.
+bool os_enter_program(int *count, char ***arguments);
 
 // The one source of heap memory, so that tests can fail each allocation in turn. Release with free.
 void *os_allocate(size_t size);
@@ -19,6 +38,8 @@ const char *os_environment(const char *name);
 const char *const *os_environment_variables(void);
 void os_set_environment(const char *name, const char *value);
 void os_break_into_debugger(void);
+// To the debugger on Windows, and to logcat on Android. Other systems have no such place.
+void os_write_debug_output(const char *text);
 
 typedef int OsFile;
 enum { OS_NO_FILE = -1, OS_STDOUT = 1, OS_STDERR = 2 };
@@ -62,6 +83,9 @@ typedef struct FileContents {
 bool os_read_file(Arena *arena, const char *path, size_t limit, FileContents *contents);
 // Readers see all of the file or none of it.
 bool os_write_file(const char *path, const void *bytes, size_t size);
+// For writing bytes as they are, from the start. Child processes do not inherit it.
+FILE *os_create_stream(const char *path);
+bool os_remove_file(const char *path);
 bool os_exists(const char *path);
 bool os_is_directory(const char *path);
 // With its parents.
@@ -82,6 +106,8 @@ typedef ARRAY(const char *) PathArray;
 // Appends the files below `directory` whose names end in `suffix` (any letter case), sorted by name.
 // Links to directories are not followed. Defined in file_walk.c, for every system.
 bool os_find_files(Arena *arena, const char *directory, const char *suffix, PathArray *paths);
+// Appends the argument or, where the shell leaves `*` and `?` to programs, the paths that it matches.
+void os_expand_wildcards(Arena *arena, const char *argument, PathArray *expanded);
 // With `/` between its parts. NULL on failure.
 const char *os_working_directory(Arena *arena);
 // The folder of the running program, or NULL.
@@ -92,10 +118,13 @@ void (*os_library_function(void *library, const char *name))(void);
 void os_unload_library(void *library);
 
 typedef struct ProgramEnd {
-    int status; // 128 plus the signal if one ended it
-    int signal;
+    int status;              // as a shell has it
+    int signal;              // on Windows, the code of an exception
     bool has_left_processes; // that were still running when the wait for them ended
 } ProgramEnd;
+
+// As in "signal 9 (Killed)".
+const char *os_describe_signal(Arena *arena, int signal);
 
 // Searches PATH, runs the program with this one's streams and environment, and waits.
 bool os_run_program(char *const arguments[], ProgramEnd *end);

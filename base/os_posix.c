@@ -1,5 +1,6 @@
-#include "base/os.h"
+#include "base/os_posix.h"
 
+#include "base/os_files.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -14,8 +15,16 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 enum { MOST_THREADS = 256 };
+
+bool os_enter_program(int *count, char ***arguments) {
+    (void)count, (void)arguments;
+    return true;
+}
 
 void *os_allocate(size_t size) {
     return malloc(size);
@@ -65,7 +74,7 @@ const char *os_environment(const char *name) {
 
 const char *const *os_environment_variables(void) {
     static const char *const none[] = {NULL};
-    return environ ? (const char *const *)environ : none;
+    return ENVIRONMENT ? (const char *const *)ENVIRONMENT : none;
 }
 
 void os_set_environment(const char *name, const char *value) {
@@ -77,6 +86,24 @@ void os_set_environment(const char *name, const char *value) {
 
 void os_break_into_debugger(void) {
     raise(SIGTRAP);
+}
+
+#ifndef __ANDROID__
+void os_write_debug_output(const char *text) {
+    (void)text;
+}
+#endif
+
+OsFile os_open_for_reading(const char *path) {
+    return path ? open(path, O_RDONLY | O_CLOEXEC) : STDIN_FILENO;
+}
+
+OsFile os_open_for_writing(const char *path) {
+    return open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+}
+
+FILE *os_create_stream(const char *path) {
+    return fopen(path, "we");
 }
 
 OsFile os_open_for_append(const char *path) {
@@ -102,68 +129,24 @@ bool os_is_terminal(OsFile file) {
     return isatty(file);
 }
 
-bool os_wants_colour(OsFile file) {
-    return os_is_terminal(file) && !os_environment("NO_COLOR");
-}
-
-typedef struct Reading {
-    Arena *arena;
-    OsFile file;
-    size_t limit;
-    FileContents *contents;
-    int cause;
-} Reading;
-
-static void read_all(void *context) {
-    Reading *reading = context;
+uint64_t os_file_size(OsFile file) {
     struct stat status;
-    size_t expected =
-        fstat(reading->file, &status) == 0 && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
-    size_t size = 0, capacity = expected + 4096;
-    char *bytes = expected > reading->limit ? NULL : arena_uninitialized(reading->arena, capacity);
-    while (bytes && size <= reading->limit) {
-        if (size + 1 == capacity) {
-            capacity = MIN(capacity * 2, reading->limit + 2);
-            bytes = memcpy(arena_uninitialized(reading->arena, capacity), bytes, size);
-        }
-        ssize_t count = read(reading->file, bytes + size, capacity - size - 1);
-        if (count > 0) {
-            size += (size_t)count;
-        } else if (count == 0 || errno != EINTR) {
-            bytes[size] = '\0';
-            *reading->contents = (FileContents){bytes, size};
-            reading->cause = count ? errno : 0;
-            return;
-        }
-    }
-    reading->cause = EFBIG;
+    return fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
 }
 
-bool os_read_file(Arena *arena, const char *path, size_t limit, FileContents *contents) {
-    Reading reading = {arena, path ? open(path, O_RDONLY | O_CLOEXEC) : STDIN_FILENO, limit, contents,
-                       ENOMEM};
-    if (reading.file < 0) return false;
-    arena_try(arena, read_all, &reading);
-    if (path) close(reading.file);
-    errno = reading.cause;
-    return !reading.cause;
+ptrdiff_t os_read(OsFile file, void *bytes, size_t capacity) {
+    ssize_t count;
+    do count = read(file, bytes, capacity);
+    while (count < 0 && errno == EINTR);
+    return count;
 }
 
-bool os_write_file(const char *path, const void *bytes, size_t size) {
-    char partial[PATH_MAX];
-    if (snprintf(partial, sizeof partial, "%s.%d.part", path, gettid()) >= (int)sizeof partial) {
-        errno = ENAMETOOLONG;
-        return false;
-    }
-    OsFile file = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (file < 0) return false;
-    bool written = os_write(file, bytes, size);
-    os_close(file);
-    if (written && rename(partial, path) == 0) return true;
-    int cause = errno;
-    unlink(partial);
-    errno = cause;
-    return false;
+bool os_replace_file(const char *replacement, const char *path) {
+    return rename(replacement, path) == 0;
+}
+
+bool os_remove_file(const char *path) {
+    return unlink(path) == 0;
 }
 
 bool os_exists(const char *path) {
@@ -175,14 +158,8 @@ bool os_is_directory(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-bool os_make_directory(const char *path) {
-    char prefix[PATH_MAX];
-    for (size_t end = 1, length = strlen(path); end < MIN(length, sizeof prefix); end++) {
-        if (path[end] != '/') continue;
-        snprintf(prefix, sizeof prefix, "%.*s", (int)end, path);
-        mkdir(prefix, 0777);
-    }
-    return os_is_directory(path) || mkdir(path, 0777) == 0;
+bool os_make_last_directory(const char *path) {
+    return mkdir(path, 0777) == 0;
 }
 
 const char *os_make_temporary_file(Arena *arena) {
@@ -230,9 +207,19 @@ const char *os_working_directory(Arena *arena) {
     return getcwd(ARENA_NEW(arena, char, PATH_MAX), PATH_MAX);
 }
 
+void os_expand_wildcards(Arena *arena, const char *argument, PathArray *expanded) {
+    ARRAY_PUSH(arena, *expanded, argument);
+}
+
 const char *os_program_directory(Arena *arena) {
     char *path = ARENA_NEW(arena, char, PATH_MAX);
+#ifdef __APPLE__
+    char started_as[PATH_MAX];
+    if (_NSGetExecutablePath(started_as, &(uint32_t){PATH_MAX}) != 0 || !realpath(started_as, path))
+        return NULL;
+#else
     if (readlink("/proc/self/exe", path, PATH_MAX - 1) <= 0) return NULL;
+#endif
     *strrchr(path, '/') = '\0';
     return path;
 }

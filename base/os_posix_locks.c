@@ -5,6 +5,16 @@
 #include <stdatomic.h>
 #include <time.h>
 
+#ifdef __APPLE__
+#define acquire_exclusive os_unfair_lock_lock
+#define acquire_shared os_unfair_lock_lock
+#define release os_unfair_lock_unlock
+#else
+#define acquire_exclusive pthread_rwlock_wrlock
+#define acquire_shared pthread_rwlock_rdlock
+#define release pthread_rwlock_unlock
+#endif
+
 enum { STRIPE_BITS = 6, CACHE_LINE = 64, POLLS_IN_A_ROW = 20 };
 
 // A signal handler may fork while its own thread holds a lock, so the wait has an end.
@@ -36,16 +46,16 @@ static void pass_gate(void) {
 
 void os_lock(OsLock *lock) {
     pass_gate();
-    pthread_rwlock_wrlock(&lock->system);
+    acquire_exclusive(&lock->system);
 }
 
 void os_lock_shared(OsLock *lock) {
     pass_gate();
-    pthread_rwlock_rdlock(&lock->system);
+    acquire_shared(&lock->system);
 }
 
 void os_unlock(OsLock *lock) {
-    pthread_rwlock_unlock(&lock->system);
+    release(&lock->system);
     atomic_fetch_sub(own_count(), 1);
 }
 

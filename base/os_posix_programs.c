@@ -1,5 +1,7 @@
 // Running other programs.
+#include "base/os_posix.h"
 #include "base/os_posix_channel.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,10 +25,14 @@ static void describe_end(int status, ProgramEnd *end) {
     *end = (ProgramEnd){.status = signal ? 128 + signal : WEXITSTATUS(status), .signal = signal};
 }
 
+const char *os_describe_signal(Arena *arena, int signal) {
+    return arena_printf(arena, "signal %d (%s)", signal, strsignal(signal));
+}
+
 bool os_run_program(char *const arguments[], ProgramEnd *end) {
     pid_t child;
     int status = 0;
-    errno = posix_spawnp(&child, arguments[0], NULL, NULL, arguments, environ);
+    errno = posix_spawnp(&child, arguments[0], NULL, NULL, arguments, ENVIRONMENT);
     if (errno) return false;
     while (waitpid(child, &status, 0) < 0)
         if (errno != EINTR) return false;

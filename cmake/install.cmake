@@ -1,7 +1,8 @@
 # What `cmake --install` and CPack put in a prefix. Its parts find each other by relative paths, so it can be
 # moved, and the folders have fixed names.
 
-install(TARGETS tenon_library_c EXPORT tenon LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(TARGETS tenon_library_c EXPORT tenon LIBRARY DESTINATION lib ARCHIVE DESTINATION lib RUNTIME DESTINATION bin
+        INCLUDES DESTINATION include)
 install(DIRECTORY include/tenon DESTINATION include)
 install(EXPORT tenon NAMESPACE tenon:: FILE tenon-targets.cmake DESTINATION lib/cmake/tenon)
 include(CMakePackageConfigHelpers)
@@ -15,7 +16,7 @@ if(NOT TENON_BUILD_LAYER)
   return()
 endif()
 
-install(TARGETS VkLayer_tenon_validation LIBRARY DESTINATION lib)
+install(TARGETS VkLayer_tenon_validation LIBRARY DESTINATION ${TENON_LIBRARY_FOLDER})
 foreach(folder share/vulkan/implicit_layer.d share/vulkan/explicit_layer.d)
   install(FILES ${PROJECT_BINARY_DIR}/${folder}/VkLayer_tenon_validation.json DESTINATION ${folder})
 endforeach()
@@ -26,17 +27,21 @@ set(programs tenon)
 if(TENON_BUILD_TESTS)
   list(APPEND programs tenon-conformance)
 endif()
-set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/tenon")
-install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET needed RUNTIME DESTINATION bin)
-# Libraries that came from an SDK or from ./dev's environment go along. The loader is always the system's.
-install(RUNTIME_DEPENDENCY_SET needed PRE_EXCLUDE_REGEXES "^libvulkan\\." POST_EXCLUDE_REGEXES "^(/usr)?/lib"
-        DESTINATION lib/tenon)
-# CMake strips only its own targets, and a packaged C++ library may be ten times its stripped size.
-install(CODE "set(strip \"${CMAKE_STRIP}\")" CODE [[
-  file(GLOB copies "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/tenon/*")
-  if(CMAKE_INSTALL_DO_STRIP AND copies)
-    execute_process(COMMAND ${strip} --strip-unneeded ${copies})
-  endif()]])
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
+  set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/tenon")
+  install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET needed RUNTIME DESTINATION bin)
+  # Libraries that came from an SDK or from ./dev's environment go along. The loader is always the system's.
+  install(RUNTIME_DEPENDENCY_SET needed PRE_EXCLUDE_REGEXES "^libvulkan\\." POST_EXCLUDE_REGEXES "^(/usr)?/lib"
+          DESTINATION lib/tenon)
+  # CMake strips only its own targets, and a packaged C++ library may be ten times its stripped size.
+  install(CODE "set(strip \"${CMAKE_STRIP}\")" CODE [[
+    file(GLOB copies "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/tenon/*")
+    if(CMAKE_INSTALL_DO_STRIP AND copies)
+      execute_process(COMMAND ${strip} --strip-unneeded ${copies})
+    endif()]])
+else()
+  install(TARGETS ${programs} RUNTIME DESTINATION bin)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/package.cmake)

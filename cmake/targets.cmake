@@ -17,14 +17,15 @@ function(tenon_generate target script)
   target_sources(${target} PRIVATE ${given_OUTPUTS})
 endfunction()
 
-# Gives a target every C file and rule table in and below the current folder.
+# Gives a target every C file and rule table in and below the current folder, but those of other systems.
 function(tenon_sources target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+  list(FILTER sources EXCLUDE REGEX "/(${TENON_OTHER_SYSTEMS})[^/]*$")
   target_sources(${target} PRIVATE ${sources})
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
                                               $<BUILD_INTERFACE:${TENON_GENERATED}>)
   if(TENON_WARNINGS_AS_ERRORS)
-    target_compile_options(${target} PRIVATE -Werror -pedantic-errors)
+    target_compile_options(${target} PRIVATE ${TENON_STRICT_OPTIONS})
   endif()
 
   if(TENON_SANITIZE)
