@@ -9,7 +9,7 @@ const Reflection *validate_module(const void *code, size_t size, const Validator
     Decoder decoder = {0};
     Module m = unread_module(options, findings, &decoder);
     bool is_read = run_passes(&m, code, size);
-    const Reflection *reflection = is_read && keep ? build_reflection(&m, keep) : NULL;
+    const Reflection *reflection = is_read && keep ? build_reflection(&m, code, keep) : NULL;
     if (options->webgpu_portability && !m.unchecked && is_read && !findings->error_count)
         check_webgpu_portability(&m);
     drop_consequent_errors(findings);

@@ -1,8 +1,17 @@
 #include "shader_val/module/constants.h"
 
+#include "shader_val/module/debug_info.h"
+#include "shader_val/module/decoder.h"
+#include "shader_val/module/decorations.h"
 #include "shader_val/module/report.h"
 
 #include <inttypes.h>
+
+static COLD bool specialized_value(const Module *m, const Id *constant, uint64_t *value) {
+    uint32_t position = word_map_get(&m->specialized->positions, constant->offset);
+    if (position) *value = m->specialized->values[position - 1];
+    return position;
+}
 
 bool constant_value(const Module *m, uint32_t id, uint64_t *value) {
     const Id *constant = &m->ids[id];
@@ -14,7 +23,7 @@ bool constant_value(const Module *m, uint32_t id, uint64_t *value) {
     case SpvOpConstantFalse: *value = 0; return true;
     case SpvOpConstantTrue: *value = 1; return true;
     case SpvOpConstant: break;
-    default: return false;
+    default: return m->specialized && specialized_value(m, constant, value);
     }
     const uint32_t *words = words_of(m, id);
     if (type->width > 32)
@@ -22,6 +31,27 @@ bool constant_value(const Module *m, uint32_t id, uint64_t *value) {
     else
         *value = type->kind == KIND_SINT ? (uint64_t)(int64_t)(int32_t)words[3] : words[3];
     return true;
+}
+
+void validate_again_when_specialized(const Module *m) {
+    m->decoder->awaits_specialization = true;
+}
+
+bool judged_value(const Module *m, uint32_t id, uint64_t *value) {
+    if (constant_value(m, id, value)) return true;
+    if (m->ids[id].flags & ID_SPEC_CONSTANT) validate_again_when_specialized(m);
+    return false;
+}
+
+const char *spec_constant_label(Arena *arena, const char *name, uint32_t spec_id) {
+    if (name) return arena_printf(arena, " (`%s`)", name);
+    return spec_id == ABSENT ? "" : arena_printf(arena, " (constant_id %u)", spec_id);
+}
+
+static COLD const char *label_of(Module *m, uint32_t id) {
+    if (!(m->ids[id].flags & ID_SPEC_CONSTANT)) return "";
+    return spec_constant_label(m->arena, kept_name(m, m->arena, debug_name(m, id)),
+                               decoration_value(m, id, SpvDecorationSpecId));
 }
 
 const char *constant_fault(Arena *arena, const ConstantRule *rule, uint64_t value) {
@@ -48,12 +78,15 @@ bool require_constant(Module *m, const Instruction *instruction, uint32_t id, Co
     if (!constant_value(m, id, &value)) {
         if (is_scalar_constant(m, id))
             ARRAY_PUSH(m->arena, m->constant_checks,
-                       (PendingConstantCheck){rule, offset_of(m, instruction), id});
+                       (PendingConstantCheck){.rule = rule,
+                                              .offset = offset_of(m, instruction),
+                                              .id = id,
+                                              .is_strict = m->is_in_strict_row});
         return true;
     }
     const char *fault = constant_fault(m->arena, &rule, value);
-    return !fault ||
-           report(m, AT(instruction, rule.rule, .vuid = rule.vuid_number), "%s %s", rule.what, fault);
+    return !fault || report(m, AT(instruction, rule.rule, .vuid = rule.vuid_number), "%s%s %s", rule.what,
+                            label_of(m, id), fault);
 }
 
 bool require_equal_constants(Module *m, const Instruction *instruction, uint32_t first, uint32_t second,
@@ -65,6 +98,10 @@ bool require_equal_constants(Module *m, const Instruction *instruction, uint32_t
                                 (int64_t)a, (int64_t)b);
     if (is_scalar_constant(m, first) && is_scalar_constant(m, second))
         ARRAY_PUSH(m->arena, m->constant_checks,
-                   (PendingConstantCheck){{rule, what}, offset_of(m, instruction), first, second});
+                   (PendingConstantCheck){.rule = {rule, what},
+                                          .offset = offset_of(m, instruction),
+                                          .id = first,
+                                          .equal_to = second,
+                                          .is_strict = m->is_in_strict_row});
     return true;
 }

@@ -1,4 +1,5 @@
 // Records what an instruction declares, beyond the plain value that the decoder has entered.
+#include "shader_val/module/constants.h"
 #include "shader_val/module/decoder.h"
 #include "shader_val/module/decorations.h"
 #include "shader_val/module/unchecked.h"
@@ -17,6 +18,10 @@ static bool declare_variable(Module *m, const Instruction *instruction) {
     if (is_untyped) variable.type = instruction->count > 4 ? declared_type(m, words[4]) : &no_type;
     if (instruction->count > 4u + is_untyped) variable.initializer = words[4 + is_untyped];
     qualify_variable(m, &variable);
+    // Lengths decide locations, captured bytes and the types of built-ins.
+    if (variable.type->holds & HOLDS_SPECIALIZED_LENGTH &&
+        (variable.storage_class == SpvStorageClassInput || variable.storage_class == SpvStorageClassOutput))
+        validate_again_when_specialized(m);
     Id *id = &m->ids[instruction->result];
     id->flags |= ID_GLOBAL_VARIABLE;
     id->index = m->variables.count;

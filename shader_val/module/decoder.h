@@ -36,6 +36,8 @@ struct Decoder {
     ARRAY(DistantUse) distant_uses;
     WordArray phis; // offsets
     bool is_function_damaged;
+
+    bool awaits_specialization; // some rule can only be judged by validating again
 };
 
 // header.c: false if there is no module to read. Sets the words, the version and the bound.

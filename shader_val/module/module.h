@@ -179,6 +179,7 @@ struct Module {
     const char *unchecked; // the first thing in it that this build does not know; see unchecked.h
     Decoder *decoder;
     Lookups *lookups;
+    const struct SpecializedValues *specialized; // NULL unless it is being validated again
     // Each area of checks may keep its own state.
     struct FlowScratch *flow;
     struct MemoryState *memory;

@@ -102,6 +102,8 @@ static bool describe_composite(Module *m, const Instruction *instruction, Type *
             type->count = instruction->words[3];
         else
             take_length(m, instruction->words[3], type);
+        // Most rules about a vector read its length.
+        if (type->holds & HOLDS_SPECIALIZED_LENGTH) validate_again_when_specialized(m);
         return true;
     case SpvOpTypeMatrix:
         type->kind = KIND_MATRIX;
@@ -205,6 +207,9 @@ bool declare_type(Module *m, const Instruction *instruction) {
         type->count = 1;
     }
     type->kinds_held |= type->kind;
+    // The shapes of tensors are compared in many ways.
+    if (type->kind & (KIND_TENSOR | KIND_OTHER) && m->spec_constants.count)
+        validate_again_when_specialized(m);
     type->value_flags |= value_flags_of(m, type);
     qualify_type(m, type);
     return true;

@@ -119,7 +119,7 @@ static bool is_too_damaged(const Module *m) {
     return false;
 }
 
-const Reflection *build_reflection(Module *m, Arena *keep) {
+const Reflection *build_reflection(Module *m, const void *code, Arena *keep) {
     if (is_too_damaged(m)) return NULL;
     Builder builder = {.m = m,
                        .keep = keep,
@@ -139,7 +139,7 @@ const Reflection *build_reflection(Module *m, Arena *keep) {
     reflect_uses(&builder, entry_points);
     collect_operations(&builder, entry_points);
     reflect_graphs(&builder, &reflection);
-    reflect_spec_checks(&builder, &reflection);
+    reflect_spec_checks(&builder, code, &reflection);
     reflection.entry_points = entry_points;
     reflection.types = ARENA_COPY(keep, builder.copier.types.items, builder.copier.types.count);
     reflection.type_count = builder.copier.types.count;

@@ -5,7 +5,7 @@
 #include "shader_val/reflect/reflection.h"
 
 // NULL if the module is too damaged to describe.
-const Reflection *build_reflection(Module *m, Arena *keep);
+const Reflection *build_reflection(Module *m, const void *code, Arena *keep);
 
 typedef struct Builder {
     Module *m;
@@ -33,7 +33,7 @@ void reflect_spec_constants(Builder *builder);
 // Of a scalar constant; any other id gives an amount that is never known.
 Amount reflect_amount(Builder *builder, uint32_t id);
 Amount reflect_component(Builder *builder, uint32_t vector, uint32_t component);
-void reflect_spec_checks(Builder *builder, Reflection *reflection);
+void reflect_spec_checks(Builder *builder, const void *code, Reflection *reflection);
 
 // uses.c: fills the uses of each of the entry points, which are in the order of Module.entries.
 void reflect_uses(Builder *builder, EntryPoint *entry_points);

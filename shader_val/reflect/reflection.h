@@ -94,6 +94,7 @@ typedef struct EntryPoint {
 
 typedef struct Reflection Reflection;
 typedef struct SpecCheck SpecCheck;
+typedef struct KeptCode KeptCode;
 typedef struct GraphEntry GraphEntry;
 
 struct Reflection {
@@ -109,7 +110,8 @@ struct Reflection {
     const uint32_t *capabilities;    // SpvCapability, as declared
     const char *const *extensions;
     const SpecCheck *spec_checks;
-    const GraphEntry *graphs; // see graphs.h
+    const KeptCode *kept_code; // may be NULL
+    const GraphEntry *graphs;  // see graphs.h
 };
 
 // NULL if there is none.

@@ -1,6 +1,7 @@
 // Breaks the specialization constants and the expressions over them down to scalars, which a pipeline can
 // fold in one sweep.
 #include "shader_val/module/debug_info.h"
+#include "shader_val/module/decoder.h"
 #include "shader_val/module/decorations.h"
 #include "shader_val/module/fold.h"
 #include "shader_val/reflect/builder.h"
@@ -148,11 +149,27 @@ Amount reflect_amount(Builder *builder, uint32_t id) {
 
 static bool is_same_check(const PendingConstantCheck *a, const PendingConstantCheck *b) {
     return a->rule.rule == b->rule.rule && a->rule.least == b->rule.least && a->rule.most == b->rule.most &&
-           a->rule.power_of_two == b->rule.power_of_two;
+           a->rule.power_of_two == b->rule.power_of_two && a->is_strict == b->is_strict;
 }
 
-void reflect_spec_checks(Builder *builder, Reflection *reflection) {
+static const KeptCode *keep_code(Builder *builder, const void *code) {
+    const Module *m = builder->m;
+    ConstantSite *sites = ARENA_RAW(builder->keep, ConstantSite, m->spec_constants.count);
+    size_t size = m->word_count * sizeof(uint32_t);
+    KeptCode kept = {
+        .code = arena_copy(builder->keep, code, size), .size = size, .options = *m->options, .sites = sites};
+    ARRAY_EACH (const uint32_t, id, m->spec_constants)
+        if (m->ids[*id].type->kind & KIND_SCALAR)
+            sites[kept.site_count++] = (ConstantSite){m->ids[*id].offset, scalar_index(builder, *id, 0)};
+    return ARENA_COPY(builder->keep, &kept, 1);
+}
+
+void reflect_spec_checks(Builder *builder, const void *code, Reflection *reflection) {
     Module *m = builder->m;
+    if (m->decoder->awaits_specialization && !m->is_damaged) {
+        reflection->kept_code = keep_code(builder, code);
+        return;
+    }
     ARRAY(SpecCheck) checks = {0};
     WordMap latest = {0};
     for (uint32_t i = 0; i < m->constant_checks.count; i++) {
@@ -160,8 +177,10 @@ void reflect_spec_checks(Builder *builder, Reflection *reflection) {
         uint32_t *earlier = word_map_at(m->arena, &latest, pair_key(pending->id, pending->equal_to));
         if (*earlier && is_same_check(pending, &m->constant_checks.items[*earlier - 1])) continue;
         *earlier = i + 1;
-        SpecCheck check = {pending->rule, scalar_index(builder, pending->id, 0), 0,
-                           reflect_origin(builder, pending->offset)};
+        SpecCheck check = {.rule = pending->rule,
+                           .constant = scalar_index(builder, pending->id, 0),
+                           .is_strict = pending->is_strict};
+        check.origin = reflect_origin(builder, pending->offset);
         if (pending->equal_to) check.equal_to = scalar_index(builder, pending->equal_to, 0);
         ARRAY_PUSH(m->arena, checks, check);
     }

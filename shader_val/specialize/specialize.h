@@ -20,8 +20,7 @@ typedef struct Specialization {
 Specialization specialize(Arena *arena, const Reflection *reflection, const SpecValue *values,
                           uint32_t count);
 
-// Replays the validator's checks that depend on a specialization constant. The findings have the
-// validator's rules.
+// What the validator finds once the constants have these values, and did not find before.
 void check_specialized_module(const Specialization *specialization, Findings *findings);
 
 static inline bool amount_is_known(const Specialization *specialization, Amount amount) {

@@ -11,6 +11,16 @@ foreach(suite fuzz mutants)
   set_tests_properties(${suite} PROPERTIES FIXTURES_REQUIRED seeds)
 endforeach()
 
+find_package(SPIRV-Tools-opt CONFIG QUIET)
+tenon_require(SPIRV-Tools-opt_FOUND "the optimizer of SPIRV-Tools for its tests" "${get_sdk}")
+add_executable(test_equivalence freezing_test.c)
+target_link_libraries(test_equivalence PRIVATE tenon_fuzz_targets tenon_layer_objects tenon_test_shaders SPIRV-Tools-opt)
+target_compile_definitions(test_equivalence PRIVATE SEED_FOLDER="${TENON_SEED_DIR}")
+foreach(suite freezing)
+  add_test(NAME ${suite} COMMAND test_equivalence --gtest_brief=1 --gtest_filter=${suite}.*)
+  set_tests_properties(${suite} PROPERTIES FIXTURES_REQUIRED seeds)
+endforeach()
+
 # Compiled in every build, so that it is linted.
 add_library(tenon_libfuzzer_entry OBJECT libfuzzer.c)
 target_link_libraries(tenon_libfuzzer_entry PRIVATE tenon_base)

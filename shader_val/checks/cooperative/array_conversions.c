@@ -35,6 +35,7 @@ bool check_sub_array_index(Module *m, const Instruction *instruction, uint32_t w
 
 bool check_array_cast(Module *m, const Instruction *instruction) {
     const Type *result = instruction->type, *source = operand_type(m, instruction, 3);
+    if (!result->count || !source->count) validate_again_when_specialized(m);
     return !result->count || !source->count ||
            (uint64_t)result->count * result->element->width ==
                (uint64_t)source->count * source->element->width ||

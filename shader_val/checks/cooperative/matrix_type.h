@@ -8,5 +8,5 @@ enum { SCOPE_WORD = 3, ROWS_WORD, COLUMNS_WORD, USE_WORD };
 // The value of a constant, or ABSENT if it can be specialized.
 static inline uint32_t known_value(const Module *m, uint32_t id) {
     uint64_t value;
-    return constant_value(m, id, &value) ? MIN(saturate(value), ABSENT - 1) : ABSENT;
+    return judged_value(m, id, &value) ? MIN(saturate(value), ABSENT - 1) : ABSENT;
 }

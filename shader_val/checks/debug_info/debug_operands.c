@@ -124,7 +124,7 @@ bool check_number_operand(Module *m, const Instruction *instruction, uint32_t wo
 static uint32_t setting_of(const Module *m, const uint32_t *words, uint32_t word) {
     if (extended_set(m, words) != SET_SHADER_DEBUG_INFO) return words[word];
     uint64_t value;
-    return constant_value(m, words[word], &value) ? saturate(value) : ABSENT;
+    return judged_value(m, words[word], &value) ? saturate(value) : ABSENT;
 }
 
 bool check_debug_class(Module *m, const Instruction *instruction, uint32_t word) {
@@ -146,7 +146,7 @@ static bool is_length_variable(const Module *m, uint32_t id) {
     const uint32_t *type = basic_type_of_variable(m, id);
     uint64_t size;
     return type && setting_of(m, type, ENCODING_WORD) == NonSemanticShaderDebugInfo100Unsigned &&
-           constant_value(m, type[SIZE_WORD], &size) && (size == 32 || size == 64);
+           judged_value(m, type[SIZE_WORD], &size) && (size == 32 || size == 64);
 }
 
 bool check_debug_array_length(Module *m, const Instruction *instruction, uint32_t word) {

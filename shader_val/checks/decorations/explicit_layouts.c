@@ -131,7 +131,13 @@ typedef enum Verdict { SOUND, UNSOUND_BY_SPECIFICATION, UNSOUND } Verdict;
 // `of_parts` is the worst verdict on the structs in it, which makes a finding about this one likely to be an
 // echo.
 static Verdict judge(const Layouts *layouts, const Type *type, const Demand *demand, Verdict of_parts) {
-    LayoutTrial exact = {layouts, demand->rules, MEASURE_EXACT, true, demand->is_outermost, true};
+    LayoutTrial exact = {layouts,
+                         demand->rules,
+                         MEASURE_EXACT,
+                         true,
+                         demand->is_outermost,
+                         true,
+                         demand->enforced_rules == demand->rules};
     if (of_parts == UNSOUND) return UNSOUND;
     bool is_exactly_sound = try_layout(&exact, type);
     // Only the padding of matrices can make the lenient size the larger one.

@@ -68,9 +68,6 @@ Extent extent_of(const Layouts *layouts, const Member *member, const Type *type)
         extent.size[measure] = MIN(extent.size[measure] + shape->last_start[measure], SIZE_LIMIT);
         extent.straddles[measure] = repeat_straddles(extent.straddles[measure], shape->starts[measure]);
     }
-    extent.open_end.least_size += shape->last_start[MEASURE_EXACT];
-    if (type->kind == KIND_SIZED_ARRAY && !type->count)
-        extent.open_end = (OpenEnd){type, extent.size[MEASURE_EXACT]};
     return extent;
 }
 
@@ -126,10 +123,7 @@ static Extent measure_struct(const Layouts *layouts, const Type *type) {
         uint64_t offset = member->qualifiers.offset;
         if (offset == ABSENT) continue;
         whole.size[MEASURE_LENIENT] = offset + lenient_tail_size(layouts, member, &part);
-        if (offset + part.size[MEASURE_EXACT] >= whole.size[MEASURE_EXACT]) {
-            whole.size[MEASURE_EXACT] = offset + part.size[MEASURE_EXACT];
-            whole.open_end = (OpenEnd){part.open_end.array, offset + part.open_end.least_size};
-        }
+        whole.size[MEASURE_EXACT] = MAX(whole.size[MEASURE_EXACT], offset + part.size[MEASURE_EXACT]);
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
             whole.straddles[measure] |= shift_straddles(part.straddles[measure], offset);
     }

@@ -18,18 +18,11 @@ typedef enum LayoutRules {
 // spirv-val measures a few things too kindly; the specification's figures are judged under a strict rule.
 typedef enum Measure { MEASURE_LENIENT, MEASURE_EXACT, MEASURE_COUNT } Measure;
 
-// An array of a specialized length that ends a type.
-typedef struct OpenEnd {
-    const Type *array;   // NULL if there is none
-    uint64_t least_size; // of the whole type, with one element in that array
-} OpenEnd;
-
 typedef struct Extent {
     uint64_t size[MEASURE_COUNT]; // up to its last byte
     // Bit n is set if a vector in it straddles 16 bytes improperly when it starts at n modulo 16.
     uint16_t straddles[MEASURE_COUNT];
     uint32_t scalar_alignment, base_alignment;
-    OpenEnd open_end;
 } Extent;
 
 // All dimensions of an array at once, whatever its innermost elements are.

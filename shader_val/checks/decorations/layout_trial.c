@@ -1,4 +1,5 @@
 #include "shader_val/checks/decorations/layout_trial.h"
+#include "shader_val/module/type_copies.h"
 
 #include "decorations_rules.h"
 #include "shader_val/module/constants.h"
@@ -95,15 +96,25 @@ static bool try_decorations(LayoutTrial *trial, const Type *type) {
     return true;
 }
 
-// The array that ends a part may grow until the part has `room` bytes.
-static void note_open_end(const LayoutTrial *trial, OpenEnd end, uint64_t room) {
-    if (LIKELY(!end.array) || !trial->notes_lengths || !stride_or_zero(end.array->array_stride)) return;
+// For a part with a length that can be specialized. `room` is UINT32_MAX if nothing follows it.
+static COLD void note_open_length(const LayoutTrial *trial, const Type *type, uint32_t room) {
     Module *m = trial->layouts->m;
-    Instruction declaration = definition_of(m, end.array->id);
-    uint64_t most = room < end.least_size ? 0 : (room - end.least_size) / end.array->array_stride + 1;
-    require_constant(m, &declaration, declaration.words[3],
+    const Type *element = type->element;
+    uint32_t stride = stride_or_zero(type->array_stride);
+    // Further elements of such an array can only run into what follows it.
+    bool is_plain = type->kind == KIND_SIZED_ARRAY && stride &&
+                    !(element->holds & HOLDS_SPECIALIZED_LENGTH) &&
+                    (stride % 16 == 0 || element->kind & KIND_SCALAR || !is_relaxed(trial->rules));
+    if (is_plain && room == UINT32_MAX) return;
+    if (!is_plain || !(element->kind & KIND_SCALARS) || !trial->is_enforced) {
+        validate_again_when_specialized(m);
+        return;
+    }
+    Instruction declaration = definition_of(m, type->id);
+    uint64_t most = (room - measure_of(m, element).size) / stride + 1;
+    require_constant(m, &declaration, declaration.words[OpTypeArray_Length],
                      (ConstantRule){&rule_layout_overlap,
-                                    "so as not to overlap what follows the array, its length", 0, most});
+                                    "so as not to overlap what follows the array, its length", 1, most});
 }
 
 // Finds the dimension at fault.
@@ -142,8 +153,6 @@ static bool try_strides(LayoutTrial *trial, Part part, uint32_t alignment) {
                  shape->room[trial->measure] < (int64_t)element.size[trial->measure]) &&
         !fail_strides(trial, part, alignment))
         return false;
-    if (UNLIKELY(type->element->holds & HOLDS_SPECIALIZED_LENGTH) && type->array_stride != ABSENT)
-        note_open_end(trial, extent_of(trial->layouts, member, type->element).open_end, type->array_stride);
     return true;
 }
 
@@ -199,7 +208,7 @@ static bool try_gap(LayoutTrial *trial, Part part, const Extent *extent, const M
                          member_name(m, part.whole, (uint32_t)(part.member - part.whole->members)),
                          end > next_offset ? "" : " with its padding", offset, round_up(end, padding) - 1);
     }
-    note_open_end(trial, extent->open_end, room);
+    if (type->holds & HOLDS_SPECIALIZED_LENGTH && trial->notes_lengths) note_open_length(trial, type, room);
     return true;
 }
 
@@ -235,6 +244,8 @@ static bool try_members(LayoutTrial *trial, const Type *type) {
         previous = part;
         extent = own;
     }
+    if (previous.member && previous.member->type->holds & HOLDS_SPECIALIZED_LENGTH && trial->notes_lengths)
+        note_open_length(trial, previous.member->type, UINT32_MAX);
     return true;
 }
 
@@ -253,6 +264,8 @@ bool try_layout(LayoutTrial *trial, const Type *type) {
     if (trial->rules == LAYOUT_DECORATED) return type->kind != KIND_STRUCT || try_decorations(trial, type);
     if (type->kind == KIND_STRUCT)
         return try_runtime_array(trial, type) && try_decorations(trial, type) && try_members(trial, type);
+    if (type->holds & HOLDS_SPECIALIZED_LENGTH && trial->notes_lengths)
+        note_open_length(trial, type, UINT32_MAX);
     Member alone = {type, {.offset = 0}, ABSENT};
     Extent extent = extent_of(trial->layouts, &alone, type);
     return try_array_decorations(trial, (Part){type, &alone}) &&

@@ -10,6 +10,7 @@ typedef struct LayoutTrial {
     bool is_in_variable; // with no array between: only then does spirv-val ask for all decorations
     bool is_outermost;   // it starts at a multiple of 16, so it is known which vectors straddle
     bool notes_lengths;  // require that specialized lengths fit
+    bool is_enforced;    // spirv-val judges it by the same rules
 
     // The first fault.
     const Rule *rule;

@@ -237,7 +237,7 @@ static bool is_constant_origin(const Module *m, uint32_t id) {
     if (definition.type->count != 2) return false;
     for (uint32_t word = 3; word < definition.count; word++) {
         uint64_t value;
-        if (!constant_value(m, definition.words[word], &value) || value) return false;
+        if (!judged_value(m, definition.words[word], &value) || value) return false;
     }
     return true;
 }

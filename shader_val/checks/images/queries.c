@@ -100,7 +100,7 @@ bool check_texel_pointer(Module *m, const Instruction *instruction) {
                           arena_printf(m->arena, "%u integer%s for this image", count, plural(count)), image);
     uint32_t sample = instruction->words[coordinate_word + 1];
     uint64_t value;
-    if (!shape->multisampled && (!constant_value(m, sample, &value) || value))
+    if (!shape->multisampled && (!judged_value(m, sample, &value) || value))
         report(m, AT(instruction, &rule_texel_pointer_sample),
                "Sample is %s, but must be the constant 0 for a `%s`", id_name(m, sample),
                type_name(m, image));

@@ -39,7 +39,7 @@ static void check_shading_rate(Module *m, uint32_t offset, uint32_t value) {
             SpvFragmentShadingRateHorizontal2PixelsMask | SpvFragmentShadingRateHorizontal4PixelsMask,
     };
     uint64_t rate;
-    if (!constant_value(m, value, &rate)) return;
+    if (!judged_value(m, value, &rate)) return;
     if (rate > (VERTICAL | HORIZONTAL))
         report(m, AT_OFFSET(offset, &rule_shading_rate_value, .vuid = 4489, .once = true),
                "shading rate 0x%x has bits that mean nothing", (uint32_t)rate);
@@ -53,11 +53,12 @@ static void check_shading_rate(Module *m, uint32_t offset, uint32_t value) {
 
 static void check_vertex_indices(Module *m, const Interface *io, uint32_t offset, uint32_t number) {
     uint32_t limit = mode_operand(m, io, MODE_OUTPUT_VERTICES), value = m->words[offset + 2];
-    bool is_vector = m->ids[value].opcode == SpvOpConstantComposite;
+    bool is_vector =
+        m->ids[value].opcode == SpvOpConstantComposite || m->ids[value].opcode == SpvOpSpecConstantComposite;
     const uint32_t *parts = is_vector ? words_of(m, value) + 3 : &value;
     EACH (const uint32_t, part, parts, is_vector ? MIN(word_count_of(words_of(m, value)) - 3, 3) : 1) {
         uint64_t vertex;
-        if (constant_value(m, *part, &vertex) && vertex >= limit)
+        if (judged_value(m, *part, &vertex) && vertex >= limit)
             report(m, AT_OFFSET(offset, &rule_mesh_index_value, .vuid = number, .once = true),
                    "a primitive uses vertex %u, but %s has only %u", (uint32_t)vertex,
                    describe_entry(m, io->entry), limit);

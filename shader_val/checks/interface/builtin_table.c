@@ -242,7 +242,8 @@ const BuiltIn *builtin_facts(uint32_t value) {
 }
 
 bool has_shape(const Type *type, const BuiltInShape *shape) {
-    if (shape->length && type->count != shape->length) return false;
+    bool is_open = type->kind == KIND_SIZED_ARRAY && !type->count; // until it is specialized
+    if (shape->length && type->count != shape->length && !is_open) return false;
     for (uint32_t depth = 0; depth < shape->array_depth; depth++, type = type->element)
         if (!(type->kind & KIND_ARRAY)) return false;
     if (shape->columns) {

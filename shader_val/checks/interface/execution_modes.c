@@ -21,7 +21,7 @@ static bool check_fast_math_default(Module *m, const Instruction *instruction) {
                       id_name(m, words[3]));
     const Type *type = operand_type(m, instruction, 4);
     uint64_t mask;
-    if (!(type->kind & KIND_INT) || type->width != 32 || !constant_value(m, words[4], &mask))
+    if (!(type->kind & KIND_INT) || type->width != 32 || !judged_value(m, words[4], &mask))
         return report(m, AT(instruction, rule),
                       "the mask %s must be a 32-bit integer constant that cannot be specialized",
                       id_name(m, words[4]));

@@ -53,6 +53,8 @@ static void spread_limits(const Module *m, const Entry *entry, MeshFunction *fun
 static void check_counts(Module *m, uint32_t offset, const MeshFunction *function) {
     for (uint32_t i = 0; i < COUNT_OF(counts); i++) {
         uint64_t count;
+        // A pipeline compares its own values, under the same VUIDs.
+        if (m->ids[m->words[offset + 1 + i]].flags & ID_SPEC_CONSTANT) continue;
         if (function->limits[i] && constant_value(m, m->words[offset + 1 + i], &count) &&
             count > function->limits[i] && m->ids[m->words[offset + 1 + i]].type->kind == KIND_UINT)
             report(m,

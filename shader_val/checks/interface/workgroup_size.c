@@ -45,10 +45,11 @@ static const char *size_text(Module *m, const uint64_t size[3]) {
 void check_workgroup_size(Module *m, const Interface *io) {
     uint64_t size[3];
     uint32_t offset = read_size(m, io, size);
-    if (!offset) return;
     uint32_t quads = io->modes[MODE_QUAD_DERIVATIVES], linear = io->modes[MODE_LINEAR_DERIVATIVES];
+    if (!offset && (quads || linear)) validate_again_when_specialized(m);
+    if (!offset) return;
     if (!size[0] || !size[1] || !size[2]) {
-        if (opcode_of(m->words + offset) != SpvOpSpecConstantComposite)
+        if (m->specialized || opcode_of(m->words + offset) != SpvOpSpecConstantComposite)
             report(m, AT_OFFSET(offset, &rule_workgroup_size_zero, .once = true),
                    "the workgroup is %s, which is empty", size_text(m, size));
     } else if (quads && (size[0] | size[1]) % 2) {

@@ -34,9 +34,12 @@ static const Type *select_part(Module *m, const Instruction *instruction, uint32
     }
     if (!(type->kind & KIND_INDEXABLE) && type->opcode != SpvOpTypeNodePayloadArrayAMDX)
         return fail_index(m, instruction, word, type, "is one too many: that type has no parts");
-    if (is_known && (int64_t)value < 0 && index_type->kind == KIND_SINT &&
-        instruction->type->value_flags & ID_LOGICAL_POINTER && !relaxes_pointers(m))
-        return fail_index(m, instruction, word, type, "is negative");
+    if (index_type->kind != KIND_SINT || !(instruction->type->value_flags & ID_LOGICAL_POINTER) ||
+        relaxes_pointers(m))
+        return type->element;
+    if (is_known && (int64_t)value < 0) return fail_index(m, instruction, word, type, "is negative");
+    require_constant(m, instruction, instruction->words[word],
+                     (ConstantRule){&rule_access_chain_index, "the index", 0, INT64_MAX});
     return type->element;
 }
 
@@ -50,7 +53,8 @@ static inline const Type *walk_indexes(Module *m, const Instruction *instruction
     }
     for (uint32_t word = first; word < instruction->count; word++) {
         const Id *index = operand_id(m, instruction, word);
-        if (LIKELY(index->type->kind & KIND_INT && index->type->width == 32)) {
+        if (LIKELY(index->type->kind & KIND_INT && index->type->width == 32 &&
+                   !(index->flags & ID_SPEC_CONSTANT))) {
             bool is_literal = index->opcode == SpvOpConstant;
             uint32_t value = is_literal ? m->words[index->offset + 3] : 0;
             if (type->kind == KIND_STRUCT && is_literal && value < type->count) {
@@ -122,7 +126,7 @@ static bool check_step(Module *m, const Instruction *instruction, uint32_t base_
         return report(m, AT(instruction, &rule_pointer_arithmetic),
                       "Base has type `%s`, which has no ArrayStride", type_name(m, base));
     uint64_t element;
-    return !is_block(stepped) || !constant_value(m, instruction->words[base_word + 1], &element) ||
+    return !is_block(stepped) || !judged_value(m, instruction->words[base_word + 1], &element) ||
            element == 0 ||
            report(m, AT(instruction, &rule_block_reinterpreted), "Element must be 0, because %s is a block",
                   id_name(m, stepped->id));
@@ -193,7 +197,7 @@ bool check_raw_access_chain(Module *m, const Instruction *instruction) {
         fault = "cannot be robust in PhysicalStorageBuffer memory";
     else if (robustness & (robustness - 1))
         fault = "cannot be robust both per component and per element";
-    else if (robustness & per_element && constant_value(m, instruction->words[4], &stride) && stride == 0)
+    else if (robustness & per_element && judged_value(m, instruction->words[4], &stride) && stride == 0)
         fault = "cannot be robust per element with a stride of 0";
     return !fault || report(m, AT(instruction, &rule_raw_access_chain), "a raw access chain %s", fault);
 }

@@ -239,7 +239,13 @@ static bool both_store_width(const Module *m, const Type *target, const Type *so
 static bool check_copied_size(Module *m, const Instruction *instruction, const Type *target,
                               const Type *source) {
     uint64_t size;
-    if (!constant_value(m, instruction->words[3], &size)) return true;
+    uint32_t id = instruction->words[OpCopyMemorySized_Size];
+    // A pipeline judges the remainder of its own size by the device's features.
+    if (m->ids[id].flags & ID_SPEC_CONSTANT)
+        return require_constant(
+            m, instruction, id,
+            (ConstantRule){&rule_copy_size, "Size", 1, INT64_MAX, .vuid_number = NO_VUID});
+    if (!constant_value(m, id, &size)) return true;
     if (!size || (operand_type(m, instruction, 3)->kind == KIND_SINT && (int64_t)size < 0))
         return report(m, AT(instruction, &rule_copy_size, .vuid = NO_VUID),
                       "Size is %" PRId64 ", but must be positive", (int64_t)size);

@@ -39,7 +39,7 @@ bool check_reordering(Module *m, const Instruction *instruction) {
 
 bool check_ray_flags(Module *m, const Instruction *instruction, uint32_t word) {
     uint64_t flags;
-    if (!constant_value(m, instruction->words[word], &flags) ||
+    if (!judged_value(m, instruction->words[word], &flags) ||
         !(flags & SpvRayFlagsForceOpacityMicromap2StateEXTMask) ||
         m->has_capability[CAP_RayTracingOpacityMicromapEXT])
         return true;

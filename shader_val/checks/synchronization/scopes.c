@@ -21,7 +21,7 @@ bool read_ordering_operand(Module *m, const Instruction *instruction, uint32_t w
     if (!(id->type->kind & KIND_INT) || id->type->width != 32)
         return fail_operand_type(m, instruction, word, "a 32-bit integer scalar", NULL);
     uint64_t known;
-    if (constant_value(m, instruction->words[word], &known)) {
+    if (judged_value(m, instruction->words[word], &known)) {
         // All bits set is as wrong as its neighbour, and must not pass for unknown.
         *value = MIN((uint32_t)known, ABSENT - 1);
         return true;
@@ -129,7 +129,7 @@ bool check_memory_scope(Module *m, const Instruction *instruction, uint32_t word
 bool check_control_barrier(Module *m, const Instruction *instruction) {
     uint64_t scope;
     bool is_judged_by_scope =
-        m->is_vulkan && constant_value(m, instruction->words[1], &scope) && scope == SpvScopeWorkgroup;
+        m->is_vulkan && judged_value(m, instruction->words[1], &scope) && scope == SpvScopeWorkgroup;
     if (m->version < SPIRV_VERSION(1, 3) && !is_judged_by_scope)
         restrict_to_stages(m, instruction,
                            (StageRule){&rule_barrier_stage, STAGES_WITH_WORKGROUP_SCOPE | STAGE_KERNEL, 0,
@@ -172,7 +172,7 @@ bool check_group_scope(Module *m, const Instruction *instruction) {
     uint64_t scope;
     if (!(operand_type(m, instruction, 3)->kind & KIND_INT))
         return note_strict_operand_type(m, instruction, 3, "an integer scalar", NULL);
-    if (m->is_vulkan && constant_value(m, instruction->words[3], &scope) && scope != SpvScopeSubgroup)
+    if (m->is_vulkan && judged_value(m, instruction->words[3], &scope) && scope != SpvScopeSubgroup)
         report(m, AT(instruction, &rule_group_scope), "the execution scope of %s is %s, but must be Subgroup",
                instruction_name(m, instruction), scope_name(saturate(scope)));
     return true;

@@ -97,7 +97,7 @@ static void check_capabilities(Module *m, const Instruction *instruction, uint32
 
 static bool has_invocation_scope(const Module *m, const Instruction *instruction, uint32_t word) {
     uint64_t scope;
-    return constant_value(m, instruction->words[word], &scope) && scope == SpvScopeInvocation;
+    return judged_value(m, instruction->words[word], &scope) && scope == SpvScopeInvocation;
 }
 
 // `semantics` holds those of the previous operand, and takes these if they are known and sound.

@@ -127,7 +127,7 @@ bool check_graph_port(Module *m, const Instruction *instruction) {
                    "%s of %s must be a constant", operand_name(m, instruction, word),
                    opcode_name(instruction->opcode));
     uint64_t index, element = 0;
-    if (!graph_state(m)->type || !constant_value(m, instruction->words[index_word], &index)) return true;
+    if (!graph_state(m)->type || !judged_value(m, instruction->words[index_word], &index)) return true;
     const uint32_t *graph = m->graphs->type->words;
     const char *side = is_input ? "input" : "output";
     uint32_t inputs = graph[INPUT_COUNT_WORD], count = is_input ? inputs : port_count(graph) - inputs;
@@ -138,7 +138,7 @@ bool check_graph_port(Module *m, const Instruction *instruction) {
     const Type *wanted = port_type(m, graph, port),
                *given = is_input ? instruction->type : operand_type(m, instruction, 1);
     bool has_element = instruction->count > index_word + 1;
-    bool is_known = !has_element || constant_value(m, instruction->words[index_word + 1], &element);
+    bool is_known = !has_element || judged_value(m, instruction->words[index_word + 1], &element);
     if (has_element && (!(wanted->kind & KIND_ARRAY) || (wanted->count && element >= wanted->count)))
         return report(m, AT(instruction, &rule_graph_interface),
                       "%s %" PRIu64 " has type `%s`, which has no such element", side, index,

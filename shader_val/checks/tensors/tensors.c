@@ -90,7 +90,7 @@ bool check_tensor_access(Module *m, const Instruction *instruction) {
 
 bool check_tensor_query(Module *m, const Instruction *instruction) {
     uint64_t rank;
-    return !constant_value(m, operand_type(m, instruction, 3)->words[RANK_WORD], &rank) ||
+    return !judged_value(m, operand_type(m, instruction, 3)->words[RANK_WORD], &rank) ||
            require_constant(m, instruction, instruction->words[4],
                             (ConstantRule){&rule_tensor_shape, "the dimension that is queried", 0, rank - 1});
 }
@@ -119,7 +119,7 @@ bool check_tensor_view_type(Module *m, const Instruction *instruction) {
         if (!require_range(m, instruction, word, 0, count - 1, "a dimension in the permutation"))
             return false;
         uint64_t dimension;
-        if (!constant_value(m, instruction->words[word], &dimension)) continue;
+        if (!judged_value(m, instruction->words[word], &dimension)) continue;
         if (seen >> dimension & 1)
             return report(m, AT(instruction, &rule_tensor_addressing_type),
                           "the permutation has dimension %u twice", (uint32_t)dimension);
@@ -130,7 +130,7 @@ bool check_tensor_view_type(Module *m, const Instruction *instruction) {
 
 bool check_values_by_dimension(Module *m, const Instruction *instruction) {
     uint64_t dimensions;
-    if (!constant_value(m, instruction->type->words[DIMENSIONS_WORD], &dimensions)) return true;
+    if (!judged_value(m, instruction->type->words[DIMENSIONS_WORD], &dimensions)) return true;
     uint32_t given = instruction->count - 4,
              wanted = (uint32_t)dimensions * (instruction->opcode == SpvOpTensorLayoutSliceNV ? 2 : 1);
     return given == wanted || report(m, AT(instruction, &rule_tensor_addressing_operands),

@@ -29,7 +29,7 @@ static uint32_t tensor_extent(const Module *m, const Type *tensor, uint32_t dime
     const uint32_t *shape = words_of(m, tensor->words[4]);
     uint64_t extent;
     bool is_listed = opcode_of(shape) == SpvOpConstantComposite && 3 + dimension < word_count_of(shape);
-    return is_listed && constant_value(m, shape[3 + dimension], &extent) ? saturate(extent) : 0;
+    return is_listed && judged_value(m, shape[3 + dimension], &extent) ? saturate(extent) : 0;
 }
 
 static bool is_shaped_tensor(const Type *type) {
@@ -39,10 +39,10 @@ static bool is_shaped_tensor(const Type *type) {
 // The constituents of a tensor are its elements, or tensors without its first dimension.
 static bool is_tensor_slice(const Module *m, const Type *tensor, const Type *slice) {
     uint64_t rank, slice_rank;
-    if (!constant_value(m, tensor->words[3], &rank)) return true;
+    if (!judged_value(m, tensor->words[3], &rank)) return true;
     if (rank == 1) return slice == tensor->element;
     if (!is_shaped_tensor(slice) || slice->element != tensor->element) return false;
-    if (constant_value(m, slice->words[3], &slice_rank) && slice_rank + 1 != rank) return false;
+    if (judged_value(m, slice->words[3], &slice_rank) && slice_rank + 1 != rank) return false;
     for (uint32_t dimension = 1; dimension < MIN(rank, word_count_of(words_of(m, tensor->words[4])));
          dimension++) {
         uint32_t whole = tensor_extent(m, tensor, dimension), part = tensor_extent(m, slice, dimension - 1);
@@ -60,10 +60,10 @@ static bool check_constituent_count(Module *m, const Instruction *instruction) {
     else if (type->kind == KIND_TENSOR)
         wanted = tensor_extent(m, type, 0);
     if (!wanted && type->kind == KIND_TENSOR) return true;
-    if (!wanted && type->kind != KIND_STRUCT)
-        return require_constant(
-            m, instruction, type->words[3],
-            (ConstantRule){&rule_constituent_count, "the composite's length", given, given});
+    if (!wanted && type->kind != KIND_STRUCT) {
+        validate_again_when_specialized(m);
+        return true;
+    }
     return given == wanted ||
            report(m, AT(instruction, &rule_constituent_count), "`%s` needs %u constituent%s, not %u",
                   type_name(m, type), wanted, plural(wanted), given);
@@ -108,10 +108,14 @@ bool check_undefined_value(Module *m, const Instruction *instruction) {
 
 bool check_constant_data(Module *m, const Instruction *instruction) {
     const Type *type = instruction->type;
+    bool is_open = m->ids[type->words[OpTypeArray_Length]].flags & ID_SPEC_CONSTANT;
+    if (is_open) validate_again_when_specialized(m);
     if (type->array_stride != ABSENT)
         return report(m, AT(instruction, &rule_constant_data, .is_strict = !type->count),
                       "constant data is packed, but its type has an ArrayStride");
     uint64_t needed = round_up((uint64_t)type->count * type->element->width, 32) / 32;
+    // A pipeline that sets the length of such data sets the data too.
+    if (is_open && m->ids[instruction->result].flags & ID_SPEC_CONSTANT) return true;
     return !type->count || needed == instruction->count - 3 ||
            report(m, AT(instruction, &rule_constant_data), "`%s` needs %" PRIu64 " word%s of data, not %u",
                   type_name(m, type), needed, plural(needed), instruction->count - 3);

@@ -29,10 +29,10 @@ static bool has_specialized_length(const Type *type) {
 // For an index that is not below the type's count. False if there is no such part to go on with.
 static COLD bool check_unusual_index(Module *m, const Instruction *instruction, const Type *type,
                                      uint32_t index) {
-    if (has_specialized_length(type))
-        return require_constant(m, instruction, type->words[3],
-                                (ConstantRule){&rule_composite_index, "the length of the indexed composite",
-                                               index + UINT64_C(1), UINT64_MAX});
+    if (has_specialized_length(type)) {
+        validate_again_when_specialized(m);
+        return true;
+    }
     if (type->kind & (KIND_RUNTIME_ARRAY | KIND_COOP_MATRIX) || type->opcode == SpvOpTypeNodePayloadArrayAMDX)
         return true;
     if (!(type->kind & KINDS_WITH_COUNT))
@@ -81,10 +81,10 @@ bool check_insertion(Module *m, const Instruction *instruction) {
 // For a number of parts that is not the count of the result type.
 static COLD bool check_unusual_part_count(Module *m, const Instruction *instruction, uint64_t given) {
     const Type *type = instruction->type;
-    if (has_specialized_length(type))
-        return require_constant(
-            m, instruction, type->words[3],
-            (ConstantRule){&rule_constituent_count, "the length of the result", given, given});
+    if (has_specialized_length(type)) {
+        validate_again_when_specialized(m);
+        return true;
+    }
     poison_result(m, instruction);
     return report(m, AT(instruction, &rule_constituent_count),
                   "%s gives %" PRIu64 " %s%s to `%s`, which has %u", instruction_name(m, instruction), given,

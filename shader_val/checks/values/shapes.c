@@ -13,7 +13,7 @@ static bool check_same_constant(Module *m, const Instruction *instruction, const
 
 static bool may_be_accumulator(const Module *m, const Type *matrix) {
     uint64_t use;
-    return !constant_value(m, matrix->words[USE_WORD], &use) ||
+    return !judged_value(m, matrix->words[USE_WORD], &use) ||
            use == SpvCooperativeMatrixUseMatrixAccumulatorKHR;
 }
 
