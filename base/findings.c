@@ -2,6 +2,8 @@
 
 #include "base/letter_case.h"
 
+enum { LONGEST_DETAIL = 8 << 10 };
+
 bool findings_wants(const Findings *findings, const Rule *rule) {
     if (rule->kind != RULE_OPT_IN && rule->kind != RULE_PERFORMANCE) return true;
     for (const char *word = findings->policy.enabled; word && *word;) {
@@ -22,7 +24,8 @@ static Severity severity_of(const Findings *findings, const Rule *rule, bool is_
     case RULE_ERROR:
     case RULE_PORTABILITY: return SEVERITY_ERROR;
     case RULE_PERFORMANCE: return SEVERITY_PERFORMANCE;
-    case RULE_INFO: return SEVERITY_INFO;
+    case RULE_INFO:
+    case RULE_UNCHECKED: return SEVERITY_INFO;
     default: return SEVERITY_WARNING;
     }
 }
@@ -43,7 +46,10 @@ Finding findings_classify(const Findings *findings, const Finding *draft) {
     RuleKind kind = draft->rule->kind;
     finding.is_strict = kind == RULE_STRICT || (kind == RULE_ERROR && draft->is_strict);
     finding.severity = severity_of(findings, draft->rule, finding.is_strict);
-    finding.id = finding_id(draft, findings->general_vuid);
+    bool takes_general_vuid = findings->general_vuid && (kind == RULE_ERROR || kind == RULE_STRICT);
+    finding.id = draft->vuid          ? draft->vuid
+                 : takes_general_vuid ? findings->general_vuid
+                                      : draft->rule->own_id;
     if (!finding.word_offset) finding.word_offset = ABSENT;
     return finding;
 }
@@ -52,11 +58,28 @@ bool findings_ignores(const Findings *findings, const Finding *finding) {
     return findings->policy.ignores && findings->policy.ignores(findings->policy.filter, finding);
 }
 
+bool list_names_finding(const void *list, const Finding *finding) {
+    for (const char *word = list; word && *word;) {
+        size_t length = strcspn(word, ", ");
+        if (rule_is_named(finding->rule, word, length)) return true;
+        if (compare_start_ignoring_case(word, finding->id, length) == 0 && !finding->id[length]) return true;
+        word += length + (word[length] != '\0');
+    }
+    return false;
+}
+
+const Finding *findings_unchecked(const Findings *findings) {
+    ARRAY_EACH (const Finding *const, finding, findings->list)
+        if ((*finding)->rule->kind == RULE_UNCHECKED) return *finding;
+    return NULL;
+}
+
 static bool admit(Findings *findings, const Finding *finding) {
     if (!findings->rejected_by && finding->rule->kind == RULE_ERROR && !finding->is_strict)
         findings->rejected_by = finding->rule;
     if (findings_ignores(findings, finding)) return false;
     if (has_room(findings, finding->severity)) return true;
+    if (finding->rule->kind == RULE_UNCHECKED && !findings_unchecked(findings)) return true;
     findings->dropped_count++;
     return false;
 }
@@ -64,6 +87,25 @@ static bool admit(Findings *findings, const Finding *finding) {
 static void push(Findings *findings, const Finding *finding) {
     ARRAY_PUSH(findings->arena, findings->list, finding);
     findings->error_count += finding->severity == SEVERITY_ERROR;
+}
+
+// A module can hold a name of 256 KB, which each of a thousand findings would repeat.
+static void shorten_strings(Arena *arena, Finding *finding) {
+    const char **lines[] = {&finding->message,     &finding->subject,     &finding->source.file,
+                            &finding->source.text, &finding->instruction, &finding->help};
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        if (*lines[i]) *lines[i] = shortened(arena, *lines[i], LONGEST_LINE);
+    if (!finding->detail || strlen(finding->detail) <= LONGEST_LINE) return;
+    Text detail = {.arena = arena};
+    const char *line = finding->detail;
+    while (*line && detail.length < LONGEST_DETAIL) {
+        size_t length = strcspn(line, "\n");
+        text_append_shortened(&detail, line, length, LONGEST_LINE);
+        text_append(&detail, "\n");
+        line += length + (line[length] != '\0');
+    }
+    if (*line) text_append(&detail, "...\n");
+    finding->detail = detail.bytes;
 }
 
 const Finding *findings_vadd(Findings *findings, const Finding *draft, const char *format,
@@ -74,6 +116,7 @@ const Finding *findings_vadd(Findings *findings, const Finding *draft, const cha
     if (draft->message) text_append(&message, draft->message);
     text_vprintf(&message, format, arguments);
     finding.message = text_string(&message);
+    shorten_strings(findings->arena, &finding);
     const Finding *kept = ARENA_COPY(findings->arena, &finding, 1);
     push(findings, kept);
     return kept;
@@ -94,6 +137,7 @@ void findings_append(Findings *findings, const Finding *finding) {
 void findings_append_all(Findings *findings, const Findings *other) {
     ARRAY_EACH (const Finding *const, finding, other->list) findings_append(findings, *finding);
     findings_count_dropped(findings, other->dropped_count);
+    findings->is_cut_short |= other->is_cut_short;
 }
 
 void findings_count_dropped(Findings *findings, uint32_t count) {
@@ -112,12 +156,6 @@ void findings_remove_if(Findings *findings, uint32_t first,
             findings->list.items[kept++] = finding;
     }
     findings->list.count = kept;
-}
-
-const char *finding_id(const Finding *finding, const char *umbrella) {
-    if (finding->vuid) return finding->vuid;
-    bool breaks_specification = finding->rule->kind == RULE_ERROR || finding->rule->kind == RULE_STRICT;
-    return umbrella && breaks_specification ? umbrella : finding->rule->own_id;
 }
 
 void findings_sort(Findings *findings) {

@@ -25,6 +25,7 @@ typedef struct Finding {
     bool is_strict;       // it breaks the specification in a way that spirv-val lets pass
     uint32_t word_offset; // in the module concerned; ABSENT if there is none
     uint32_t stages;      // VkShaderStageFlags of the stages concerned, so that their objects can be named
+    uint64_t code_hash;   // tells the module concerned from others, where one list has several; may be 0
     const char *message;  // one line, in lower case, with no full stop
     const char *subject;  // the name of the variable or function concerned; may be NULL
     SourceLine source;
@@ -52,6 +53,7 @@ typedef struct Findings {
     uint32_t error_count;    // in the list
     uint32_t dropped_count;  // for want of room; what is ignored takes none
     const Rule *rejected_by; // of the first error that spirv-val would give too, even if it is ignored
+    bool is_cut_short;       // the module was not read to its end, or too damaged for the checks of pipelines
 } Findings;
 
 // False for an opt-in rule that is off, so that a costly analysis can be skipped.
@@ -61,6 +63,10 @@ bool findings_would_drop(const Findings *findings, const Rule *rule);
 // What the list would make of a draft: the same, with its id and severity.
 Finding findings_classify(const Findings *findings, const Finding *draft);
 bool findings_ignores(const Findings *findings, const Finding *finding);
+// For FindingPolicy.ignores: whether a list, with commas or spaces between, holds the rule's name or the id.
+bool list_names_finding(const void *list, const Finding *finding);
+// The first that keeps the subject from counting as checked, or NULL.
+const Finding *findings_unchecked(const Findings *findings);
 
 // `draft` has all but the id, the severity and the message; a word offset of 0 stands for none, and a message
 // in it opens the formatted one. Returns what the list keeps, or NULL.
@@ -77,9 +83,6 @@ void findings_count_dropped(Findings *findings, uint32_t count);
 void findings_remove_if(Findings *findings, uint32_t first,
                         bool (*is_unwanted)(const void *context, const Finding *finding),
                         const void *context);
-
-// The VUID. Without one, an error takes `umbrella` if that is not NULL, and the rest take TENON-<name>.
-const char *finding_id(const Finding *finding, const char *umbrella);
 
 // A stable sort by word offset.
 void findings_sort(Findings *findings);

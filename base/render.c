@@ -5,11 +5,12 @@ const char *severity_name(Severity severity) {
     return names[severity];
 }
 
+static const char *const colours[] = {"\033[1;36m", "\033[1;35m", "\033[1;33m", "\033[1;31m"};
+
 static void render_headline(Text *out, const Finding *finding, const RenderContext *context) {
-    static const char *const colours[] = {"\033[1;36m", "\033[1;35m", "\033[1;33m", "\033[1;31m"};
     text_printf(out, "%s%s[%s]%s: %s%s\n", context->colour ? colours[finding->severity] : "",
-                severity_name(finding->severity), finding_id(finding, context->umbrella),
-                context->colour ? "\033[0;1m" : "", finding->message, context->colour ? "\033[0m" : "");
+                severity_name(finding->severity), finding->id, context->colour ? "\033[0;1m" : "",
+                finding->message, context->colour ? "\033[0m" : "");
 }
 
 static void render_indented(Text *out, const char *lines) {
@@ -20,12 +21,22 @@ static void render_indented(Text *out, const char *lines) {
     }
 }
 
+// Without a source line, the variable or function is what leads the user to the place.
+static bool lacks_name(const Finding *finding) {
+    if (finding->source.file || !finding->subject) return false;
+    size_t length = strlen(finding->subject);
+    for (const char *quote = finding->message; (quote = strchr(quote, '`')); quote++)
+        if (strncmp(quote + 1, finding->subject, length) == 0 && quote[1 + length] == '`') return false;
+    return true;
+}
+
 void render_finding(Text *out, const Finding *finding, const RenderContext *context) {
     render_headline(out, finding, context);
     if (context->place) text_printf(out, "  in %s\n", context->place);
     const SourceLine *source = &finding->source;
     if (source->file) text_printf(out, "  --> %s:%u\n", source->file, source->line);
     if (source->text) text_printf(out, "%4u | %s\n", source->line, source->text);
+    if (lacks_name(finding)) text_printf(out, "  --> `%s`\n", finding->subject);
     if (finding->instruction)
         text_printf(out, "  at word %u: %s\n", finding->word_offset, finding->instruction);
     if (finding->detail) {
@@ -33,8 +44,23 @@ void render_finding(Text *out, const Finding *finding, const RenderContext *cont
         render_indented(out, finding->detail);
     }
     if (finding->help) text_printf(out, "  help: %s\n", finding->help);
-    if (finding_id(finding, context->umbrella) != finding->rule->own_id)
+    if (strcmp(finding->id, finding->rule->own_id) != 0)
         text_printf(out, "  rule: %s\n", finding->rule->name);
+}
+
+void render_finding_short(Text *out, const Finding *finding, const RenderContext *context) {
+    const SourceLine *source = &finding->source;
+    bool has_source = source->file && *source->file;
+    // Editors know no other severities, and need a position.
+    text_printf(out, "%s:%u:%u: %s%s%s: %s", has_source ? source->file : context->place,
+                has_source ? MAX(source->line, 1) : 1,
+                source->text ? saturate(strspn(source->text, " ") + 1) : 1,
+                context->colour ? colours[finding->severity] : "",
+                finding->severity < SEVERITY_WARNING ? "note" : severity_name(finding->severity),
+                context->colour ? "\033[0m" : "", finding->message);
+    if (has_source) text_printf(out, " (in %s)", context->place);
+    if (lacks_name(finding)) text_printf(out, " (at `%s`)", finding->subject);
+    text_printf(out, " [%s]\n", finding->id);
 }
 
 static void add_string_member(Text *out, const char *key, const char *value) {
@@ -43,8 +69,8 @@ static void add_string_member(Text *out, const char *key, const char *value) {
     text_append_json_string(out, value);
 }
 
-void render_finding_json(Text *out, const Finding *finding, const char *umbrella) {
-    text_printf(out, "\"id\": \"%s\"", finding_id(finding, umbrella));
+void render_finding_json(Text *out, const Finding *finding) {
+    text_printf(out, "\"id\": \"%s\"", finding->id);
     add_string_member(out, "rule", finding->rule->name);
     add_string_member(out, "severity", severity_name(finding->severity));
     add_string_member(out, "message", finding->message);
@@ -52,6 +78,7 @@ void render_finding_json(Text *out, const Finding *finding, const char *umbrella
         text_append(out, ", \"word_offset\": null");
     else
         text_printf(out, ", \"word_offset\": %u", finding->word_offset);
+    add_string_member(out, "subject", finding->subject);
     add_string_member(out, "instruction", finding->instruction);
     add_string_member(out, "file", finding->source.file);
     if (finding->source.file) text_printf(out, ", \"line\": %u", finding->source.line);

@@ -4,8 +4,7 @@
 #include "base/findings.h"
 
 typedef struct RenderContext {
-    const char *umbrella; // see finding_id
-    const char *place;    // printable; follows "in", as in `vkCreateShaderModule` or a path. May be NULL.
+    const char *place; // printable; follows "in", as in `vkCreateShaderModule` or a path. May be NULL.
     bool colour;
 } RenderContext;
 
@@ -13,8 +12,10 @@ const char *severity_name(Severity severity);
 
 // Several lines, each ending in a newline.
 void render_finding(Text *out, const Finding *finding, const RenderContext *context);
+// One line as compilers write it, `file:line:column: severity: text [id]`. The place stands in for a source.
+void render_finding_short(Text *out, const Finding *finding, const RenderContext *context);
 // The members of a JSON object, without its braces, so that the caller can add its own.
-void render_finding_json(Text *out, const Finding *finding, const char *umbrella);
+void render_finding_json(Text *out, const Finding *finding);
 
 // Cells in rows, for a finding's detail. Start one as `Table table = {.arena = arena, .columns = 3};`.
 typedef struct Table {

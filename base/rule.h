@@ -11,6 +11,7 @@ typedef enum RuleKind {
     RULE_OPT_IN,      // a warning that also fires on correct programs
     RULE_PERFORMANCE, // opt-in
     RULE_INFO,
+    RULE_UNCHECKED, // an info that keeps a module from counting as valid
 } RuleKind;
 
 typedef struct Rule {

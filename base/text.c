@@ -123,6 +123,28 @@ const char *printable(Arena *arena, const char *string) {
     return text_string(&text);
 }
 
+void text_append_shortened(Text *text, const char *bytes, size_t length, size_t limit) {
+    if (length <= limit) {
+        text_append_bytes(text, bytes, length);
+        return;
+    }
+    size_t head = (limit - strlen("...")) / 2, tail = length - head;
+    // Between characters.
+    while (head && (bytes[head] & 0xC0) == 0x80) head--;
+    while (tail < length && (bytes[tail] & 0xC0) == 0x80) tail++;
+    text_append_bytes(text, bytes, head);
+    text_append(text, "...");
+    text_append_bytes(text, bytes + tail, length - tail);
+}
+
+const char *shortened(Arena *arena, const char *string, size_t limit) {
+    size_t length = strlen(string);
+    if (length <= limit) return string;
+    Text text = {.arena = arena};
+    text_append_shortened(&text, string, length, limit);
+    return text.bytes;
+}
+
 size_t display_width(const char *string) {
     size_t width = 0;
     for (; *string; string++) width += (*string & 0xC0) != 0x80;

@@ -30,5 +30,10 @@ static inline const char *text_string(const Text *text) {
 const char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 // A copy of a user's string that is safe in a message. Every name passes through this once.
 const char *printable(Arena *arena, const char *string);
+// In bytes, for one line of a finding.
+enum { LONGEST_LINE = 1000 };
+// The string itself if it has at most `limit` bytes; otherwise its start and its end, with "..." between.
+const char *shortened(Arena *arena, const char *string, size_t limit);
+void text_append_shortened(Text *text, const char *bytes, size_t length, size_t limit);
 // Characters, not bytes, for lining up columns.
 size_t display_width(const char *string);

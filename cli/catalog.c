@@ -30,10 +30,11 @@ bool rule_checks_vuid(const Rule *rule, const char *vuid, size_t length) {
     return false;
 }
 
-bool list_names_finding(const char *list, const Rule *rule, const char *id) {
-    size_t length = 0;
-    for (const char *item = list; (item = next_item(item, &length));)
-        if (rule_is_named(rule, item, length) || is_item(id, item, length)) return true;
+bool is_general_vuid(const char *vuid, size_t length) {
+    static const char *const endings[] = {"-08736", "-08737", "-08460", "-06849"};
+    EACH (const char *const, ending, endings, COUNT_OF(endings))
+        if (length > strlen(*ending) && is_item(*ending, vuid + length - strlen(*ending), strlen(*ending)))
+            return true;
     return false;
 }
 

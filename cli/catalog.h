@@ -7,8 +7,8 @@
 // By its name or TENON- id; NULL if there is none.
 const Rule *find_rule(const char *word, size_t length);
 bool rule_checks_vuid(const Rule *rule, const char *vuid, size_t length);
-// Whether the list, with commas between its items, holds the rule's name or the id.
-bool list_names_finding(const char *list, const Rule *rule, const char *id);
+// Whether it stands for all rules of SPIR-V: the module's, the shader object's or the specialized code's.
+bool is_general_vuid(const char *vuid, size_t length);
 
 // Like append_to_list, but they give up on an item that --enable, or --ignore, could never match.
 OptionSetter append_enabled_rules, append_ignored_rules;

@@ -18,6 +18,8 @@ static const struct {
     [RULE_OPT_IN] = {"opt-in", "a warning that is off by default, as correct programs can raise it"},
     [RULE_PERFORMANCE] = {"performance", "a note that is off by default"},
     [RULE_INFO] = {"info", "says what Tenon did or left out"},
+    [RULE_UNCHECKED] = {"unchecked",
+                        "an info that keeps a module from counting as valid, unless it is ignored"},
 };
 
 // Indented, and broken between words. The text ends at a newline.
@@ -95,14 +97,6 @@ static bool print_rules_checking(Arena *arena, const char *vuid, size_t length) 
     return is_checked;
 }
 
-// The ids that stand for all rules of SPIR-V: the module's, the shader object's and the specialized code's.
-static bool is_umbrella(const char *vuid, size_t length) {
-    static const char *const numbers[] = {"08736", "08737", "08460", "06849"};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        if (names_vuid(numbers[i], vuid, length)) return true;
-    return false;
-}
-
 static bool explain_vuids(Arena *arena, const char *word) {
     bool found = false;
     for (const char *row = vuid_texts; (row = find_row(row, word)); row = strchr(row, '\n') + 1) {
@@ -111,7 +105,7 @@ static bool explain_vuids(Arena *arena, const char *word) {
         print_row(row);
         size_t length = strcspn(row, "\t");
         bool is_checked = print_rules_checking(arena, row, length);
-        if (is_umbrella(row, length))
+        if (is_general_vuid(row, length))
             printf("\nTenon reports SPIR-V rules that have no VUID under this id; explain a message's "
                    "`rule`.\n");
         else if (!is_checked)

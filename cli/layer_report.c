@@ -2,7 +2,6 @@
 
 #include "base/json/json.h"
 #include "base/render.h"
-#include "base/word_map.h"
 #include "cli/catalog.h"
 
 #include <stdlib.h>
@@ -10,107 +9,161 @@
 
 // Further distinct findings are only counted.
 enum { KEPT_FINDING_LIMIT = 20000 };
+enum { UNHEARD, HEARD_AS_NEW, HEARD_AS_KNOWN };
 
-typedef struct Reader {
-    Arena *arena;
-    Arena scratch; // for one line
-    LayerReport report;
-    WordMap seen, tally_positions; // by hash; positions count from 1
-} Reader;
-
-static uint64_t key_of(const char *text) {
-    return XXH3_64bits(text, strlen(text)) | 1;
+static uint64_t key_of(const char *text, uint64_t seed) {
+    return XXH3_64bits_withSeed(text, strlen(text), seed) | 1;
 }
 
-// "" if there is none.
+// NULL if there is none.
 static const char *member(const Json *event, const char *key) {
-    return json_string_or(json_member(event, key), "");
-}
-
-static const char *kept_member(Arena *arena, const Json *event, const char *key) {
-    return *member(event, key) ? arena_string(arena, member(event, key)) : NULL;
-}
-
-static Finding *keep_finding(Arena *arena, const Json *event, const Rule *rule, Severity severity) {
-    const char *place = member(event, "place");
-    Finding finding = {
-        .rule = rule,
-        .vuid = strcmp(member(event, "id"), rule->own_id) != 0 ? kept_member(arena, event, "id") : NULL,
-        .id = kept_member(arena, event, "id"),
-        .severity = severity,
-        .word_offset = (uint32_t)json_unsigned_or(json_member(event, "word_offset"), ABSENT),
-        .message = printable(arena, member(event, "message")),
-        .source = {kept_member(arena, event, "file"), kept_member(arena, event, "source"),
-                   (uint32_t)json_unsigned_or(json_member(event, "line"), 0)},
-        .instruction = kept_member(arena, event, "instruction"),
-        .detail = *place ? arena_printf(arena, "in %s\n%s", place, member(event, "detail")) : NULL,
-        .help = kept_member(arena, event, "help"),
-    };
-    return ARENA_COPY(arena, &finding, 1);
+    return json_string_or(json_member(event, key), NULL);
 }
 
 static bool is_id(const char *id) {
-    return *id && !id[strspn(id, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-")];
+    return id && *id && !id[strspn(id, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-")];
 }
 
-// False if it is no finding of this version of the layer.
-static bool add_finding(Reader *reader, const Json *event) {
-    LayerReport *report = &reader->report;
-    const char *id = member(event, "id"), *rule_name = member(event, "rule");
-    const Rule *rule = find_rule(rule_name, strlen(rule_name));
-    Severity severity = SEVERITY_ERROR;
-    while (severity > SEVERITY_INFO && strcmp(member(event, "severity"), severity_name(severity)) != 0)
-        severity--;
-    report->has_errors |= severity == SEVERITY_ERROR;
-    if (!rule || !is_id(id)) return false;
+// False if it is no finding of this version of the layer. The strings stay in the event.
+static bool read_finding(const Json *event, Finding *finding) {
+    const char *rule = member(event, "rule"), *severity = member(event, "severity");
+    *finding = (Finding){
+        .rule = rule ? find_rule(rule, strlen(rule)) : NULL,
+        .id = member(event, "id"),
+        .severity = SEVERITY_ERROR,
+        .word_offset = (uint32_t)json_unsigned_or(json_member(event, "word_offset"), ABSENT),
+        .message = member(event, "message"),
+        .subject = member(event, "subject"),
+        .source = {.file = member(event, "file"),
+                   .text = member(event, "source"),
+                   .line = (uint32_t)json_unsigned_or(json_member(event, "line"), 0)},
+        .instruction = member(event, "instruction"),
+        .detail = member(event, "detail"),
+        .help = member(event, "help"),
+    };
+    if (!finding->rule || !is_id(finding->id) || !finding->message || !severity || !member(event, "fault"))
+        return false;
+    while (finding->severity > SEVERITY_INFO && strcmp(severity, severity_name(finding->severity)) != 0)
+        finding->severity--;
+    return true;
+}
 
-    // Handles differ each time that the application repeats a fault.
-    Text identity = {.arena = &reader->scratch};
-    JSON_EACH (field, event)
-        if (strcmp(field->key, "objects") != 0) text_append_json(&identity, field);
-    uint64_t key = key_of(text_string(&identity));
-    bool is_new = !word_map_get(&reader->seen, key);
-    bool has_room = report->findings.list.count < KEPT_FINDING_LIMIT;
-    uint32_t *position = word_map_at(reader->arena, &reader->tally_positions, key_of(id));
-    if (is_new && (has_room || !*position)) {
-        *word_map_at(reader->arena, &reader->seen, key) = 1;
-        Finding *finding = keep_finding(reader->arena, event, rule, severity);
-        findings_append(&report->findings, finding);
+static const Finding *keep_finding(LayerReport *report, Finding finding, const char *place) {
+    if (place)
+        finding.detail =
+            arena_printf(&report->scratch, "in %s\n%s", place, finding.detail ? finding.detail : "");
+    finding = finding_copy(report->arena, &finding);
+    finding.id = arena_string(report->arena, finding.id);
+    return ARENA_COPY(report->arena, &finding, 1);
+}
+
+static void print_finding(LayerReport *report, const Finding *finding, const char *place) {
+    Text text = {.arena = &report->scratch};
+    RenderContext context = {.place = place, .colour = os_wants_colour(OS_STDERR)};
+    if (report->output->format == FORMAT_SHORT) {
+        context.place = report->program;
+        render_finding_short(&text, finding, &context);
+    } else {
+        render_finding(&text, finding, &context);
+        text_append(&text, "\n");
+    }
+    fputs(text.bytes, stderr);
+}
+
+// The baseline judges each fault once, however often the application repeats it.
+static bool is_new_fault(LayerReport *report, const Json *event, const Finding *finding) {
+    uint32_t *novelty = word_map_at(report->arena, &report->novelties, key_of(member(event, "fault"), 0));
+    if (*novelty != UNHEARD) return *novelty == HEARD_AS_NEW;
+    const char *shader = finding->source.file ? finding->source.file : member(event, "shader");
+    const Finding *shown =
+        json_member(event, "stops_checks")
+            ? finding
+            : output_unless_known(report->output, &report->scratch, shader ? shader : "", finding);
+    *novelty = shown ? HEARD_AS_NEW : HEARD_AS_KNOWN;
+    if (shown && report->prints_findings) print_finding(report, shown, member(event, "place"));
+    return shown;
+}
+
+static void join_series(LayerReport *report, const char *series, uint32_t tally) {
+    // Threads may each have said the fault before either saw the other's.
+    if ((*word_map_at(report->arena, &report->listed, key_of(series, tally)))++) return;
+    uint32_t *chain = word_map_at(report->arena, &report->series_chains, key_of(series, 0));
+    ARRAY_PUSH(report->arena, report->series_links, (SeriesLink){.tally = tally, .next = *chain});
+    *chain = report->series_links.count;
+}
+
+static void add_finding(LayerReport *report, const Json *event, const Finding *finding) {
+    if (!is_new_fault(report, event, finding)) return;
+    const char *place = member(event, "place");
+    uint64_t listing = key_of(member(event, "fault"), key_of(place ? place : "", 0));
+    bool is_listed = (*word_map_at(report->arena, &report->listed, listing))++;
+    uint32_t *position = word_map_at(report->arena, &report->tally_positions,
+                                     key_of(finding->id, key_of(finding->rule->name, finding->severity)));
+    if (!*position || (!is_listed && report->findings.list.count < KEPT_FINDING_LIMIT)) {
+        const Finding *kept = keep_finding(report, *finding, place);
+        findings_append(&report->findings, kept);
         if (!*position) {
-            ARRAY_PUSH(reader->arena, report->tallies, (Tally){finding_id(finding, NULL), finding});
+            ARRAY_PUSH(report->arena, report->tallies, (Tally){.first = kept});
             *position = report->tallies.count;
         }
-    } else if (is_new) {
+    } else if (!is_listed) {
         findings_count_dropped(&report->findings, 1);
     }
     report->tallies.items[*position - 1].count++;
-    return true;
+    if (member(event, "series")) join_series(report, member(event, "series"), *position);
+    if (baseline_is_used(&report->output->baseline) && strcmp(finding->rule->name, "findings-not-shown") == 0)
+        report->trouble = TOO_MANY_FOR_A_BASELINE;
+}
+
+static void add_repeats(LayerReport *report, const char *series, uint64_t count) {
+    for (uint32_t at = word_map_get(&report->series_chains, key_of(series, 0)); at;) {
+        const SeriesLink *link = &report->series_links.items[at - 1];
+        report->tallies.items[link->tally - 1].count += count;
+        at = link->next;
+    }
+}
+
+typedef struct Hearing {
+    LayerReport *report;
+    const char *message;
+    size_t size;
+} Hearing;
+
+static void read_event(void *context) {
+    const Hearing *hearing = context;
+    LayerReport *report = hearing->report;
+    const Json *event = json_parse(&report->scratch, hearing->message, hearing->size, NULL, NULL);
+    const char *kind = json_string_or(json_member(event, "event"), "");
+    Finding finding;
+    if (strcmp(kind, "loaded") == 0)
+        report->was_loaded = true;
+    else if (strcmp(kind, "repeats") == 0 && member(event, "series"))
+        add_repeats(report, member(event, "series"), json_unsigned_or(json_member(event, "count"), 0));
+    else if (read_finding(event, &finding))
+        add_finding(report, event, &finding);
+    else
+        report->trouble = "the layer's report is damaged, as by another version of the layer";
+}
+
+void hear_layer(void *report, const char *message, size_t size) {
+    LayerReport *own = report;
+    own->scratch.parent = own->output->scratch.parent = own->findings.arena = own->arena;
+    own->findings.limit = UINT32_MAX;
+    if (!arena_try(own->arena, read_event, &(Hearing){.report = own, .message = message, .size = size}))
+        own->trouble = "memory ran out while its findings were gathered";
+    arena_reset(&own->scratch);
 }
 
 static int compare_tallies(const void *left, const void *right) {
     const Tally *a = left, *b = right;
     if (a->first->severity != b->first->severity) return a->first->severity > b->first->severity ? -1 : 1;
     if (a->count != b->count) return a->count > b->count ? -1 : 1;
-    return strcmp(a->id, b->id);
+    int order = strcmp(a->first->id, b->first->id);
+    return order ? order : strcmp(a->first->rule->name, b->first->rule->name);
 }
 
-LayerReport read_layer_report(Arena *arena, FILE *file) {
-    Reader reader = {.arena = arena,
-                     .scratch.parent = arena,
-                     .report.findings = {.arena = arena, .limit = KEPT_FINDING_LIMIT + FINDINGS_LIMIT}};
-    LayerReport *report = &reader.report;
-    char *line = NULL;
-    for (size_t capacity = 0; getline(&line, &capacity, file) > 0;) {
-        const Json *event = json_parse(&reader.scratch, line, strlen(line), NULL, NULL);
-        if (strcmp(member(event, "event"), "loaded") == 0)
-            report->was_loaded = true;
-        else if (!event || !add_finding(&reader, event))
-            report->damaged_line_count++;
-        arena_reset(&reader.scratch);
-    }
-    free(line);
-    arena_free(&reader.scratch);
+void finish_layer_report(LayerReport *report) {
+    arena_free(&report->scratch);
     if (report->tallies.count)
         qsort(report->tallies.items, report->tallies.count, sizeof(Tally), compare_tallies);
-    return *report;
 }

@@ -95,7 +95,7 @@ void add_module_options(CommandLine *line, ModuleOptions *module) {
 LoadedModule load_module(const char *path, const ValidatorOptions *options, Findings *findings, Arena *keep) {
     Arena *arena = findings->arena;
     FileContents file;
-    findings->general_vuid = module_umbrella(options);
+    findings->general_vuid = module_general_vuid(options);
     if (os_read_file(arena, strcmp(path, "-") == 0 ? NULL : path, MODULE_SIZE_LIMIT, &file))
         return (LoadedModule){.reflection = validate_module(file.bytes, file.size, options, findings, keep),
                               .file = file};

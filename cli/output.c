@@ -14,55 +14,64 @@ typedef struct Subject {
 
 void set_format(Arena *arena, const Option *option, const char *value) {
     (void)arena;
-    static const char *const names[] = {"text", "json", "sarif"};
+    static const char *const names[] = {
+        [FORMAT_TEXT] = "text", [FORMAT_SHORT] = "short", [FORMAT_JSON] = "json", [FORMAT_SARIF] = "sarif"};
     for (size_t format = 0; format < COUNT_OF(names); format++) {
         if (compare_ignoring_case(value, names[format]) != 0) continue;
         *(Format *)option->target = (Format)format;
         return;
     }
-    give_up("--%s takes `text`, `json` or `sarif`, not `%s`", option->name, value);
+    give_up("--%s takes `text`, `short`, `json` or `sarif`, not `%s`", option->name, value);
+}
+
+void add_ignore_option(CommandLine *line, Output *output) {
+    Option option = {"ignore", "IDS", append_ignored_rules, &output->ignored,
+                     "leave out these rules or VUIDs"};
+    add_options(line, &option, 1);
 }
 
 void add_output_options(CommandLine *line, Output *output) {
     const Option options[] = {
-        {"format", "FORMAT", set_format, &output->format, "text (the default), json or sarif"},
-        {"ignore", "IDS", append_ignored_rules, &output->ignored, "leave out these rules or VUIDs"},
+        {"format", "FORMAT", set_format, &output->format, "text (the default), short, json or sarif"},
+        {"werror", NULL, set_flag, &output->fails_on_warnings, "exit with 1 on a warning too"},
+        {"baseline", "FILE", set_string, &output->baseline.read_path, "leave out the findings in this file"},
+        {"write-baseline", "FILE", set_string, &output->baseline.write_path,
+         "accept today's findings, and write them to this file"},
     };
     add_options(line, options, COUNT_OF(options));
-}
-
-static bool is_listed(const void *list, const Finding *finding) {
-    return list_names_finding(list, finding->rule, finding->id);
+    add_ignore_option(line, output);
 }
 
 void apply_ignored(FindingPolicy *policy, const Output *output) {
-    policy->ignores = output->ignored ? is_listed : NULL;
+    policy->ignores = output->ignored ? list_names_finding : NULL;
     policy->filter = output->ignored;
 }
 
 static void render_text(Text *out, const Subject *subject) {
     const Findings *findings = &subject->findings;
+    if (!findings->list.count && !findings->dropped_count) return;
+    bool is_short = subject->output->format == FORMAT_SHORT;
     const char *place =
         strcmp(subject->path, "-") == 0 ? "standard input" : printable(out->arena, subject->path);
-    RenderContext context = {subject->output->umbrella, place, subject->output->colour};
+    RenderContext context = {.place = place, .colour = subject->output->colour};
     ARRAY_EACH (const Finding *const, finding, findings->list) {
-        render_finding(out, *finding, &context);
-        text_append(out, "\n");
+        (is_short ? render_finding_short : render_finding)(out, *finding, &context);
+        if (!is_short) text_append(out, "\n");
     }
     if (findings->dropped_count)
-        text_printf(out, "%s: %u further finding%s not shown\n\n", place, findings->dropped_count,
-                    plural(findings->dropped_count));
+        text_printf(out, "%s: %u further finding%s not shown\n%s", place, findings->dropped_count,
+                    plural(findings->dropped_count), is_short ? "" : "\n");
 }
 
 static void render_json(Text *out, const Subject *subject) {
     const Findings *findings = &subject->findings;
     text_append(out, "{\"path\": ");
     text_append_json_string(out, subject->path);
-    text_printf(out, ", \"valid\": %s, \"diagnostics\": [",
-                findings->error_count || subject->trouble ? "false" : "true");
+    text_append(out, findings->error_count || subject->trouble ? ", \"valid\": false" : ", \"valid\": true");
+    text_append(out, ", \"diagnostics\": [");
     for (uint32_t i = 0; i < findings->list.count; i++) {
         text_append(out, i ? ", {" : "{");
-        render_finding_json(out, findings->list.items[i], subject->output->umbrella);
+        render_finding_json(out, findings->list.items[i]);
         text_append(out, "}");
     }
     text_append(out, "]");
@@ -77,10 +86,12 @@ static void render_json(Text *out, const Subject *subject) {
 static void render_sarif(Text *out, const Subject *subject) {
     Output *output = subject->output;
     if (subject->trouble) sarif_note_failure(&output->sarif, subject->path, subject->trouble);
+    if (subject->findings.dropped_count)
+        sarif_note_omission(&output->sarif, subject->path, subject->findings.dropped_count);
     ARRAY_EACH (const Finding *const, finding, subject->findings.list) {
         Finding shown = **finding;
         if (output->subject_is_program) shown.word_offset = ABSENT;
-        sarif_result(out, &output->sarif, subject->path, &shown, output->umbrella);
+        sarif_result(out, &output->sarif, subject->path, &shown);
     }
 }
 
@@ -88,17 +99,52 @@ static void emit(const Output *output, const Text *text) {
     if (text->length) fwrite(text->bytes, 1, text->length, output->stream);
 }
 
+const Finding *output_unless_known(Output *output, Arena *scratch, const char *shader,
+                                   const Finding *finding) {
+    if (!baseline_is_used(&output->baseline)) return finding;
+    Novelty novelty = baseline_judge(&output->baseline, scratch, shader, finding);
+    if (novelty != FINDING_IS_SURPLUS) return novelty == FINDING_IS_NEW ? finding : NULL;
+    Finding *shown = ARENA_COPY(scratch, finding, 1);
+    shown->detail =
+        arena_printf(scratch, "%sthe baseline holds fewer like this, so it or an earlier one is new\n",
+                     finding->detail ? finding->detail : "");
+    return shown;
+}
+
+// An entry must not stand for findings that nobody has seen: those past the limit, or past a fatal error.
+static void apply_baseline(Subject *subject, Arena *scratch) {
+    Output *output = subject->output;
+    Findings all = subject->findings;
+    subject->findings = (Findings){.arena = scratch, .limit = all.limit, .dropped_count = all.dropped_count};
+    baseline_note_shader(&output->baseline, scratch, subject->path);
+    ARRAY_EACH (const Finding *const, finding, all.list) {
+        bool is_fatal = all.is_cut_short && (*finding)->severity == SEVERITY_ERROR;
+        const Finding *shown =
+            is_fatal ? *finding : output_unless_known(output, scratch, subject->path, *finding);
+        if (shown) findings_append(&subject->findings, shown);
+    }
+    if (all.dropped_count && !subject->trouble) subject->trouble = TOO_MANY_FOR_A_BASELINE;
+}
+
 static void write_subject(void *context) {
     Subject *subject = context;
     Output *output = subject->output;
     Text text = {.arena = &output->scratch};
+    const Finding *notice = findings_unchecked(&subject->findings);
+    if (notice && !subject->trouble)
+        subject->trouble =
+            arena_printf(text.arena, "%s (--ignore %s accepts that)", notice->message, notice->rule->name);
+    if (baseline_is_used(&output->baseline) && !output->subject_is_program)
+        apply_baseline(subject, text.arena);
 
     switch (output->format) {
-    case FORMAT_TEXT: render_text(&text, subject); break;
+    case FORMAT_TEXT:
+    case FORMAT_SHORT: render_text(&text, subject); break;
     case FORMAT_JSON: render_json(&text, subject); break;
     case FORMAT_SARIF: render_sarif(&text, subject); break;
     }
-    emit(output, &text);
+    if (!output->were_findings_shown) emit(output, &text);
+    if (subject->trouble) complain("cannot check `%s`: %s", subject->path, subject->trouble);
     ARRAY_EACH (const Finding *const, finding, subject->findings.list)
         output->warning_count += (*finding)->severity == SEVERITY_WARNING;
     output->subject_count++;
@@ -113,33 +159,64 @@ static void with_scratch(Output *output, void (*work)(void *context), void *cont
     arena_reset(&output->scratch);
 }
 
+static void open_baseline(void *baseline) {
+    baseline_open(baseline);
+}
+
 void output_begin(Output *output) {
-    if (!output->stream) output->stream = output->format == FORMAT_TEXT ? stderr : stdout;
+    if (!output->stream) output->stream = is_for_reading(output->format) ? stderr : stdout;
     output->colour = (output->stream == stdout && os_wants_colour(OS_STDOUT)) ||
                      (output->stream == stderr && os_wants_colour(OS_STDERR));
-    output->sarif.arena.parent = &output->scratch;
-    if (output->format == FORMAT_SARIF) fputs(sarif_opening, output->stream);
+    output->sarif.arena.parent = output->baseline.arena.parent = &output->scratch;
+    if (baseline_is_used(&output->baseline)) with_scratch(output, open_baseline, &output->baseline);
+}
+
+static void open_sarif(Output *output) {
+    if (output->format == FORMAT_SARIF && !output->subject_count) fputs(sarif_opening, output->stream);
+}
+
+void output_partial_findings(Output *output, const char *path, const Findings *findings, const char *cause) {
+    open_sarif(output);
+    with_scratch(output, write_subject,
+                 &(Subject){.output = output, .path = path, .findings = *findings, .trouble = cause});
 }
 
 void output_findings(Output *output, const char *path, const Findings *findings) {
-    with_scratch(output, write_subject, &(Subject){output, path, *findings});
+    output_partial_findings(output, path, findings, NULL);
 }
 
 void output_trouble(Output *output, const char *path, const char *cause) {
-    complain("cannot check `%s`: %s", path, cause);
-    with_scratch(output, write_subject, &(Subject){output, path, .trouble = cause});
+    output_partial_findings(output, path, &(Findings){0}, cause);
 }
 
-static void close_sarif(void *context) {
+void output_totals(const Output *output, const char *noun) {
+    bool has_news = output->error_count || output->warning_count || output->trouble_count;
+    if (output->format != FORMAT_TEXT || output->subject_count < 2) return;
+    if (!has_news && !os_is_terminal(OS_STDERR)) return;
+    fprintf(stderr, "%u %s: %u invalid, %u error%s, %u warning%s", output->subject_count, noun,
+            output->invalid_count, output->error_count, plural(output->error_count), output->warning_count,
+            plural(output->warning_count));
+    if (output->trouble_count) fprintf(stderr, ", %u not checked", output->trouble_count);
+    fputs("\n", stderr);
+}
+
+static void close_output(void *context) {
     Output *output = context;
     Text text = {.arena = &output->scratch};
-    sarif_closing(&text, &output->sarif);
+    open_sarif(output);
+    if (output->format == FORMAT_SARIF) sarif_closing(&text, &output->sarif);
     emit(output, &text);
+    if (baseline_is_used(&output->baseline)) baseline_close(&output->baseline, !output->trouble_count);
 }
 
 int output_end(Output *output) {
-    if (output->format == FORMAT_SARIF) with_scratch(output, close_sarif, output);
+    with_scratch(output, close_output, output);
+    arena_free(&output->baseline.arena);
     arena_free(&output->sarif.arena);
     arena_free(&output->scratch);
-    return output->trouble_count ? EXIT_TROUBLE : output->invalid_count ? EXIT_FINDINGS : EXIT_VALID;
+    if (output->trouble_count) return EXIT_TROUBLE;
+    if (output->invalid_count) return EXIT_FINDINGS;
+    if (!output->fails_on_warnings || !output->warning_count) return EXIT_VALID;
+    if (output->format == FORMAT_TEXT) complain("--werror makes a warning fail the check");
+    return EXIT_FINDINGS;
 }

@@ -1,5 +1,6 @@
 // `tenon run`: an application under the layer, and a summary of what the layer found.
 #include "base/render.h"
+#include "base/run_variables.h"
 #include "cli/command.h"
 #include "cli/layer_report.h"
 #include "cli/module.h"
@@ -8,12 +9,16 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#define LAYER_NAME "VK_LAYER_TENON_validation"
 #define SETTING(KEY) "VK_TENON_VALIDATION_" #KEY
+
+enum { DEFAULT_WAIT_SECONDS = 10 };
 
 typedef struct Request {
     Output output;
     FindingPolicy policy;
     const char *output_path;
+    uint32_t wait_seconds;
 } Request;
 
 static void prepend(Arena *arena, const char *variable, const char *item, const char *separator) {
@@ -28,27 +33,29 @@ static void enable_layer(Arena *arena) {
     if (folder)
         prepend(arena, os_environment("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH",
                 arena_printf(arena, "%s/../share/vulkan/explicit_layer.d", folder), ":");
-    prepend(arena, "VK_INSTANCE_LAYERS", "VK_LAYER_TENON_validation", ":");
+    prepend(arena, "VK_INSTANCE_LAYERS", LAYER_NAME, ":");
+    // For a child that sets the former for itself, or disables layers.
+    prepend(arena, "VK_LOADER_LAYERS_ENABLE", LAYER_NAME, ",");
     os_set_environment(SETTING(DISABLE), NULL);
 }
 
-static void pass_settings(Arena *arena, const Request *request, const char *report_path) {
-    os_set_environment(SETTING(REPORT_FILE), report_path);
+static void pass_settings(Arena *arena, const Request *request, const LayerReport *report) {
     // A named log is written even if the application has a callback that swallows messages.
     if (!os_environment(SETTING(LOG_FILENAME))) os_set_environment(SETTING(LOG_FILENAME), "stderr");
     if (request->policy.strict) os_set_environment(SETTING(STRICT), "true");
-    if (request->policy.enabled) prepend(arena, SETTING(ENABLE_RULES), request->policy.enabled, ",");
-    if (request->output.ignored) prepend(arena, SETTING(MESSAGE_ID_FILTER), request->output.ignored, ",");
+    if (request->policy.enabled) prepend(arena, RUN_ENABLE_VARIABLE, request->policy.enabled, ",");
+    if (request->output.ignored) prepend(arena, RUN_IGNORE_VARIABLE, request->output.ignored, ",");
+    os_set_environment(RUN_PRINTS_VARIABLE, report->prints_findings ? "1" : NULL);
 }
 
 static void print_summary(Arena *arena, const LayerReport *report) {
     uint64_t counts[SEVERITY_ERROR + 1] = {0};
     Table table = {.arena = arena, .columns = 4};
     ARRAY_EACH (const Tally, tally, report->tallies) {
-        counts[tally->first->severity] += tally->count;
-        table_add_row(&table, arena_printf(arena, "%7" PRIu64, tally->count),
-                      severity_name(tally->first->severity), tally->id,
-                      tally->first->vuid ? tally->first->rule->name : "");
+        const Finding *first = tally->first;
+        counts[first->severity] += tally->count;
+        table_add_row(&table, arena_printf(arena, "%7" PRIu64, tally->count), severity_name(first->severity),
+                      first->id, strcmp(first->id, first->rule->own_id) != 0 ? first->rule->name : "");
     }
     complain("%" PRIu64 " error%s, %" PRIu64 " warning%s", counts[SEVERITY_ERROR],
              plural(counts[SEVERITY_ERROR]), counts[SEVERITY_WARNING], plural(counts[SEVERITY_WARNING]));
@@ -56,28 +63,36 @@ static void print_summary(Arena *arena, const LayerReport *report) {
 }
 
 // NULL if the report tells the whole story.
-static const char *doubt_about(const LayerReport *report) {
+static const char *doubt_about(Arena *arena, const Request *request, const LayerReport *report,
+                               const ProgramEnd *end) {
+    if (end->has_left_processes)
+        return arena_printf(arena,
+                            "the run is incomplete, as processes that it started are still running; end them "
+                            "in the command, or give --wait more than %u seconds",
+                            request->wait_seconds);
     if (!report->was_loaded)
         return "the layer never loaded, so nothing was checked. Either the program created no Vulkan "
-               "instance, or "
-               "the loader did not find the layer; VK_LOADER_DEBUG=layer shows its search";
-    return report->damaged_line_count && !report->has_errors
-               ? "the layer's report is damaged, as by a full disk or another version of the layer"
-               : NULL;
+               "instance, "
+               "or the loader did not find the layer; VK_LOADER_DEBUG=layer shows its search";
+    if (end->signal && request->output.baseline.write_path) return "it did not run to its end";
+    return report->trouble;
 }
 
-static void write_results(Request *request, const char *program, const LayerReport *report,
-                          const char *doubt) {
+// Returns the status that the findings and the doubt call for.
+static int write_results(Request *request, const char *program, const LayerReport *report,
+                         const char *doubt) {
     Output *output = &request->output;
-    output->subject_is_program = true;
-    output_begin(output);
-    if (doubt)
-        output_trouble(output, program, doubt);
-    else if (output->format != FORMAT_TEXT || request->output_path)
-        output_findings(output, program, &report->findings);
-    output_end(output);
+    output_partial_findings(output, program, &report->findings, doubt);
+    bool has_failed = output->error_count || (output->fails_on_warnings && output->warning_count);
+    int status = output_end(output);
     if (request->output_path && (ferror(output->stream) | fclose(output->stream)))
         give_up("cannot write `%s`: %s", request->output_path, strerror(errno));
+    return has_failed ? EXIT_FINDINGS : status;
+}
+
+static void note_wait(void *report) {
+    (void)report;
+    complain("waiting for the processes that the command left running");
 }
 
 static PathArray read_request(Arena *arena, Request *request, int argument_count, char **arguments) {
@@ -85,13 +100,15 @@ static PathArray read_request(Arena *arena, Request *request, int argument_count
         .arena = arena,
         .usage =
             "run [OPTIONS] [--] COMMAND...\n\n"
-            "Runs an application under the layer, and ends with a summary by id. The exit status is 1 if\n"
-            "there were errors, otherwise the application's, and never 0 if the layer did not load.",
+            "Runs an application under the layer, and ends with a summary by rule. The exit status is 1 if\n"
+            "there were errors, otherwise the application's, and never 0 if something went unchecked.",
         .operands_end_options = true,
     };
     const Option options[] = {
         {"output", "FILE", set_string, &request->output_path, "write the findings to this file",
          .letter = 'o'},
+        {"wait", "SECONDS", set_number, &request->wait_seconds,
+         "for processes that outlive the command; the default is 10"},
     };
     add_options(&line, options, COUNT_OF(options));
     add_output_options(&line, &request->output);
@@ -102,29 +119,38 @@ static PathArray read_request(Arena *arena, Request *request, int argument_count
 }
 
 int run_command(Arena *arena, int argument_count, char **arguments) {
-    Request request = {0};
+    Request request = {.output.subject_is_program = true, .wait_seconds = DEFAULT_WAIT_SECONDS};
     PathArray command = read_request(arena, &request, argument_count, arguments);
     const char *program = command.items[0];
+    Output *output = &request.output;
     // Opened first, so that a long run does not end in a path that cannot be written.
-    if (request.output_path && !(request.output.stream = fopen(request.output_path, "we")))
+    if (request.output_path && !(output->stream = fopen(request.output_path, "we")))
         give_up("cannot write `%s`: %s", request.output_path, strerror(errno));
-    const char *report_path = os_make_temporary_file(arena);
-    FILE *report_file = report_path ? fopen(report_path, "re") : NULL;
-    if (!report_file) give_up("cannot make a temporary file: %s", strerror(errno));
+    output->were_findings_shown = !request.output_path && is_for_reading(output->format);
+    output_begin(output);
+    LayerReport report = {.arena = arena,
+                          .output = output,
+                          .prints_findings =
+                              baseline_is_used(&output->baseline) || output->format == FORMAT_SHORT,
+                          .program = printable(arena, program)};
     enable_layer(arena);
-    pass_settings(arena, &request, report_path);
+    pass_settings(arena, &request, &report);
 
+    Supervision supervision = {.arguments = (char *const *)command.items,
+                               .address_variable = RUN_ADDRESS_VARIABLE,
+                               .patience = request.wait_seconds,
+                               .hear = hear_layer,
+                               .note_wait = note_wait,
+                               .context = &report};
     ProgramEnd end = {0};
-    bool has_run = os_run_program((char *const *)command.items, &end);
-    const char *doubt = has_run ? NULL : arena_printf(arena, "it cannot be run: %s", strerror(errno));
-    remove(report_path);
-    LayerReport report = read_layer_report(arena, report_file);
-    fclose(report_file);
-    if (!doubt) doubt = doubt_about(&report);
+    const char *doubt = os_supervise_program(&supervision, &end)
+                            ? doubt_about(arena, &request, &report, &end)
+                            : arena_printf(arena, "it cannot be run: %s", strerror(errno));
+    finish_layer_report(&report);
 
     if (end.signal) complain("`%s` was ended by signal %d (%s)", program, end.signal, strsignal(end.signal));
-    write_results(&request, program, &report, doubt);
+    int status = write_results(&request, program, &report, doubt);
     if (report.was_loaded) print_summary(arena, &report);
-    if (report.has_errors) return EXIT_FINDINGS;
-    return end.status || !doubt ? end.status : EXIT_TROUBLE;
+    if (findings_unchecked(&report.findings)) return EXIT_TROUBLE;
+    return status == EXIT_FINDINGS || !end.status ? status : end.status;
 }

@@ -9,11 +9,13 @@ typedef struct SarifLog {
     Arena arena;
     WordMap rule_positions; // by a hash of the id, counted from 1
     uint32_t rule_count;
-    Text rules, failures;
+    Text rules, notifications;
+    bool has_failure;
 } SarifLog;
 
 extern const char sarif_opening[];
 
-void sarif_result(Text *out, SarifLog *log, const char *path, const Finding *finding, const char *umbrella);
+void sarif_result(Text *out, SarifLog *log, const char *path, const Finding *finding);
 void sarif_note_failure(SarifLog *log, const char *path, const char *cause);
+void sarif_note_omission(SarifLog *log, const char *path, uint32_t count);
 void sarif_closing(Text *out, const SarifLog *log);

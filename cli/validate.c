@@ -77,7 +77,7 @@ static void write_finished_jobs(Batch *batch) {
     static const Findings none;
     while (batch->written_count < batch->jobs.count && batch->jobs.items[batch->written_count].is_done) {
         Job *job = &batch->jobs.items[batch->written_count++];
-        if (job->trouble || (job->findings && batch->output.format == FORMAT_TEXT)) hide_progress(batch);
+        if (job->trouble || (job->findings && batch->output.format != FORMAT_SARIF)) hide_progress(batch);
         if (job->trouble)
             output_trouble(&batch->output, job->path, job->trouble);
         else
@@ -123,17 +123,6 @@ static void add_jobs(Arena *arena, Batch *batch, const char *path) {
     ARRAY_EACH (const char *, file, files) ARRAY_PUSH(arena, batch->jobs, (Job){*file});
 }
 
-static void print_summary(const Output *output) {
-    bool has_news = output->error_count || output->warning_count || output->trouble_count;
-    if (output->format != FORMAT_TEXT || output->subject_count < 2) return;
-    if (!has_news && !os_is_terminal(OS_STDERR)) return;
-    fprintf(stderr, "%u modules: %u invalid, %u error%s, %u warning%s", output->subject_count,
-            output->invalid_count, output->error_count, plural(output->error_count), output->warning_count,
-            plural(output->warning_count));
-    if (output->trouble_count) fprintf(stderr, ", %u not checked", output->trouble_count);
-    fputs("\n", stderr);
-}
-
 int validate_command(Arena *arena, int argument_count, char **arguments) {
     Batch batch = {.options.validator = most_capable_validator_options(), .device = device_unlimited()};
     uint32_t thread_count = 1;
@@ -159,11 +148,10 @@ int validate_command(Arena *arena, int argument_count, char **arguments) {
     batch.wants_progress =
         os_is_terminal(OS_STDERR) && (batch.output.format == FORMAT_TEXT || !os_is_terminal(OS_STDOUT));
     batch.next_progress = os_seconds() + progress_delay;
-    batch.output.umbrella = module_umbrella(&batch.options.validator);
     apply_ignored(&batch.options.policy, &batch.output);
     output_begin(&batch.output);
     os_run_threads(thread_count, work, &batch);
     hide_progress(&batch);
-    print_summary(&batch.output);
+    output_totals(&batch.output, "modules");
     return output_end(&batch.output);
 }

@@ -36,6 +36,10 @@ static const char *detail_with_other_side(Arena *arena, const Fault *fault) {
     return text_string(&detail);
 }
 
+static uint64_t code_hash_of(const Stage *stage) {
+    return stage && stage->prepared ? stage->prepared->key : 0;
+}
+
 bool report_fault(const Match *match, const Fault *fault, const char *format, ...) {
     Arena *arena = match->findings->arena;
     const EntryPoint *entry = fault->stage ? fault->stage->entry : NULL;
@@ -49,6 +53,7 @@ bool report_fault(const Match *match, const Fault *fault, const char *format, ..
         .word_offset = origin.word_offset,
         .stages = fault->stages | (fault->stage ? fault->stage->kind : 0) |
                   (fault->other_stage ? fault->other_stage->kind : 0),
+        .code_hash = code_hash_of(fault->stage) + code_hash_of(fault->other_stage),
         .message = fault->opening,
         .subject = fault->variable ? variable_name(fault->variable)
                    : entry         ? printable(arena, entry->name)

@@ -59,8 +59,8 @@ bool callbacks_exist(Callbacks *callbacks) {
     return step(callbacks, &(Callback){.number = UINT64_MAX});
 }
 
-static bool call_messenger(const VkDebugUtilsMessengerCreateInfoEXT *info, Severity severity,
-                           const VkDebugUtilsMessengerCallbackDataEXT *data) {
+static CallbackAnswer call_messenger(const VkDebugUtilsMessengerCreateInfoEXT *info, Severity severity,
+                                     const VkDebugUtilsMessengerCallbackDataEXT *data) {
     VkDebugUtilsMessageSeverityFlagBitsEXT level =
         severity == SEVERITY_ERROR  ? VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT
         : severity == SEVERITY_INFO ? VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT
@@ -68,12 +68,12 @@ static bool call_messenger(const VkDebugUtilsMessengerCreateInfoEXT *info, Sever
     VkDebugUtilsMessageTypeFlagsEXT type = severity == SEVERITY_PERFORMANCE
                                                ? VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT
                                                : VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT;
-    return info->messageSeverity & level && info->messageType & type &&
-           info->pfnUserCallback(level, type, data, info->pUserData);
+    if (!(info->messageSeverity & level) || !(info->messageType & type)) return NONE_LISTENS;
+    return info->pfnUserCallback(level, type, data, info->pUserData) ? ONE_ASKS_TO_STOP : SOME_LISTEN;
 }
 
-static bool call_report_callback(const VkDebugReportCallbackCreateInfoEXT *info, Severity severity,
-                                 const VkDebugUtilsMessengerCallbackDataEXT *data) {
+static CallbackAnswer call_report_callback(const VkDebugReportCallbackCreateInfoEXT *info, Severity severity,
+                                           const VkDebugUtilsMessengerCallbackDataEXT *data) {
     static const VkDebugReportFlagsEXT flags[] = {[SEVERITY_INFO] = VK_DEBUG_REPORT_INFORMATION_BIT_EXT,
                                                   [SEVERITY_PERFORMANCE] =
                                                       VK_DEBUG_REPORT_PERFORMANCE_WARNING_BIT_EXT,
@@ -83,18 +83,22 @@ static bool call_report_callback(const VkDebugReportCallbackCreateInfoEXT *info,
     // The two enumerations agree on the objects of Vulkan 1.0.
     if (data->objectCount && data->pObjects->objectType <= VK_OBJECT_TYPE_COMMAND_POOL)
         object = *data->pObjects;
-    return info->flags & flags[severity] &&
-           info->pfnCallback(flags[severity], (VkDebugReportObjectTypeEXT)object.objectType,
+    if (!(info->flags & flags[severity])) return NONE_LISTENS;
+    return info->pfnCallback(flags[severity], (VkDebugReportObjectTypeEXT)object.objectType,
                              object.objectHandle, 0, data->messageIdNumber, "Tenon", data->pMessage,
-                             info->pUserData);
+                             info->pUserData)
+               ? ONE_ASKS_TO_STOP
+               : SOME_LISTEN;
 }
 
-bool callbacks_call(Callbacks *callbacks, Severity severity,
-                    const VkDebugUtilsMessengerCallbackDataEXT *data) {
-    bool asks_to_stop = false;
-    for (Callback callback = {.number = UINT64_MAX}; step(callbacks, &callback);)
-        asks_to_stop |= callback.type == VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT
-                            ? call_messenger(&callback.messenger, severity, data)
-                            : call_report_callback(&callback.report, severity, data);
-    return asks_to_stop;
+CallbackAnswer callbacks_call(Callbacks *callbacks, Severity severity,
+                              const VkDebugUtilsMessengerCallbackDataEXT *data) {
+    CallbackAnswer strongest = NONE_LISTENS;
+    for (Callback callback = {.number = UINT64_MAX}; step(callbacks, &callback);) {
+        CallbackAnswer answer = callback.type == VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT
+                                    ? call_messenger(&callback.messenger, severity, data)
+                                    : call_report_callback(&callback.report, severity, data);
+        strongest = MAX(strongest, answer);
+    }
+    return strongest;
 }

@@ -21,6 +21,8 @@ void callbacks_remove(Callbacks *callbacks, uint64_t handle, VkStructureType typ
 void callbacks_clear(Callbacks *callbacks);
 bool callbacks_exist(Callbacks *callbacks);
 
-// Calls those that want this severity, with no lock held. True if any returns VK_TRUE.
-bool callbacks_call(Callbacks *callbacks, Severity severity,
-                    const VkDebugUtilsMessengerCallbackDataEXT *data);
+typedef enum CallbackAnswer { NONE_LISTENS, SOME_LISTEN, ONE_ASKS_TO_STOP } CallbackAnswer;
+
+// Calls those that want this severity, with no lock held.
+CallbackAnswer callbacks_call(Callbacks *callbacks, Severity severity,
+                              const VkDebugUtilsMessengerCallbackDataEXT *data);

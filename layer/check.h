@@ -4,12 +4,14 @@
 #include "layer/chain.h"
 #include "layer/state.h"
 
-// Findings that are delivered with one place and one umbrella VUID.
+// Findings that are delivered with one place. A module's have a general VUID, and share a message for each
+// id.
 typedef struct Report {
     Findings findings;
-    uint32_t stages;      // for findings that name none
-    const char *umbrella; // set for a module's findings, which then share a message for each id
-    const char *part;     // of the create info, for the place; may be NULL
+    uint32_t stages;     // for findings that name none
+    uint64_t code_hash;  // likewise
+    uint64_t repeat_key; // see count_repeat; 0 unless the fault can recur at every draw
+    const char *part;    // of the create info, for the place; may be NULL
 } Report;
 
 typedef struct CheckedObject {

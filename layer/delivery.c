@@ -3,7 +3,7 @@
 #include "interface_match/stage.h"
 #include "notices_rules.h"
 
-enum { NAME_LIMIT = 512, OBJECT_LIMIT = 16, SHARING_LIMIT = 32 };
+enum { NAME_LIMIT = 512, OBJECT_LIMIT = 16, SHARING_LIMIT = 32, PLACE_LIMIT = 4096 };
 
 static const char *object_noun(VkObjectType type) {
     switch (type) {
@@ -19,7 +19,7 @@ static const char *object_noun(VkObjectType type) {
 
 static const char *object_name(Check *check, const CheckedObject *object) {
     char name[NAME_LIMIT];
-    if (object->name) return object->name;
+    if (object->name) return shortened(check->arena, object->name, NAME_LIMIT);
     return tracker_copy_name(&check->device->tracker, object->type, object->handle, name, sizeof name)
                ? arena_string(check->arena, name)
                : NULL;
@@ -44,6 +44,7 @@ static void add_objects(Check *check, VkShaderStageFlags stages, Message *messag
         objects[message->object_count++] = (VkDebugUtilsObjectNameInfoEXT){
             VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL, object->type, object->handle, name};
         if (!name) continue;
+        if (object->stages && !message->shader) message->shader = printable(check->arena, name);
         text_printf(place, ", %s%s%s \"%s\"", object->stages ? stage_names(check->arena, object->stages) : "",
                     object->stages ? " " : "", object_noun(object->type), printable(check->arena, name));
     }
@@ -53,16 +54,22 @@ static void add_objects(Check *check, VkShaderStageFlags stages, Message *messag
                                         VK_OBJECT_TYPE_DEVICE, (uintptr_t)check->device->handle};
 }
 
-static bool deliver(Check *check, const Report *report, const Finding *finding) {
-    Message message = {finding, report->umbrella};
+static Message message_for(Check *check, const Report *report, const Finding *finding) {
+    Message message = {.finding = finding,
+                       .code_hash = finding->code_hash ? finding->code_hash : report->code_hash,
+                       .repeat_key = report->repeat_key,
+                       .stops_checks = report->findings.is_cut_short && finding->severity == SEVERITY_ERROR};
     Text place = {.arena = check->arena};
     text_append(&place, check->command);
     if (check->element != ABSENT) text_printf(&place, ", pCreateInfos[%u]", check->element);
     if (report->part) text_printf(&place, ", %s", report->part);
     if (report->stages) text_printf(&place, ", %s stage", stage_names(check->arena, report->stages));
-    add_objects(check, finding->stages ? finding->stages : report->stages, &message, &place);
-    message.place = place.bytes;
-    return send_message(&check->device->instance->messenger, check->arena, &message);
+    VkShaderStageFlags stages = finding->stages ? finding->stages : report->stages;
+    add_objects(check, stages, &message, &place);
+    if (!message.shader && stages)
+        message.shader = arena_printf(check->arena, "%s stage", stage_names(check->arena, stages));
+    message.place = shortened(check->arena, place.bytes, PLACE_LIMIT);
+    return message;
 }
 
 static void append_further_finding(Text *detail, const Finding *finding) {
@@ -73,44 +80,51 @@ static void append_further_finding(Text *detail, const Finding *finding) {
         text_printf(detail, "  at word %u: %s\n", finding->word_offset, finding->instruction);
 }
 
-// The first of `pending`, with the others of its id in its detail. Those become NULL.
-static Finding merge_by_id(Arena *arena, const Finding **pending, uint32_t count, const char *umbrella) {
-    Finding merged = *pending[0];
+typedef struct Pending {
+    Message message;
+    Showing showing;
+} Pending;
+
+// Puts the others of the first one's id in its detail, and shows them no more on their own.
+static void merge_by_id(Arena *arena, Pending *pending, uint32_t count) {
+    Finding *merged = ARENA_COPY(arena, pending->message.finding, 1);
     Text detail = {.arena = arena};
-    if (merged.detail) text_append(&detail, merged.detail);
+    if (merged->detail) text_append(&detail, merged->detail);
     uint32_t further_count = 0;
-    EACH (const Finding *, other, pending + 1, count - 1) {
-        if (!*other || (*other)->severity != merged.severity ||
-            strcmp(finding_id(*other, umbrella), finding_id(&merged, umbrella)) != 0)
+    EACH (Pending, other, pending + 1, count - 1) {
+        const Finding *finding = other->message.finding;
+        if (other->showing == SHOW_NOT || finding->severity != merged->severity ||
+            strcmp(finding->id, merged->id) != 0)
             continue;
-        if (further_count++ < SHARING_LIMIT) append_further_finding(&detail, *other);
-        *other = NULL;
+        if (further_count++ < SHARING_LIMIT) append_further_finding(&detail, finding);
+        other->showing = SHOW_NOT;
     }
     if (further_count > SHARING_LIMIT)
         text_printf(&detail, "and %u more, which `tenon validate` lists\n", further_count - SHARING_LIMIT);
-    merged.detail = detail.bytes;
-    return merged;
+    merged->detail = detail.bytes;
+    pending->message.finding = merged;
 }
 
 bool deliver_report(Check *check, const Report *report) {
-    // Muted before they are merged, so that a filter can take one rule out of a shared message.
-    ARRAY(const Finding *) pending = {0};
-    ARRAY_EACH (const Finding *const, finding, report->findings.list)
-        if (!is_muted(&check->device->instance->settings, *finding, finding_id(*finding, report->umbrella)))
-            ARRAY_PUSH(check->arena, pending, *finding);
+    Messenger *messenger = &check->device->instance->messenger;
+    Findings notes = {.arena = check->arena};
+    if (report->findings.dropped_count)
+        findings_add(&notes, &(Finding){.rule = &rule_findings_not_shown},
+                     "findings past the first %d are not shown", FINDINGS_LIMIT);
+    uint32_t own_count = report->findings.list.count, count = own_count + notes.list.count;
+    Pending *pending = ARENA_NEW(check->arena, Pending, count);
     bool is_withheld = false;
-    for (uint32_t i = 0; i < pending.count; i++) {
-        if (!pending.items[i]) continue;
-        Finding finding = report->umbrella ? merge_by_id(check->arena, pending.items + i, pending.count - i,
-                                                         report->umbrella)
-                                           : *pending.items[i];
-        is_withheld |= deliver(check, report, &finding);
+    // Each is recorded on its own, so that filters, limits and summaries see through a shared message.
+    for (uint32_t i = 0; i < count; i++) {
+        pending[i].message =
+            message_for(check, report, i < own_count ? report->findings.list.items[i] : *notes.list.items);
+        pending[i].showing = record_message(messenger, check->arena, &pending[i].message, &is_withheld);
     }
-    if (report->findings.dropped_count) {
-        Findings notes = {.arena = check->arena};
-        deliver(check, report,
-                findings_add(&notes, &(Finding){.rule = &rule_findings_not_shown},
-                             "findings past the first %d are not shown", FINDINGS_LIMIT));
+    for (uint32_t i = 0; i < count; i++) {
+        if (pending[i].showing == SHOW_NOT) continue;
+        if (report->findings.general_vuid) merge_by_id(check->arena, pending + i, count - i);
+        show_message(messenger, check->arena, &pending[i].message, pending[i].showing, &is_withheld);
     }
+    if (report->repeat_key) expect_repeats(messenger, report->repeat_key, is_withheld);
     return is_withheld;
 }

@@ -57,7 +57,7 @@ static void validate(void *context) {
 // The options are the device's, and so is the tracker, so the code and the command make the key.
 static Record *find_or_validate(Check *check, XXH128_hash_t hash, const void *code, size_t size) {
     LayerDevice *device = check->device;
-    const char *general_vuid = code_umbrella(check->match.kind);
+    const char *general_vuid = code_general_vuid(check->match.kind);
     uint64_t key = MAX(hash.low64 ^ (uintptr_t)general_vuid, 1);
     Record **slot = borrow_slot(check);
     *slot = tracker_find_shared(&device->tracker, key);
@@ -88,6 +88,7 @@ const KnownCode *read_code(Check *check, const void *code, size_t size, VkShader
     XXH128_hash_t hash = {0};
     if (code && size) {
         hash = XXH3_128bits(code, size);
+        report->code_hash = hash.low64;
         dump(check, hash, code, size);
     }
     CodeKind kind = check_code_container(&match, code, size);
@@ -96,7 +97,7 @@ const KnownCode *read_code(Check *check, const void *code, size_t size, VkShader
 
     Record *record = find_or_validate(check, hash, code, size);
     const KnownCode *known = record->value;
-    report->findings.general_vuid = report->umbrella = code_umbrella(match.kind);
+    report->findings.general_vuid = code_general_vuid(match.kind);
     findings_append_all(&report->findings, &known->findings);
     if (known->reflection) check_module_against_device(&match, known->reflection);
     check_module_on_profiles(&match, &(ValidatedModule){.code = code,

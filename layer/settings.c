@@ -1,21 +1,18 @@
-#include "layer/settings.h"
+#include "layer/settings_reading.h"
 
 #include "base/letter_case.h"
-#include "layer/chain.h"
 #include "notices_rules.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
-#define FILE_PREFIX "tenon_validation."
-#define VARIABLE_PREFIX "VK_TENON_VALIDATION_"
-#define BLANKS " \t\r\n\v\f"
 #define LIST_SEPARATORS ",:;" BLANKS
 
 typedef enum ValueKind {
     VALUE_TEXT,
+    VALUE_PATH,
+    VALUE_FILTER,
     VALUE_RULES,
     VALUE_BOOL,
     VALUE_NUMBER,
@@ -32,7 +29,9 @@ static const Choice truths[] = {{"true", 1}, {"false", 0}, {"on", 1}, {"off", 0}
 static const Choice log_formats[] = {{"text", LOG_TEXT}, {"json", LOG_JSON}, {0}};
 static const Choice severities[] = {{"error", 1 << SEVERITY_ERROR},
                                     {"warn", 1 << SEVERITY_WARNING},
+                                    {"warning", 1 << SEVERITY_WARNING},
                                     {"perf", 1 << SEVERITY_PERFORMANCE},
+                                    {"performance", 1 << SEVERITY_PERFORMANCE},
                                     {"info", 1 << SEVERITY_INFO},
                                     {"debug", 0},
                                     {0}};
@@ -54,22 +53,22 @@ typedef struct Key {
 #define MEMBER(name) #name, offsetof(Settings, name)
 
 static const Key keys[] = {
-    {MEMBER(log_filename), VALUE_TEXT},
+    {MEMBER(log_filename), VALUE_PATH},
     {MEMBER(log_format), VALUE_CHOICE, log_formats},
     {MEMBER(debug_action), VALUE_FLAGS, actions},
     {MEMBER(report_flags), VALUE_FLAGS, severities},
-    {MEMBER(message_id_filter), VALUE_TEXT},
+    {MEMBER(message_id_filter), VALUE_FILTER},
     {MEMBER(enable_message_limit), VALUE_BOOL, truths},
     {MEMBER(duplicate_message_limit), VALUE_NUMBER},
     {MEMBER(fail_on_error), VALUE_BOOL, truths},
     {"strict", offsetof(Settings, policy.strict), VALUE_BOOL, truths},
     {"enable_rules", offsetof(Settings, policy.enabled), VALUE_RULES},
-    {MEMBER(profile), VALUE_TEXT},
+    {MEMBER(profile), VALUE_PATH},
     {MEMBER(profile_name), VALUE_TEXT},
-    {MEMBER(dump_dir), VALUE_TEXT},
-    {MEMBER(report_file), VALUE_TEXT},
+    {MEMBER(dump_dir), VALUE_PATH},
+    {MEMBER(report_file), VALUE_PATH},
     {MEMBER(cross_check), VALUE_BOOL, truths},
-    {MEMBER(cross_check_library), VALUE_TEXT},
+    {MEMBER(cross_check_library), VALUE_PATH},
 };
 
 Settings default_settings(void) {
@@ -79,26 +78,21 @@ Settings default_settings(void) {
                       .enable_message_limit = true};
 }
 
-typedef struct Span {
-    const char *start;
-    size_t length;
-} Span;
-
-static Span span_of(const char *string) {
+Span span_of(const char *string) {
     return (Span){string, strlen(string)};
 }
 
-static Span trimmed(Span span) {
+Span span_trimmed(Span span) {
     while (span.length && strchr(BLANKS, span.start[0])) span.start++, span.length--;
     while (span.length && strchr(BLANKS, span.start[span.length - 1])) span.length--;
     return span;
 }
 
-static bool is_word(Span span, const char *word) {
+bool span_is(Span span, const char *word) {
     return strlen(word) == span.length && compare_start_ignoring_case(span.start, word, span.length) == 0;
 }
 
-static const char *shown(Arena *arena, Span span) {
+const char *span_printable(Arena *arena, Span span) {
     Text text = {.arena = arena};
     text_append_printable(&text, span.start, span.length);
     return text_string(&text);
@@ -122,59 +116,99 @@ static bool read_number(Span span, long long *number) {
 
 static const Choice *find_choice(const Choice *choices, Span word) {
     for (; choices->word; choices++)
-        if (is_word(word, choices->word)) return choices;
+        if (span_is(word, choices->word)) return choices;
     return NULL;
 }
 
-static bool names_rules(Span word) {
+static bool is_rule(Span word) {
     EACH (const Rule, rule, rule_catalog, rule_catalog_count)
         if (rule_is_named(rule, word.start, word.length)) return true;
-    return is_word(word, "all") || is_word(word, "performance");
+    return false;
 }
 
-typedef struct Reading {
-    Settings *settings;
-    Findings *problems;
-    const char *source; // printable
-} Reading;
+// Signed, as callbacks get it, or unsigned.
+static bool read_message_number(Span span, uint32_t *number) {
+    long long wide;
+    if (!read_number(span, &wide) || wide < INT32_MIN || wide > UINT32_MAX) return false;
+    *number = (uint32_t)wide;
+    return true;
+}
 
-static void report_bad_value(const Reading *reading, const Key *key, Span value) {
-    Arena *arena = reading->problems->arena;
+// Filters are carried over from the Khronos layer, so its kinds of id pass too.
+static bool is_filter_item(Span word) {
+    static const char *const prefixes[] = {"VUID-",    "UNASSIGNED-", "BestPractices-", "SYNC-",
+                                           "WARNING-", "INFO-",       "Undefined-"};
+    EACH (const char *const, prefix, prefixes, COUNT_OF(prefixes))
+        if (word.length > strlen(*prefix) &&
+            span_is((Span){.start = word.start, .length = strlen(*prefix)}, *prefix))
+            return true;
+    uint32_t number;
+    return is_rule(word) || read_message_number(word, &number);
+}
+
+static const char *help_for(Arena *arena, const Key *key) {
     Text words = {.arena = arena};
     for (const Choice *choice = key->choices; choice && choice->word; choice++) {
         text_separate(&words, ", ");
         text_append(&words, choice->word);
     }
+    switch (key->kind) {
+    case VALUE_PATH:
+        return "write the path out: of what a shell expands, Tenon knows only `~/` with HOME set";
+    case VALUE_FILTER:
+        return "it takes VUIDs, message numbers, and the rules that `tenon explain --list` names";
+    case VALUE_RULES: return "it takes the names of rules, `performance` or `all`";
+    case VALUE_NUMBER: return "it takes a whole number from 0 to 4294967295";
+    default: return arena_printf(arena, "its values are %s", text_string(&words));
+    }
+}
+
+static void report_bad_value(const Reading *reading, const Key *key, Span value) {
+    Arena *arena = reading->problems->arena;
     findings_add(
-        reading->problems,
-        &(Finding){.rule = &rule_setting_value_invalid,
-                   .help = key->choices ? arena_printf(arena, "its values are %s", text_string(&words))
-                           : key->kind == VALUE_RULES ? "it takes the names of rules, `performance` or `all`"
-                                                      : "it takes a whole number from 0 to 4294967295"},
-        "`%s` is not a value of the setting `%s`, and is ignored (%s)", shown(arena, value), key->name,
+        reading->problems, &(Finding){.rule = &rule_setting_value_invalid, .help = help_for(arena, key)},
+        "`%s` is not a value of the setting `%s`, %s ignored (%s)", span_printable(arena, value), key->name,
+        key->kind == VALUE_FLAGS || key->kind == VALUE_FILTER ? "so the whole list is" : "and is",
         reading->source);
 }
 
-// The good items of a list count even if others are bad.
-static void set_list(const Reading *reading, const Key *key, const char *list, void *member) {
+// Its good items count even if others are bad, since they only add messages.
+static void set_enabled_rules(const Reading *reading, const Key *key, const char *list, const char **member) {
     Text rules = {.arena = reading->problems->arena};
-    uint32_t flags = 0;
-    bool has_good_item = false;
-    for (Span item = {list, 0}; next_item(&item);) {
-        const Choice *choice = key->choices ? find_choice(key->choices, item) : NULL;
-        if (choice) {
-            flags |= choice->value;
-        } else if (!key->choices && names_rules(item)) {
+    for (Span item = {.start = list}; next_item(&item);) {
+        if (is_rule(item) || span_is(item, "all") || span_is(item, "performance")) {
             text_separate(&rules, ",");
             text_append_bytes(&rules, item.start, item.length);
         } else {
             report_bad_value(reading, key, item);
-            continue;
         }
-        has_good_item = true;
     }
-    if (has_good_item && key->choices) *(uint32_t *)member = flags;
-    if (has_good_item && !key->choices) *(const char **)member = rules.bytes;
+    if (rules.length) *member = rules.bytes;
+}
+
+// Such a list can silence messages, so it counts only if all of it is understood.
+static void set_list(const Reading *reading, const Key *key, const char *list, void *member) {
+    uint32_t flags = 0, count = 0;
+    for (Span item = {.start = list}; next_item(&item); count++) {
+        const Choice *choice = key->choices ? find_choice(key->choices, item) : NULL;
+        if (key->choices ? !choice : !is_filter_item(item)) {
+            report_bad_value(reading, key, item);
+            return;
+        }
+        if (choice) flags |= choice->value;
+    }
+    if (count && key->choices) *(uint32_t *)member = flags;
+    if (count && !key->choices) *(const char **)member = list;
+}
+
+static void set_path(const Reading *reading, const Key *key, const char *path, const char **member) {
+    const char *home = reading->settings->home_folder;
+    if (path[0] == '~' && home && (!path[1] || path[1] == '/' || path[1] == '\\'))
+        *member = arena_printf(reading->problems->arena, "%s%s", home, path + 1);
+    else if (strchr("~$\"'", path[0]) || strstr(path, "${") || (path[0] == '%' && strchr(path + 1, '%')))
+        report_bad_value(reading, key, span_of(path));
+    else
+        *member = path;
 }
 
 static void set_value(const Reading *reading, const Key *key, const char *value) {
@@ -184,7 +218,11 @@ static void set_value(const Reading *reading, const Key *key, const char *value)
     bool is_number = read_number(span_of(value), &number);
     if (key->kind == VALUE_TEXT)
         *(const char **)member = value;
-    else if (key->kind == VALUE_FLAGS || key->kind == VALUE_RULES)
+    else if (key->kind == VALUE_PATH)
+        set_path(reading, key, value, member);
+    else if (key->kind == VALUE_RULES)
+        set_enabled_rules(reading, key, value, member);
+    else if (key->kind == VALUE_FLAGS || key->kind == VALUE_FILTER)
         set_list(reading, key, value, member);
     else if (key->kind == VALUE_BOOL && (choice || is_number))
         *(bool *)member = choice ? choice->value : number != 0;
@@ -206,130 +244,57 @@ static void report_unknown_key(const Reading *reading, Span name) {
     findings_add(reading->problems,
                  &(Finding){.rule = &rule_setting_unknown,
                             .help = arena_printf(arena, "the settings are %s", text_string(&names))},
-                 "there is no setting `%s` (%s)", shown(arena, name), reading->source);
+                 "there is no setting `%s` (%s)", span_printable(arena, name), reading->source);
 }
 
-static void set(const Reading *reading, Span name, Span value) {
-    value = trimmed(value);
-    if (value.length >= 2 && value.start[0] == '"' && value.start[value.length - 1] == '"')
-        value = (Span){value.start + 1, value.length - 2};
-    EACH (const Key, key, keys, COUNT_OF(keys)) {
-        if (!is_word(name, key->name)) continue;
-        Text copy = {.arena = reading->problems->arena};
-        text_append_bytes(&copy, value.start, value.length);
-        if (value.length) set_value(reading, key, copy.bytes);
-        return;
-    }
-    report_unknown_key(reading, name);
+static const Key *find_key(Span name) {
+    EACH (const Key, key, keys, COUNT_OF(keys))
+        if (span_is(name, key->name)) return key;
+    return NULL;
 }
 
-// Takes `key = value`, after its prefix.
-static void assign(const Reading *reading, Span assignment) {
-    const char *equals = memchr(assignment.start, '=', assignment.length);
-    if (!equals) {
-        findings_add(reading->problems, &(Finding){.rule = &rule_setting_value_invalid},
-                     "`%s` has no `=` and value (%s)", shown(reading->problems->arena, assignment),
-                     reading->source);
-        return;
-    }
-    size_t name_length = (size_t)(equals - assignment.start);
-    set(reading, trimmed((Span){assignment.start, name_length}),
-        (Span){equals + 1, assignment.length - name_length - 1});
+bool is_path_setting(Span name) {
+    const Key *key = find_key(name);
+    return key && key->kind == VALUE_PATH;
 }
 
-static bool skip_prefix(Span *span, const char *prefix) {
-    size_t length = strlen(prefix);
-    if (span->length < length || compare_start_ignoring_case(span->start, prefix, length) != 0) return false;
-    *span = (Span){span->start + length, span->length - length};
-    return true;
-}
-
-static Span before(Span span, char mark) {
-    const char *found = memchr(span.start, mark, span.length);
-    return (Span){span.start, found ? (size_t)(found - span.start) : span.length};
-}
-
-void read_settings_text(Settings *settings, Findings *problems, const char *path, const char *text,
-                        size_t size) {
-    path = printable(problems->arena, path);
-    if (memchr(text, '\0', size)) {
-        findings_add(problems, &(Finding){.rule = &rule_settings_file_unreadable, .help = "save it as UTF-8"},
-                     "`%s` has zero bytes, as UTF-16 does, and is ignored", path);
-        return;
-    }
-    Span rest = {text, size};
-    skip_prefix(&rest, "\xef\xbb\xbf");
-    for (uint32_t number = 1; rest.length; number++) {
-        Span line = before(rest, '\n');
-        size_t step = MIN(line.length + 1, rest.length);
-        rest = (Span){rest.start + step, rest.length - step};
-        line = trimmed(before(line, '#'));
-        if (skip_prefix(&line, FILE_PREFIX))
-            assign(&(Reading){settings, problems, arena_printf(problems->arena, "%s:%u", path, number)},
-                   line);
-    }
-}
-
-void read_settings_variables(Settings *settings, Findings *problems, const char *const *variables) {
-    for (; *variables; variables++) {
-        Span rest = span_of(*variables), name = before(rest, '=');
-        // The loader reads these two.
-        if (is_word(name, VARIABLE_PREFIX "ENABLE") || is_word(name, VARIABLE_PREFIX "DISABLE")) continue;
-        if (skip_prefix(&rest, VARIABLE_PREFIX))
-            assign(&(Reading){settings, problems, shown(problems->arena, name)}, rest);
-    }
-}
-
-static void append_chained_value(Text *text, VkLayerSettingTypeEXT type, const void *values, uint32_t index) {
-    switch (type) {
-    case VK_LAYER_SETTING_TYPE_BOOL32_EXT:
-    case VK_LAYER_SETTING_TYPE_UINT32_EXT: text_printf(text, "%u", ((const uint32_t *)values)[index]); break;
-    case VK_LAYER_SETTING_TYPE_INT32_EXT: text_printf(text, "%d", ((const int32_t *)values)[index]); break;
-    case VK_LAYER_SETTING_TYPE_INT64_EXT:
-        text_printf(text, "%" PRId64, ((const int64_t *)values)[index]);
-        break;
-    case VK_LAYER_SETTING_TYPE_UINT64_EXT:
-        text_printf(text, "%" PRIu64, ((const uint64_t *)values)[index]);
-        break;
-    case VK_LAYER_SETTING_TYPE_FLOAT32_EXT: text_printf(text, "%g", ((const float *)values)[index]); break;
-    case VK_LAYER_SETTING_TYPE_FLOAT64_EXT: text_printf(text, "%g", ((const double *)values)[index]); break;
-    case VK_LAYER_SETTING_TYPE_STRING_EXT:
-        if (((const char *const *)values)[index]) text_append(text, ((const char *const *)values)[index]);
-        break;
-    default: break;
-    }
-}
-
-void read_chained_settings(Settings *settings, Findings *problems, const void *next) {
-    ARRAY(const VkLayerSettingEXT *) ours = {0};
-    for (const VkLayerSettingsCreateInfoEXT *info;
-         (info = find_chained(next, VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT)); next = info->pNext)
-        EACH (const VkLayerSettingEXT, setting, info->pSettings, info->settingCount)
-            if (setting->pLayerName && setting->pSettingName && strcmp(setting->pLayerName, LAYER_NAME) == 0)
-                ARRAY_PUSH(problems->arena, ours, setting);
-    // Backwards, because the first of a name wins.
-    while (ours.count) {
-        const VkLayerSettingEXT *setting = ours.items[--ours.count];
-        Text value = {.arena = problems->arena};
-        for (uint32_t i = 0; setting->pValues && i < setting->valueCount; i++) {
-            text_separate(&value, ",");
-            append_chained_value(&value, setting->type, setting->pValues, i);
-        }
-        set(&(Reading){settings, problems, "VkLayerSettingsCreateInfoEXT"}, span_of(setting->pSettingName),
-            span_of(text_string(&value)));
-    }
+void set_setting(const Reading *reading, Span name, Span value) {
+    const Key *key = find_key(name);
+    value = span_trimmed(value);
+    if (value.length >= 2 && (*value.start == '"' || *value.start == '\'') &&
+        value.start[value.length - 1] == *value.start)
+        value = (Span){.start = value.start + 1, .length = value.length - 2};
+    Text copy = {.arena = reading->problems->arena};
+    text_append_bytes(&copy, value.start, value.length);
+    if (!key)
+        report_unknown_key(reading, name);
+    else if (value.length)
+        set_value(reading, key, copy.bytes);
 }
 
 uint32_t message_id_number(const char *id) {
     return XXH32(id, strlen(id), 8);
 }
 
-bool is_muted(const Settings *settings, const Finding *finding, const char *id) {
-    if (!(settings->report_flags & 1U << finding->severity)) return true;
-    for (Span item = {settings->message_id_filter, 0}; item.start && next_item(&item);) {
-        long long number;
-        if (is_word(item, id) || rule_is_named(finding->rule, item.start, item.length)) return true;
-        if (read_number(item, &number) && (uint32_t)number == message_id_number(id)) return true;
+bool is_about_settings(const Rule *rule) {
+    return rule == &rule_setting_unknown || rule == &rule_setting_value_invalid ||
+           rule == &rule_settings_file_unreadable || rule == &rule_settings_file_passed_over ||
+           rule == &rule_output_unwritable || rule == &rule_cross_check_unavailable ||
+           rule == &rule_profile_unusable;
+}
+
+bool is_shown(const Settings *settings, const Finding *finding) {
+    return settings->report_flags & 1U << finding->severity || is_about_settings(finding->rule);
+}
+
+bool is_muted(const void *settings, const Finding *finding) {
+    const Settings *own = settings;
+    // `tenon run` must hear of what was not checked, unless the user names it.
+    if (!is_shown(own, finding) && finding->rule->kind != RULE_UNCHECKED) return true;
+    for (Span item = {.start = own->message_id_filter}; item.start && next_item(&item);) {
+        uint32_t number;
+        if (span_is(item, finding->id) || rule_is_named(finding->rule, item.start, item.length)) return true;
+        if (read_message_number(item, &number) && number == message_id_number(finding->id)) return true;
     }
-    return false;
+    return list_names_finding(own->run.ignored, finding);
 }

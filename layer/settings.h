@@ -20,6 +20,12 @@ typedef struct Settings {
     uint32_t debug_action, log_format;
     uint32_t duplicate_message_limit;
     bool enable_message_limit, fail_on_error, cross_check;
+    // Not keys:
+    const char *home_folder; // for a path that starts with `~`
+    struct {
+        const char *address, *ignored;
+        bool prints_findings;
+    } run; // see base/run_variables.h
 } Settings;
 
 Settings default_settings(void);
@@ -33,7 +39,14 @@ void read_settings_text(Settings *settings, Findings *problems, const char *path
 // `variables` are NAME=VALUE, and end with NULL.
 void read_settings_variables(Settings *settings, Findings *problems, const char *const *variables);
 
-// Whether report_flags or message_id_filter keeps back a finding that has this id.
-bool is_muted(const Settings *settings, const Finding *finding, const char *id);
+// Whether the file has a line that is addressed to Tenon.
+bool has_own_settings(const char *text, size_t size);
+
+// For FindingPolicy.ignores, with the Settings as its filter: whether a finding goes nowhere at all.
+bool is_muted(const void *settings, const Finding *finding);
+// Whether report_flags lets a finding that is not muted be shown. A report gets it either way.
+bool is_shown(const Settings *settings, const Finding *finding);
+// Then it must reach the user, whatever the settings say but message_id_filter.
+bool is_about_settings(const Rule *rule);
 // The number that the Khronos layer gives an id, so that filters carry over.
 uint32_t message_id_number(const char *id);

@@ -8,12 +8,12 @@
 struct TenonOptions {
     ValidatorOptions validator;
     bool strict;
-    char *enabled_rules;
+    char *enabled_rules, *ignored_rules;
 };
 
 struct TenonResult {
     Arena arena; // holds the result itself, too
-    bool is_valid;
+    bool is_valid, is_checked;
     size_t finding_count, entry_point_count, spec_constant_count;
     const TenonFinding *findings;
     const TenonEntryPoint *entry_points;

@@ -20,7 +20,9 @@ TenonOptions *tenon_options_create(const char *environment) {
 }
 
 void tenon_options_destroy(TenonOptions *options) {
-    if (options) free(options->enabled_rules);
+    if (!options) return;
+    free(options->enabled_rules);
+    free(options->ignored_rules);
     free(options);
 }
 
@@ -64,11 +66,19 @@ bool tenon_options_set_limit(TenonOptions *options, TenonLimit limit, uint32_t v
     return true;
 }
 
-bool tenon_options_enable_rules(TenonOptions *options, const char *rules) {
+static bool replace_list(char **list, const char *rules) {
     char *copy = rules ? os_allocate(strlen(rules) + 1) : NULL;
     if (rules && !copy) return false;
     if (rules) memcpy(copy, rules, strlen(rules) + 1);
-    free(options->enabled_rules);
-    options->enabled_rules = copy;
+    free(*list);
+    *list = copy;
     return true;
+}
+
+bool tenon_options_enable_rules(TenonOptions *options, const char *rules) {
+    return replace_list(&options->enabled_rules, rules);
+}
+
+bool tenon_options_ignore_rules(TenonOptions *options, const char *rules) {
+    return replace_list(&options->ignored_rules, rules);
 }

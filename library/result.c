@@ -8,7 +8,7 @@ _Static_assert((int)TENON_SEVERITY_ERROR == SEVERITY_ERROR &&
 
 struct TenonFinding {
     Finding finding;
-    const char *id, *rendered;
+    const char *rendered;
 };
 
 typedef struct Validation {
@@ -22,16 +22,16 @@ typedef struct Validation {
 
 static void keep_findings(Validation *validation, const Findings *findings) {
     Arena *keep = &validation->keep;
-    RenderContext context = {.umbrella = module_umbrella(&validation->options.validator)};
     TenonFinding *kept = ARENA_NEW(keep, TenonFinding, findings->list.count);
     for (uint32_t i = 0; i < findings->list.count; i++) {
         const Finding *finding = findings->list.items[i];
         Text rendered = {.arena = &validation->scratch};
-        render_finding(&rendered, finding, &context);
-        kept[i] = (TenonFinding){finding_copy(keep, finding), finding_id(finding, context.umbrella),
-                                 arena_string(keep, text_string(&rendered))};
+        render_finding(&rendered, finding, &(RenderContext){0});
+        kept[i] = (TenonFinding){.finding = finding_copy(keep, finding),
+                                 .rendered = arena_string(keep, text_string(&rendered))};
     }
-    validation->result->is_valid = !findings->error_count;
+    validation->result->is_checked = !findings_unchecked(findings);
+    validation->result->is_valid = validation->result->is_checked && !findings->error_count;
     validation->result->finding_count = findings->list.count;
     validation->result->findings = kept;
 }
@@ -41,8 +41,11 @@ static void validate(void *context) {
     TenonOptions *options = &validation->options;
     options->validator.relax_logical_pointer |= options->validator.before_hlsl_legalization;
     Findings findings = {.arena = &validation->scratch,
-                         .policy = {options->strict, options->enabled_rules},
-                         .general_vuid = module_umbrella(&options->validator)};
+                         .policy = {.strict = options->strict,
+                                    .enabled = options->enabled_rules,
+                                    .ignores = list_names_finding,
+                                    .filter = options->ignored_rules},
+                         .general_vuid = module_general_vuid(&options->validator)};
     validation->result = ARENA_NEW(&validation->keep, TenonResult, 1);
     const Reflection *reflection =
         validate_module(validation->code, validation->size, &options->validator, &findings,
@@ -86,6 +89,10 @@ bool tenon_result_is_valid(const TenonResult *result) {
     return result->is_valid;
 }
 
+bool tenon_result_is_checked(const TenonResult *result) {
+    return result->is_checked;
+}
+
 size_t tenon_result_finding_count(const TenonResult *result) {
     return result->finding_count;
 }
@@ -100,7 +107,7 @@ TenonSeverity tenon_finding_severity(const TenonFinding *finding) {
 
 const char *tenon_finding_text(const TenonFinding *finding, TenonFindingText part) {
     switch (part) {
-    case TENON_FINDING_ID: return finding->id;
+    case TENON_FINDING_ID: return finding->finding.id;
     case TENON_FINDING_RULE: return finding->finding.rule->name;
     case TENON_FINDING_MESSAGE: return finding->finding.message;
     case TENON_FINDING_RENDERED: return finding->rendered;
@@ -108,6 +115,7 @@ const char *tenon_finding_text(const TenonFinding *finding, TenonFindingText par
     case TENON_FINDING_SOURCE_FILE: return finding->finding.source.file;
     case TENON_FINDING_SOURCE_TEXT: return finding->finding.source.text;
     case TENON_FINDING_DETAIL: return finding->finding.detail;
+    case TENON_FINDING_SUBJECT: return finding->finding.subject;
     case TENON_FINDING_HELP: return finding->finding.help;
     }
     return NULL;

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-KINDS = ("error", "strict", "portability", "warning", "opt-in", "performance", "info")
+KINDS = ("error", "strict", "portability", "warning", "opt-in", "performance", "info", "unchecked")
 KINDS_WITH_FIX = ("warning", "opt-in", "performance")
 
 

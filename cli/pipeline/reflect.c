@@ -113,20 +113,24 @@ int reflect_command(Arena *arena, int argument_count, char **arguments) {
          "instead, write the smallest layout that suits all modules; `-` is standard output"},
     };
     add_options(&line, options, COUNT_OF(options));
+    Output findings = {0};
+    add_ignore_option(&line, &findings);
     Shaders *shaders = new_shaders(&line);
     PathArray paths = parse_command_line(&line, argument_count, arguments);
-    if (format == FORMAT_SARIF) give_up("`tenon reflect` prints `text` or `json`; SARIF is for findings");
+    if (format != FORMAT_TEXT && format != FORMAT_JSON)
+        give_up("`tenon reflect` prints `text` or `json`; SARIF and `short` are for findings");
+    apply_ignored(&shaders->options.policy, &findings);
     load_shaders(shaders, paths);
 
-    Output findings = {0};
     output_begin(&findings);
     output_shader_files(&findings, shaders);
     int status = output_end(&findings);
     if (!layout_path)
         print_modules(shaders, format);
-    else if (status == EXIT_VALID)
+    else if (status == EXIT_VALID && shaders->is_complete)
         status = write_layout(shaders, layout_path);
     else
-        complain("no layout was written, since a module is unreadable or invalid");
+        complain("no layout was written, since a module is invalid or was not checked");
+    if (layout_path && !shaders->is_complete && status == EXIT_VALID) status = EXIT_TROUBLE;
     return status;
 }

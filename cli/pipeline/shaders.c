@@ -49,7 +49,6 @@ void load_shaders(Shaders *shaders, PathArray paths) {
 }
 
 void output_shader_files(Output *output, const Shaders *shaders) {
-    output->umbrella = module_umbrella(&shaders->options.validator);
     ARRAY_EACH (const ShaderFile, file, shaders->files) {
         if (file->trouble)
             output_trouble(output, file->path, file->trouble);

@@ -79,6 +79,8 @@ TENON_API bool tenon_options_set_limit(TenonOptions *options, TenonLimit limit, 
 /* Replaces the opt-in rules to run: names, "performance" or "all", with commas between. The string is
  * copied, and unknown names match nothing. False if memory ran out. */
 TENON_API bool tenon_options_enable_rules(TenonOptions *options, const char *rules);
+/* Likewise for the findings to leave out, by rule name or id. They affect no verdict. */
+TENON_API bool tenon_options_ignore_rules(TenonOptions *options, const char *rules);
 
 /* Validation */
 
@@ -91,8 +93,10 @@ TENON_API TenonResult *tenon_reflect(const void *code, size_t size, const TenonO
 /* Accepts NULL. */
 TENON_API void tenon_result_destroy(TenonResult *result);
 
-/* True if no finding is an error. */
+/* True if the module was checked, and no finding is an error. */
 TENON_API bool tenon_result_is_valid(const TenonResult *result);
+/* False if Tenon could not check all of the module, as with a newer extension; a finding says why. */
+TENON_API bool tenon_result_is_checked(const TenonResult *result);
 /* In word order; at most 1,000 errors and 1,000 others. */
 TENON_API size_t tenon_result_finding_count(const TenonResult *result);
 TENON_API const TenonFinding *tenon_result_finding(const TenonResult *result, size_t index);
@@ -113,7 +117,8 @@ typedef enum TenonFindingText {
     TENON_FINDING_SOURCE_FILE = 5,
     TENON_FINDING_SOURCE_TEXT = 6,
     TENON_FINDING_DETAIL = 7, /* further lines, such as a table */
-    TENON_FINDING_HELP = 8
+    TENON_FINDING_HELP = 8,
+    TENON_FINDING_SUBJECT = 9 /* the name of the variable or function concerned */
 } TenonFindingText;
 
 TENON_API TenonSeverity tenon_finding_severity(const TenonFinding *finding);

@@ -6,7 +6,7 @@
 
 #include <spirv/unified1/spirv.h>
 
-const char *code_umbrella(ProgramKind kind) {
+const char *code_general_vuid(ProgramKind kind) {
     return rule_vuid_for(&rule_code_invalid, code_create_info(kind));
 }
 

@@ -8,4 +8,4 @@ typedef enum CodeKind { CODE_SPIRV, CODE_GLSL, CODE_UNUSABLE } CodeKind;
 // Reports why the code is unusable.
 CodeKind check_code_container(const Match *match, const void *code, size_t size);
 // The VUID of this kind of program for a finding of the validator that has none.
-const char *code_umbrella(ProgramKind kind);
+const char *code_general_vuid(ProgramKind kind);

@@ -53,6 +53,6 @@ bool validator_options_named(const char *environment, ValidatorOptions *options)
     return false;
 }
 
-const char *module_umbrella(const ValidatorOptions *options) {
+const char *module_general_vuid(const ValidatorOptions *options) {
     return options->vulkan == NOT_VULKAN ? NULL : "VUID-VkShaderModuleCreateInfo-pCode-08737";
 }

@@ -40,4 +40,4 @@ ValidatorOptions most_capable_validator_options(void);
 // For a name such as vulkan1.3 or spv1.5. False if it names no environment that Tenon supports.
 bool validator_options_named(const char *environment, ValidatorOptions *options);
 // The id of an error that has no VUID of its own: NULL unless the environment is Vulkan's.
-const char *module_umbrella(const ValidatorOptions *options);
+const char *module_general_vuid(const ValidatorOptions *options);

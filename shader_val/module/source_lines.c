@@ -143,7 +143,8 @@ static const Variable *variable_at(const Module *m, uint32_t offset) {
 static const char *file_name(Module *m, SourceIndex *index, uint32_t file) {
     uint32_t *number = word_map_at(m->arena, &index->name_of_file, file);
     if (!*number) {
-        ARRAY_PUSH(m->arena, index->file_names, printable(m->arena, string_named(m, file)));
+        ARRAY_PUSH(m->arena, index->file_names,
+                   shortened(m->arena, printable(m->arena, string_named(m, file)), LONGEST_LINE));
         *number = index->file_names.count;
     }
     return index->file_names.items[*number - 1];

@@ -4,6 +4,7 @@ import subprocess
 import time
 import unittest
 
+from samples import WRONG_OPERAND, assembly
 from support import TENON, CommandTest
 
 EMPTY = "void main() {}"
@@ -132,14 +133,14 @@ class Options(CommandTest):
         self.tenon("validate", "--scalar-block-layout", "--target-env", "vulkan1.3", module)
 
     def test_ignoring_goes_by_rule_or_id(self):
-        command = ["validate", "--target-env", "vulkan1.3", self.write("bad.spv", b"")]
+        command = ["validate", "--target-env", "vulkan1.3", self.assemble("a", WRONG_ADDITION)]
         (finding,) = self.json_lines(*command, status=1)[0]["diagnostics"]
         for word in (finding["rule"].upper(), finding["id"]):
             self.assertEqual(self.json_lines(*command, "--ignore", word)[0]["diagnostics"], [])
 
 
 class Output(CommandTest):
-    def test_a_core_rule_takes_the_umbrella_id_only_under_vulkan(self):
+    def test_a_core_rule_takes_the_general_id_only_under_vulkan(self):
         module = self.assemble("a", WRONG_ADDITION)
         finding = self.json_lines("validate", "--target-env=spv1.6", module, status=1)[0]["diagnostics"][0]
         self.assertEqual(finding["id"], f"TENON-{finding['rule']}")
@@ -165,6 +166,25 @@ class Output(CommandTest):
         result = self.sarif("validate", self.assemble("a", WRONG_ADDITION), status=1)["results"][0]
         expected = {"artifactLocation": {"uri": "my%20shader.comp"}, "region": {"startLine": 12}}
         self.assertEqual(result["locations"][0]["physicalLocation"], expected)
+
+    def test_sarif_has_what_github_asks_for(self):
+        many = "".join(WRONG_OPERAND.replace("wrong", f"wrong{i}") for i in range(1100))
+        run = self.sarif("validate", self.assemble("a", assembly(many)), status=1)
+        self.assertEqual(run["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"], 1)
+        (rule,) = run["tool"]["driver"]["rules"]
+        self.assertTrue(rule["fullDescription"]["text"] and rule["help"]["text"])
+        (omission,) = run["invocations"][0]["toolExecutionNotifications"]
+        self.assertIn("not shown", omission["message"]["text"])
+
+    def test_sarif_takes_paths_of_windows(self):
+        for path, uri in (
+            (r"C:\my game\a.comp", "file:///C:/my%20game/a.comp"),
+            (r"\\server\share\a.comp", "file://server/share/a.comp"),
+            (r"shaders\a.comp", "shaders/a.comp"),
+        ):
+            source = WRONG_ADDITION.replace("my shader.comp", path.replace("\\", "\\\\"))
+            result = self.sarif("validate", self.assemble("a", source), status=1)["results"][0]
+            self.assertEqual(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], uri)
 
     def test_a_name_is_no_sarif_placeholder_or_link(self):
         module = self.read(self.glsl("a.comp", EMPTY)).replace(b"GLSL.std.450", b"{0}[a](b)...")

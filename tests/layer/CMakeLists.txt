@@ -43,6 +43,7 @@ target_link_libraries(sample_application PRIVATE tenon_base Vulkan::Headers Vulk
 # These start the sample application as a user would.
 foreach(name loader run)
   tenon_add_test(layer_${name} ${CMAKE_COMMAND} -E env TENON=$<TARGET_FILE:tenon> GLSLANG=${TENON_GLSLANG}
+                 SPIRV_AS=${TENON_SPIRV_AS}
                  PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli ${Python3_EXECUTABLE} -B
                  ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()

@@ -5,15 +5,28 @@
 //     tools         prints the layer of each tool that the device lists
 //     code=FILE     reads a compute shader
 //     clean, faulty creates a pipeline of it; the faulty one sets a constant twice, which no driver minds
-//     crash, exit=N
+//     module        creates a shader module of it
+//     starve=LAYER  makes every later allocation of that counted layer fail
+//     close_from=N  closes all descriptors from N on
+//     files         opens the files 0.data to 19.data, which take the lowest descriptors
+//     cd=FOLDER, crash, exit=N
 #include "base/os.h"
+#include "base/text.h"
+#include "tests/layer/counted_heap.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <vulkan/vulkan_core.h>
 
-enum { LIST_CAPACITY = 8, CODE_SIZE_LIMIT = 1 << 20, EXIT_BROKEN = 99 };
+enum {
+    LIST_CAPACITY = 8,
+    CODE_SIZE_LIMIT = 1 << 20,
+    EXIT_BROKEN = 99,
+    FILE_COUNT = 20,
+    DESCRIPTOR_COUNT = 1024
+};
 
 static Arena arena;
 static const char *layers[LIST_CAPACITY];
@@ -77,6 +90,30 @@ static void create_pipeline(bool is_faulty) {
     vkDestroyShaderModule(device, info.stage.module, NULL);
 }
 
+static void create_module(void) {
+    VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = code.size,
+                                     .pCode = (const uint32_t *)code.bytes};
+    VkShaderModule module = VK_NULL_HANDLE;
+    vkCreateShaderModule(device, &info, NULL, &module);
+    vkDestroyShaderModule(device, module, NULL);
+}
+
+static void starve(const char *layer) {
+    void *library = os_load_library(layer);
+    require(library, "load the counted layer");
+    ((GetCountedHeap *)os_library_function(library, "tenon_counted_heap"))()->end_of_failures = SIZE_MAX;
+}
+
+static void open_files(void) {
+    for (int i = 0; i < FILE_COUNT; i++)
+        require(os_open_for_append(arena_printf(&arena, "%d.data", i)) != OS_NO_FILE, "open a file");
+}
+
+static void close_descriptors(long first) {
+    for (long descriptor = first; descriptor < DESCRIPTOR_COUNT; descriptor++) close((int)descriptor);
+}
+
 static void carry_out(void *argument) {
     char *step = argument, *value = step + strcspn(step, "=");
     if (*value) *value++ = '\0';
@@ -92,6 +129,16 @@ static void carry_out(void *argument) {
         require(os_read_file(&arena, value, CODE_SIZE_LIMIT, &code), "read the code");
     else if (strcmp(step, "clean") == 0 || strcmp(step, "faulty") == 0)
         create_pipeline(*step == 'f');
+    else if (strcmp(step, "module") == 0)
+        create_module();
+    else if (strcmp(step, "starve") == 0)
+        starve(value);
+    else if (strcmp(step, "close_from") == 0)
+        close_descriptors(strtol(value, NULL, 10));
+    else if (strcmp(step, "files") == 0)
+        open_files();
+    else if (strcmp(step, "cd") == 0)
+        require(chdir(value) == 0, "change the folder");
     else if (strcmp(step, "crash") == 0)
         raise(SIGKILL);
     else if (strcmp(step, "exit") == 0)

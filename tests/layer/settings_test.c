@@ -42,6 +42,17 @@ TEST(settings, bad_value_keeps_the_default) {
                                         "strict",
                                         "log_format = xml",
                                         "report_flags = errors",
+                                        "report_flags = errors,warn",
+                                        "debug_action = VK_DBG_LAYER_ACTION_BREAK,LOG",
+                                        "message_id_filter = recursion, recursoin",
+                                        "message_id_filter = 0x1a5625282",
+                                        "log_filename = \"C# proj/log",
+                                        "log_filename = \"a\" b",
+                                        "log_filename = Project #2/log",
+                                        "log_filename = ~/log",
+                                        "log_filename = ~anne/log",
+                                        "log_filename = $HOME/log",
+                                        "log_filename = %TEMP%\\log",
                                         "enable_rules = no-such-rule",
                                         "duplicate_message_limit = -1",
                                         "duplicate_message_limit = 4294967296",
@@ -52,7 +63,57 @@ TEST(settings, bad_value_keeps_the_default) {
         CHECK_EQUAL(problems->list.count, 1);
         CHECK(!settings.policy.strict && !settings.policy.enabled && settings.log_format == LOG_TEXT);
         CHECK(settings.duplicate_message_limit == 10 && settings.report_flags == ~0U);
+        CHECK(!settings.log_filename && !settings.message_id_filter &&
+              settings.debug_action == ACTION_LOG_WITHOUT_CALLBACK);
     }
+}
+
+TEST(settings, a_hash_in_a_path_is_no_comment) {
+    static const char *const values[] = {"\"C# proj/log\"", "'C# proj/log' # why", "C# proj/log",
+                                         "C# proj/log #why"};
+    EACH (const char *const, value, values, COUNT_OF(values)) {
+        Settings settings =
+            from_text(arena_printf(test_arena(), "tenon_validation.log_filename = %s", *value));
+        EXPECT_FINDINGS(problems, "");
+        CHECK_TEXT(settings.log_filename, "C# proj/log");
+    }
+    CHECK(from_text("tenon_validation.strict = true#why").policy.strict);
+}
+
+TEST(settings, lines_may_end_in_a_carriage_return) {
+    Settings settings =
+        from_text("# first\rtenon_validation.report_flags = error,warning\r\ntenon_validation.wrong = 1\r");
+    CHECK_EQUAL(settings.report_flags, 1 << SEVERITY_ERROR | 1 << SEVERITY_WARNING);
+    CHECK_CONTAINS(rendered(problems), "`wrong` (file:3)");
+}
+
+TEST(settings, a_misspelt_address_is_said) {
+    Settings settings =
+        from_text("tenon_validaton.strict = 1\ntenon.strict = 1\nother.log = tenon.log\n; tenon");
+    read_settings_variables(&settings, problems, (const char *[]){"VK_TENON_STRICT=1", NULL});
+    VkLayerSettingEXT value = {.pLayerName = "VK_LAYER_TENON", .pSettingName = "strict"};
+    read_chained_settings(
+        &settings, problems,
+        &(VkLayerSettingsCreateInfoEXT){.sType = VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT,
+                                        .settingCount = 1,
+                                        .pSettings = &value});
+    EXPECT_FINDINGS(problems, "setting-unknown");
+    CHECK_EQUAL(problems->list.count, 4);
+}
+
+TEST(settings, a_file_that_loses_to_vkconfig_is_named) {
+    const char *own = os_make_temporary_file(test_arena()),
+               *home = arena_printf(test_arena(), "%s.data", own);
+    const char *folder = arena_printf(test_arena(), "%s/vulkan/settings.d", home);
+    const char *winner = arena_printf(test_arena(), "%s/vk_layer_settings.txt", folder);
+    REQUIRE(os_make_directory(folder) && os_write_file(winner, "\n", 1));
+    os_set_environment("XDG_DATA_HOME", home);
+    os_set_environment("VK_LAYER_SETTINGS_PATH", own);
+    Settings settings = from_text("");
+    load_settings(&settings, problems, &(VkInstanceCreateInfo){0});
+    const char *const made[] = {own, winner, folder, arena_printf(test_arena(), "%s/vulkan", home), home};
+    EACH (const char *const, path, made, COUNT_OF(made)) remove(*path);
+    EXPECT_FINDINGS(problems, "settings-file-passed-over");
 }
 
 TEST(settings, good_items_of_a_list_count) {
@@ -103,15 +164,15 @@ TEST(settings, chain_of_typed_values) {
 
 TEST(settings, filter_takes_ids_names_and_the_numbers_of_the_khronos_layer) {
     const char *id = "VUID-VkShaderModuleCreateInfo-pCode-08737";
-    Finding finding = {&rule_setting_unknown, .severity = SEVERITY_ERROR};
+    Finding finding = {&rule_setting_unknown, .id = id, .severity = SEVERITY_ERROR};
     const char *const muting[] = {id, "0xa5625282", "2774684290", "-1520283006", "other, Setting-Unknown"};
     Settings settings = default_settings();
     EACH (const char *const, filter, muting, COUNT_OF(muting)) {
         settings.message_id_filter = *filter;
-        CHECK(is_muted(&settings, &finding, id));
+        CHECK(is_muted(&settings, &finding));
     }
     settings.message_id_filter = "VUID-VkShaderModuleCreateInfo-pCode-0873,setting,0xa5625283";
-    CHECK(!is_muted(&settings, &finding, id));
+    CHECK(!is_muted(&settings, &finding));
 }
 
 // A value that is not the default for each key.
@@ -121,7 +182,7 @@ static const struct Assignment {
                    {"log_format", "json"},
                    {"debug_action", "VK_DBG_LAYER_ACTION_LOG_MSG,VK_DBG_LAYER_ACTION_BREAK"},
                    {"report_flags", "perf"},
-                   {"message_id_filter", "a,b"},
+                   {"message_id_filter", "VUID-a,recursion"},
                    {"enable_message_limit", "false"},
                    {"duplicate_message_limit", "3"},
                    {"fail_on_error", "true"},
@@ -137,7 +198,7 @@ static void expect_assigned(const Settings *settings) {
     CHECK_TEXT(arena_printf(test_arena(), "%s|%s|%s|%s|%s|%s", settings->log_filename,
                             settings->message_id_filter, settings->policy.enabled, settings->dump_dir,
                             settings->report_file, settings->cross_check_library),
-               "the log|a,b|all|the dump|the report|the library");
+               "the log|VUID-a,recursion|all|the dump|the report|the library");
     CHECK(settings->log_format == LOG_JSON && settings->debug_action == (ACTION_LOG | ACTION_BREAK));
     CHECK(settings->report_flags == 1 << SEVERITY_PERFORMANCE && settings->duplicate_message_limit == 3);
     CHECK(!settings->enable_message_limit && settings->fail_on_error && settings->policy.strict &&

@@ -125,6 +125,33 @@ class Settings(LayerTest):
         self.write("data/vulkan/settings.d/vk_layer_settings.txt", "")
         self.assertNotIn(withheld, self.output())
 
+    def test_a_file_that_is_passed_over_is_named(self):
+        own = self.write("mine.txt", "tenon_validation.strict = true")
+        self.assertNotIn("warning", self.output(VK_LAYER_SETTINGS_PATH=own))
+        self.write("data/vulkan/settings.d/vk_layer_settings.txt", "tenon_validation.report_flags = error")
+        self.assertRegex(
+            self.output(VK_LAYER_SETTINGS_PATH=own),
+            r"settings\.d/vk_layer_settings\.txt`.* not from `mine\.txt`",
+        )
+        self.write("vk_layer_settings.txt", "khronos_validation.report_flags = error")
+        self.assertNotIn("warning", self.output())
+        self.write("vk_layer_settings.txt", self.read(own))
+        self.assertIn("not from `vk_layer_settings.txt`", self.output())
+
+    def test_a_mistake_is_said_whatever_the_other_settings(self):
+        output = self.output(
+            report_flags="error", debug_action="VK_DBG_LAYER_ACTION_CALLBACK", strict="maybe"
+        )
+        self.assertIn("`maybe` is not a value", output)
+
+    def test_a_path_in_the_home_folder(self):
+        self.output(HOME=self.folder / "home", dump_dir="~/dumps")
+        self.assertEqual(len(list((self.folder / "home/dumps").iterdir())), 1)
+
+    def test_a_notice_has_no_word_offset(self):
+        output = self.output("open close", log_format="json", report_file="absent/report")
+        self.assertIsNone(json.loads(output)["word_offset"])
+
     def test_json_lines(self):
         self.assertEqual(self.output(log_format="json", log_filename="log"), "pipeline: 0\n")
         (finding,) = [json.loads(line) for line in self.read("log").splitlines()]

@@ -71,6 +71,58 @@ TEST(library, options_change_the_verdict_and_unknown_ones_are_refused) {
     tenon_options_destroy(options);
 }
 
+static Code module_with(const char *declarations, const char *body) {
+    return assemble(
+        arena_printf(test_arena(),
+                     "OpCapability Shader %s OpMemoryModel Logical GLSL450\n"
+                     "OpEntryPoint GLCompute %%main \"main\" OpExecutionMode %%main LocalSize 1 1 1\n"
+                     "%%void = OpTypeVoid %%type = OpTypeFunction %%void %%int = OpTypeInt 32 0\n"
+                     "%%one = OpConstant %%int 1 %%bool = OpTypeBool %%yes = OpConstantTrue %%bool\n"
+                     "%%main = OpFunction %%void None %%type %%entry = OpLabel %s OpReturn OpFunctionEnd",
+                     declarations, body),
+        SPIRV_VERSION(1, 6));
+}
+
+TEST(library, what_is_not_checked_is_not_valid) {
+    Code code = module_with("OpCapability !9999 OpExtension \"SPV_ACME_future\"", "");
+    TenonResult *result = tenon_validate(code.words, code.size, NULL);
+    CHECK(!tenon_result_is_valid(result) && !tenon_result_is_checked(result));
+    tenon_result_destroy(result);
+    TenonOptions *options = tenon_options_create(NULL);
+    CHECK(tenon_options_ignore_rules(options, "newer-extension"));
+    CHECK(is_valid(code, options));
+    tenon_options_destroy(options);
+}
+
+TEST(library, an_ignored_error_that_ends_the_reading_is_no_success) {
+    TenonResult *whole = tenon_validate("", 0, NULL);
+    TenonOptions *options = tenon_options_create(NULL);
+    CHECK(tenon_options_ignore_rules(options,
+                                     tenon_finding_text(tenon_result_finding(whole, 0), TENON_FINDING_RULE)));
+    TenonResult *result = tenon_validate("", 0, options);
+    const char *rule = tenon_finding_text(tenon_result_finding(result, 0), TENON_FINDING_RULE);
+    if (CHECK_TEXT(rule, "ignored-error-stops-checks")) test_note_fired(rule, "");
+    CHECK(!tenon_result_is_valid(result));
+    tenon_result_destroy(result);
+    tenon_result_destroy(whole);
+    tenon_options_destroy(options);
+}
+
+TEST(library, ignored_errors_hide_no_other) {
+    Text many = {.arena = test_arena()};
+    for (int i = 0; i < 1100; i++) text_printf(&many, "%%wrong%d = OpIAdd %%int %%yes %%one\n", i);
+    TenonOptions *options = tenon_options_create(NULL);
+    CHECK(tenon_options_ignore_rules(options, "recursion, operand-type"));
+    CHECK(is_valid(module_with("", many.bytes), options));
+    text_append(&many, "%other = OpIAdd %bool %one %one");
+    Code code = module_with("", many.bytes);
+    TenonResult *result = tenon_validate(code.words, code.size, options);
+    CHECK(tenon_result_is_checked(result) && !tenon_result_is_valid(result));
+    CHECK_EQUAL(tenon_result_finding_count(result), 1);
+    tenon_result_destroy(result);
+    tenon_options_destroy(options);
+}
+
 TEST(library, a_flag_relaxes_block_layout) {
     Code code = compile_glsl("comp",
                              "#extension GL_EXT_scalar_block_layout : require\n"

@@ -178,7 +178,7 @@ static void expect_verdict(Declaration row, const char *aspect) {
     else
         CHECK_EQUAL(objection != NULL, findings->error_count != 0);
     if (!aspect) return;
-    const char *vuid = finding_id(findings->list.items[findings->list.count - 1], NULL);
+    const char *vuid = findings->list.items[findings->list.count - 1]->id;
     CHECK_CONTAINS(vuid, arena_printf(test_arena(), "VUID-%s-", row.builtin));
     if (objection && !(row.flags & VENDOR) && strstr(objection, "VUID-")) CHECK_CONTAINS(objection, vuid);
 }

@@ -35,7 +35,7 @@ bool expect_findings(const Findings *findings, const char *expected, const char 
             const Finding *finding = findings->list.items[i];
             if (!is_item(finding, item, length)) continue;
             found = is_expected[i] = true;
-            test_note_fired(finding->rule->name, finding_id(finding, NULL));
+            test_note_fired(finding->rule->name, finding->vuid ? finding->vuid : finding->rule->own_id);
         }
         passed &= found;
         item += length;

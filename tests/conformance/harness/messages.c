@@ -39,7 +39,7 @@ static bool is_expected(const Message *message, Expected expected) {
     if (!rule || strcmp(message->id, rule->own_id) == 0) return true;
     EACH (const char *const, vuid, rule->vuids, rule->vuid_count)
         if (strcmp(message->id, *vuid) == 0) return true;
-    // Under the command's umbrella VUID, Tenon's text names the rule.
+    // Under the command's general VUID, Tenon's text names the rule.
     return strstr(message->text, rule->name) != NULL;
 }
 

@@ -30,7 +30,7 @@ void inspect_findings(const Findings *findings) {
         PROMISE(*finding->message && is_harmless(finding->message, 0) && is_harmless(finding->help, 0));
         Text text = {.arena = findings->arena};
         render_finding(&text, finding, &(RenderContext){0});
-        render_finding_json(&text, finding, NULL);
+        render_finding_json(&text, finding);
         PROMISE(is_harmless(text.bytes, '\n'));
     }
 }

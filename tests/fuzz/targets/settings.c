@@ -41,6 +41,5 @@ void fuzz_settings(Arena *arena, Choices *choices, Input payload) {
     PROMISE(settings.log_format == LOG_TEXT || settings.log_format == LOG_JSON);
     Findings filtered = {.arena = arena, .policy = settings.policy};
     findings_wants(&filtered, &(Rule){"rule", "TENON-rule", RULE_OPT_IN});
-    ARRAY_EACH (const Finding *const, problem, problems.list)
-        is_muted(&settings, *problem, finding_id(*problem, NULL));
+    ARRAY_EACH (const Finding *const, problem, problems.list) is_muted(&settings, *problem);
 }
