@@ -70,7 +70,7 @@ static void report_recursion(Linker *linker, const Entry *entry, const Call *cal
     Module *m = linker->m;
     if (!m->is_vulkan || linker->visits[call->callee].has_reported_recursion) return;
     linker->visits[call->callee].has_reported_recursion = true;
-    report(m, AT_OFFSET(call->offset, &rule_recursion),
+    report(m, AT_OFFSET(call->offset, &rule_recursion, .is_damaging = true),
            "function %s calls itself%s, and entry point %s reaches it",
            id_name(m, m->functions.items[call->callee].id),
            call->caller == call->callee

@@ -4,7 +4,7 @@
 #include "shader_val/module/report.h"
 
 // `wanted` ends "but must be", as in "a float scalar". `related` is a type to show beside it, or NULL.
-// Both return false; the first poisons the result, whose uses would only repeat the fault.
+// Both return as `report` does; the first poisons the result, whose uses would only repeat the fault.
 bool fail_result_type(Module *m, const Instruction *instruction, const char *wanted,
                       const Type *related) COLD;
 bool fail_operand_type(Module *m, const Instruction *instruction, uint32_t word, const char *wanted,

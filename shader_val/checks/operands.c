@@ -3,6 +3,7 @@
 #include "operands_rules.h"
 #include "shader_val/checks/dispatch.h"
 #include "shader_val/module/constants.h"
+#include "shader_val/module/damage.h"
 #include "shader_val/module/debug_info.h"
 
 bool run_strict_rows(Module *m, const Instruction *instruction, Hook *rows) {
@@ -34,10 +35,14 @@ static const char *related_note(Module *m, const Type *related) {
 }
 
 bool fail_result_type(Module *m, const Instruction *instruction, const char *wanted, const Type *related) {
+    if (report(m,
+               AT(instruction, unless_strict(m, &rule_result_type),
+                  .is_harmless = is_arithmetic_on_numbers(m, instruction)),
+               "the result of %s has type `%s`, but must be %s%s", instruction_name(m, instruction),
+               type_name(m, instruction->type), wanted, related_note(m, related)))
+        return true;
     poison_result(m, instruction);
-    return report(m, AT(instruction, unless_strict(m, &rule_result_type)),
-                  "the result of %s has type `%s`, but must be %s%s", instruction_name(m, instruction),
-                  type_name(m, instruction->type), wanted, related_note(m, related));
+    return false;
 }
 
 static const OperandList *operands_of(Module *m, const Instruction *instruction) {
@@ -56,17 +61,22 @@ static bool has_operand_of_result_type(Module *m, const Instruction *instruction
 
 bool fail_operand_type(Module *m, const Instruction *instruction, uint32_t word, const char *wanted,
                        const Type *related) {
-    // If no operand agrees with the result type, that is more likely to be the fault.
-    if (related == instruction->type && !has_operand_of_result_type(m, instruction))
-        poison_result(m, instruction);
+
     const Id *id = operand_id(m, instruction, word);
     const char *found =
         id->flags & ID_TYPE    ? arena_printf(m->arena, "is the type `%s`", type_name(m, id->declared))
         : id->type == &no_type ? arena_printf(m->arena, "is an %s", opcode_name(id->opcode))
                                : arena_printf(m->arena, "has type `%s`", type_name(m, id->type));
-    return report(m, AT(instruction, unless_strict(m, &rule_operand_type)), "%s of %s %s, but must be %s%s",
-                  operand_name(m, instruction, word), instruction_name(m, instruction), found, wanted,
-                  related_note(m, related));
+    if (report(m,
+               AT(instruction, unless_strict(m, &rule_operand_type),
+                  .is_harmless = is_arithmetic_on_numbers(m, instruction)),
+               "%s of %s %s, but must be %s%s", operand_name(m, instruction, word),
+               instruction_name(m, instruction), found, wanted, related_note(m, related)))
+        return true;
+    // If no operand agrees with the result type, that is more likely to be the fault.
+    if (related == instruction->type && !has_operand_of_result_type(m, instruction))
+        poison_result(m, instruction);
+    return false;
 }
 
 bool note_strict_operand_type(Module *m, const Instruction *instruction, uint32_t word, const char *wanted,

@@ -135,7 +135,7 @@ uint32_t resolve_forward_use(Module *m, const ForwardUse *use) {
     Id *id = &m->ids[use->id];
     const uint32_t *words = m->words + use->offset;
     // With no error so far, the poison comes from a cycle of forward uses, such as this one.
-    if (id->flags & ID_POISON && m->is_damaged) return ID_POISON;
+    if (id->flags & ID_POISON && m->has_error) return ID_POISON;
     if (!id->offset) {
         if (!m->is_incomplete)
             report(m, AT_OFFSET(use->offset, &rule_id_undefined), "%s is never defined", id_name(m, use->id));

@@ -172,7 +172,9 @@ struct Module {
     // If the bound dwarfs the module, ids are renumbered; this has the numbers that the user knows.
     const uint32_t *original_ids;
     const Instruction *spec_operation; // the OpSpecConstantOp whose operation is being checked
-    bool is_damaged;                   // it has an error, so passes that rely on a sound module must not run
+    bool is_decoded;                   // only the passes over the whole module remain
+    bool has_error;                    // even one that is ignored, or an instruction that cannot be read
+    bool is_damaged;                   // passes that trust its structure and types must not run; see damage.h
     bool is_incomplete;    // after an unreadable or stray instruction, something may only seem to be missing
     bool is_in_strict_row; // what the signatures find now is reported under a rule of kind strict
     bool has_strings;      // without an OpString there is no debug information

@@ -1,5 +1,6 @@
 #include "shader_val/module/report.h"
 
+#include "shader_val/module/damage.h"
 #include "shader_val/module/debug_info.h"
 #include "shader_val/module/decoder.h"
 #include "shader_val/module/disassemble.h"
@@ -67,18 +68,22 @@ bool report(Module *m, const ModuleFault *fault, const char *format, ...) {
                              .is_strict = fault->is_strict || m->is_in_strict_row,
                              .detail = fault->detail,
                              .help = fault->help});
-    m->is_damaged |= finding.severity == SEVERITY_ERROR;
+    bool is_harmless = !is_damaging(m, fault);
+    if (fault->rule->kind == RULE_ERROR && !finding.is_strict) {
+        m->has_error = true;
+        m->is_damaged |= !is_harmless || certainty != FAULT_CERTAIN;
+    }
     if (certainty == FAULT_UNLIKELY) return fault->is_strict;
     if (certainty == FAULT_POSSIBLE) finding = as_possible_fault(m, &finding);
-    const Rule *rule = finding.rule;
-    if (!findings_ignores(findings, &finding) && (fault->is_strict || !findings_would_drop(findings, rule)))
+    bool is_ignored = findings_ignores(findings, &finding);
+    if (!is_ignored && (fault->is_strict || !findings_would_drop(findings, finding.rule)))
         locate(m, fault, &finding);
     va_list arguments;
     va_start(arguments, format);
     findings_vadd(findings, &finding, format, arguments);
     va_end(arguments);
     if (findings->error_count >= FINDINGS_LIMIT && findings->dropped_count) m->decoder->must_stop = true;
-    return fault->is_strict;
+    return fault->is_strict || (is_ignored && is_harmless && (finding.vuid || fault->is_harmless));
 }
 
 const char *id_name(Module *m, uint32_t id) {

@@ -8,17 +8,19 @@ typedef struct ModuleFault {
     const Instruction *instruction; // with no offset either, the module as a whole
     uint32_t offset;                // of an instruction, such as Id.offset or Decoration.offset
     const Rule *rule;
-    uint32_t vuid;      // see rule_vuid_numbered; cited under Vulkan only
-    bool is_strict;     // a corner of an error rule that spirv-val overlooks
-    bool once;          // for checks that several entry points repeat
-    bool is_unreadable; // there is no whole instruction at the offset
+    uint32_t vuid;                 // see rule_vuid_numbered; cited under Vulkan only
+    bool is_strict;                // a corner of an error rule that spirv-val overlooks
+    bool once;                     // for checks that several entry points repeat
+    bool is_damaging, is_harmless; // to later passes, where the usual test of damage.h is wrong
+    bool is_unreadable;            // there is no whole instruction at the offset
     const char *detail, *help;
 } ModuleFault;
 
 #define AT(where, ...) (&(ModuleFault){.instruction = (where), .rule = __VA_ARGS__})
 #define AT_OFFSET(where, ...) (&(ModuleFault){.offset = (where), .rule = __VA_ARGS__})
 
-// Returns false, as a hook that has failed does, unless the fault is strict and the module stays valid.
+// Returns false, as a hook that has failed does, unless the fault is strict, or the user ignores it and it
+// is harmless or under a VUID. So no check may rely on a rule of Vulkan having been kept.
 bool report(Module *m, const ModuleFault *fault, const char *format, ...) PRINTF_LIKE(3) COLD;
 
 // "`name`", or "%12" for an id without one.

@@ -37,7 +37,7 @@ bool excuse_token(Module *m, const Instruction *instruction, uint32_t token_clas
     const char *phrase = m->unchecked ? NULL : token_phrase(m, token_class, value);
     if (phrase) note_unchecked(m, offset_of(m, instruction), phrase);
     // Nothing refers to a capability's declaration, so no check misses it.
-    if (m->unchecked && instruction->opcode != SpvOpCapability) m->is_damaged = true;
+    if (m->unchecked && instruction->opcode != SpvOpCapability) m->has_error = m->is_damaged = true;
     return m->unchecked;
 }
 
@@ -46,7 +46,7 @@ bool excuse_instruction_set(Module *m, const Instruction *import, const char *na
     if (HEADERS_HAVE_UNKNOWN_SETS)
         note_unchecked(m, offset_of(m, import),
                        arena_printf(m->arena, "the instruction set `%s`", abridged(m->arena, name)));
-    m->is_damaged |= m->unchecked != NULL;
+    if (m->unchecked) m->has_error = m->is_damaged = true;
     return m->unchecked;
 }
 

@@ -152,7 +152,7 @@ static void trace_function(Tracer *tracer, const Function *function, uint32_t ne
     }
     uint32_t parameters_end = next_parameter + function->parameter_count;
     EACH_INSTRUCTION (words, m, function->offset, function->end_offset) {
-        if (UNLIKELY(m->is_damaged) && !is_readable_instruction(m, (uint32_t)(words - m->words))) continue;
+        if (UNLIKELY(m->has_error) && !is_readable_instruction(m, (uint32_t)(words - m->words))) continue;
         const OpcodeInfo *info = opcode_info(opcode_of(words));
         uint32_t word = info->first_operand, end = MIN(word_count_of(words), info->id_end);
         if (opcode_of(words) == SpvOpExtInst) {

@@ -112,7 +112,7 @@ static EntryPoint reflect_entry(Builder *builder, const Entry *entry, uint32_t s
 
 // Without one of its variables or entry points, a module would seem to have faults that it has not.
 static bool is_too_damaged(const Module *m) {
-    if (!m->is_damaged) return false;
+    if (!m->has_error) return false;
     if (m->is_incomplete || m->decoder->must_stop || !m->entries.count) return true;
     for (uint32_t id = 1; id < m->bound; id++)
         if (m->ids[id].flags & ID_POISON && m->ids[id].flags & ID_GLOBAL) return true;

@@ -30,3 +30,18 @@ TEST(recovery, five_faults_give_five_findings_in_order) {
         CHECK_CONTAINS(findings->list.items[i]->instruction, expected[i][1]);
     }
 }
+
+static bool ignores_operand_types(const void *filter, const Finding *finding) {
+    (void)filter;
+    return strcmp(finding->rule->name, "operand-type") == 0;
+}
+
+TEST(recovery, an_ignored_error_that_stops_the_analyses_is_said) {
+    SnippetOptions options = snippet_options("");
+    Code code =
+        assemble(complete_snippet("%x = OpLoad %f32 %f32_1\n", &options), options.validator.spirv_version);
+    Findings *findings = test_findings();
+    findings->policy.ignores = ignores_operand_types;
+    validate_module(code.words, code.size, &options.validator, findings, NULL);
+    EXPECT_FINDINGS(findings, "ignored-error-stops-checks");
+}

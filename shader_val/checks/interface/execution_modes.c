@@ -88,7 +88,7 @@ void check_mode_targets(Module *m) {
         m->interfaces->has_stray_mode = true;
         if (is_poisoned(m, id) || !m->ids[id].offset) continue;
         // Without one entry point that is sound, the fault lies with the entry points.
-        if (m->is_incomplete || (!m->entries.count && m->is_damaged)) return;
+        if (m->is_incomplete || (!m->entries.count && m->has_error)) return;
         report(m, AT_OFFSET(*offset, &rule_mode_target),
                "%s is not an entry point, so it cannot have mode %s", id_name(m, id),
                mode_name(m->words[*offset + 2]));

@@ -401,7 +401,7 @@ void check_deferred_instructions(Module *m) {
         Instruction instruction = instruction_at(m, offset);
         uint32_t index = opcode_index(instruction.opcode);
         // Before the global section nearly every id is a later one, so there is nothing to add.
-        if (opcode_infos[index].section >= SECTION_GLOBAL || m->is_damaged)
+        if (opcode_infos[index].section >= SECTION_GLOBAL || m->has_error)
             flags = final_flags(m, &instruction);
         if (!(flags & ID_POISON) && !(m->ids[instruction.result].flags & ID_POISON))
             check_instruction(m, &instruction, index, flags);

@@ -3,6 +3,7 @@
 #include "shader_val/analysis/entry_checks.h"
 #include "shader_val/checks/dispatch.h"
 #include "shader_val/checks/pass/pass.h"
+#include "shader_val/module/damage.h"
 #include "structure_rules.h"
 
 Module unread_module(const ValidatorOptions *options, Findings *findings, Decoder *decoder) {
@@ -36,7 +37,9 @@ bool run_passes(Module *m, const void *code, size_t size) {
     ARRAY_PUSH(m->arena, m->edges, 0); // so that a block with no edges has something to point into
     if (!decode_module(m)) return false;
     check_deferred_instructions(m);
+    note_poison_as_damage(m);
     if (m->decoder->must_stop || !link_entry_points(m)) return false;
+    m->is_decoded = true;
     run_entry_checks(m);
     run_final_hooks(m);
     return true;

@@ -10,8 +10,16 @@ void break_promise(const char *condition, const char *file, int line) {
     abort();
 }
 
+bool ignores_errors(const void *filter, const Finding *finding) {
+    (void)filter;
+    return finding->severity == SEVERITY_ERROR;
+}
+
 Findings eager_findings(Arena *arena, Choices *choices) {
-    return (Findings){.arena = arena, .policy = {choose_flag(choices), "all"}};
+    uint32_t choice = choose_below(choices, 4);
+    return (Findings){
+        .arena = arena,
+        .policy = {.strict = choice & 1, .enabled = "all", .ignores = choice & 2 ? ignores_errors : NULL}};
 }
 
 static bool is_harmless(const char *text, char allowed) {

@@ -16,6 +16,8 @@ _Noreturn void break_promise(const char *condition, const char *file, int line);
 
 // An empty list with every opt-in rule on.
 Findings eager_findings(Arena *arena, Choices *choices);
+// For FindingPolicy.ignores. Ignored errors let the checks go on into faulty code.
+bool ignores_errors(const void *filter, const Finding *finding);
 // Renders them, and sees that they hold no control characters.
 void inspect_findings(const Findings *findings);
 

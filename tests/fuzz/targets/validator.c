@@ -37,6 +37,13 @@ const Reflection *reflect_payload(Arena *arena, Choices *choices, Input code,
         last = offset;
     }
     PROMISE(reflection || findings.list.count);
+    if (findings.error_count) {
+        Findings ignoring = {.arena = &scratch, .policy = {.enabled = "all", .ignores = ignores_errors}};
+        const Reflection *despite_errors = validate_module(copy, code.size, options, &ignoring, arena);
+        inspect_findings(&ignoring);
+        PROMISE(despite_errors || ignoring.list.count);
+        if (despite_errors) reflection = despite_errors;
+    }
     arena_free(&scratch);
     return reflection;
 }
