@@ -21,7 +21,8 @@ typedef struct Rule {
     uint32_t vuid_count;
     const char *const *vuids;
     const char *explanation;
-    const char *fix; // may be NULL
+    const char *fix;     // may be NULL
+    const char *section; // of the specification that it comes from; may be NULL
 } Rule;
 
 // The rule's VUID of the form VUID-<subject>-..., or NULL. A subject is a struct or a built-in.

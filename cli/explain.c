@@ -60,6 +60,7 @@ static void print_row(const char *row) {
 static void print_rule(Arena *arena, const Rule *rule) {
     printf("%s (%s: %s)\n", rule->name, kinds[rule->kind].name, kinds[rule->kind].meaning);
     print_paragraph("", rule->explanation);
+    if (rule->section) print_paragraph("from:", rule->section);
     if (rule->fix) print_paragraph("fix:", rule->fix);
     if (rule->kind == RULE_OPT_IN || rule->kind == RULE_PERFORMANCE)
         print_paragraph(

@@ -68,6 +68,7 @@ def warning_entry(rule: Rule) -> list[str]:
         f"\n### {rule.name}\n",
         f"{escaped(rule.explanation)}\n",
         f"- Id: {ids}",
+        *(f"- From: {section}" for section in rule.sections),
         f"- Fix: {escaped(rule.fix)}",
         f"- {switch}: `--{option} {rule.name}`, or `{rule.name}` in `{setting}`",
     ]
@@ -75,7 +76,13 @@ def warning_entry(rule: Rule) -> list[str]:
 
 def rule_row(rule: Rule) -> list[str]:
     meaning = escaped(f"{rule.explanation} {rule.fix}".strip())
-    return [f"`{rule.name}`", rule.kind, meaning, ", ".join(map(short_name, rule.vuids))]
+    return [
+        f"`{rule.name}`",
+        rule.kind,
+        meaning,
+        "; ".join(rule.sections),
+        ", ".join(map(short_name, rule.vuids)),
+    ]
 
 
 def rules_page(rules: list[Rule]) -> list[str]:
@@ -90,7 +97,7 @@ def rules_page(rules: list[Rule]) -> list[str]:
         if rule.kind not in titles:
             by_table[rule.table.relative_to(ROOT).with_suffix("").as_posix()].append(rule_row(rule))
     for name, rows in by_table.items():
-        lines += [f"\n### {name}", *table(["Rule", "Kind", "Meaning", "VUIDs"], rows)]
+        lines += [f"\n### {name}", *table(["Rule", "Kind", "Meaning", "From", "VUIDs"], rows)]
     return lines
 
 

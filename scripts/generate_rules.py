@@ -15,11 +15,17 @@ def symbol(rule: Rule) -> str:
 
 def initializer(rule: Rule) -> str:
     vuids = f"(const char *const[]){{{', '.join(map(c_string, rule.vuids))}}}" if rule.vuids else "NULL"
-    kind = "RULE_" + rule.kind.upper().replace("-", "_")
-    names = f'"{rule.name}", "TENON-{rule.name}"'
-    return (
-        f"{{{names}, {kind}, {len(rule.vuids)}, {vuids}, {c_string(rule.explanation)}, {c_string(rule.fix)}}}"
-    )
+    fields = {
+        "name": c_string(rule.name),
+        "own_id": c_string(f"TENON-{rule.name}"),
+        "kind": "RULE_" + rule.kind.upper().replace("-", "_"),
+        "vuid_count": len(rule.vuids),
+        "vuids": vuids,
+        "explanation": c_string(rule.explanation),
+        "fix": c_string(rule.fix),
+        "section": c_string("; ".join(rule.sections)),
+    }
+    return "{" + ", ".join(f".{name} = {value}" for name, value in fields.items()) + "}"
 
 
 def main() -> None:

@@ -5,8 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parent.parent
 KINDS = ("error", "strict", "portability", "warning", "opt-in", "performance", "info", "unchecked")
 KINDS_WITH_FIX = ("warning", "opt-in", "performance")
+KINDS_WITH_SECTION = ("error", "strict", "portability")
+# A document, and the title of a section unless all of the document is meant.
+SECTION = r"(SPIR-V|Vulkan|Tenon): \w[\w ,-]*|(WGSL|GLSL\.std\.450|NonSemantic\.[\w.]+|SPV_[A-Z]+_\w+)(: \w[\w ,-]*)?"
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,7 @@ class Rule:
     name: str
     kind: str
     vuids: tuple[str, ...]
+    sections: tuple[str, ...]
     explanation: str
     fix: str
     table: Path
@@ -22,11 +27,17 @@ class Rule:
 def read_row(row: str, table: Path) -> Rule:
     cells = [" ".join(cell.split()) for cell in row.split("|")]
     if len(cells) not in (4, 5) or cells[1] not in KINDS or not re.fullmatch(r"[a-z0-9-]+", cells[0]):
-        raise SystemExit(f"{table}: expected 'name | kind | VUIDs | explanation [| fix]' in: {row}")
-    name, kind, vuids, explanation, fix = [*cells, ""][:5]
+        raise SystemExit(f"{table}: expected 'name | kind | VUIDs @ section | explanation [| fix]' in: {row}")
+    name, kind, sources, explanation, fix = [*cells, ""][:5]
     if kind in KINDS_WITH_FIX and not fix:
         raise SystemExit(f"{table}: {name} must say how to fix it")
-    return Rule(name, kind, tuple(f"VUID-{vuid}" for vuid in vuids.split()), explanation, fix, table)
+    numbered, _, titled = sources.partition("@")
+    sections = tuple(section.strip() for section in titled.split(";") if section)
+    needs_section = kind in KINDS_WITH_SECTION and table.resolve().is_relative_to(ROOT / "shader_val")
+    if (needs_section and not sections) or not all(re.fullmatch(SECTION, section) for section in sections):
+        raise SystemExit(f"{table}: {name} must name its section, as in '@ SPIR-V: Universal Limits'")
+    vuids = tuple(f"VUID-{vuid}" for vuid in numbered.split())
+    return Rule(name, kind, vuids, sections, explanation, fix, table)
 
 
 def table_rows(table: Path) -> list[str]:
@@ -48,6 +59,5 @@ def read_tables(tables: Iterable[Path]) -> list[Rule]:
 
 
 def project_rules() -> list[Rule]:
-    root = Path(__file__).resolve().parent.parent
     folders = ("shader_val", "interface_match", "layer", "cli")
-    return read_tables(table for folder in folders for table in (root / folder).rglob("*.rules"))
+    return read_tables(table for folder in folders for table in (ROOT / folder).rglob("*.rules"))

@@ -13,6 +13,9 @@ class Explain(CommandTest):
             for part in (RULE, VUID, "must not declare any capability"):
                 self.assertIn(part, " ".join(text.split()))
 
+    def test_a_rule_names_its_section_of_the_specification(self):
+        self.assertIn("from: SPIR-V: Structured Control Flow", self.tenon("explain", "back-edge").stdout)
+
     def test_a_vuid_outside_the_scope_is_said_to_be_unchecked(self):
         text = self.tenon("explain", "VUID-VkBufferCreateInfo-size-00912").stdout
         self.assertIn("size must be greater than 0", text)
