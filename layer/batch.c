@@ -95,6 +95,7 @@ static VkResult check_and_create(const Batch *batch, Outcome *outcomes) {
 }
 
 VkResult create_batch(const Batch *batch) {
+    if (!batch->infos || !batch->created) return batch->create(batch);
     Outcome few[SMALL_BATCH];
     Outcome *outcomes = batch->count <= SMALL_BATCH ? few : os_allocate(batch->count * sizeof *outcomes);
     if (!outcomes) {

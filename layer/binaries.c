@@ -23,7 +23,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineBinariesKHR(
     LayerDevice *device = find_device(handle);
     Outcome outcome = {0};
     // The call that only asks for the count would give every message a second time.
-    if (info->pPipelineCreateInfo && created->pPipelineBinaries)
+    if (info && created && info->pPipelineCreateInfo && created->pPipelineBinaries)
         run_check(device, "vkCreatePipelineBinariesKHR", ABSENT, check_described_pipeline,
                   info->pPipelineCreateInfo, &outcome);
     record_release(&device->tracker, outcome.record);

@@ -1,6 +1,7 @@
 #include "layer/check.h"
 
 #include "layer/delivery.h"
+#include "layer/withheld.h"
 
 // More than this is given back after each check, so that one huge module leaves nothing behind.
 enum { LARGEST_SPARE_SCRATCH = 1 << 20 };
@@ -92,15 +93,22 @@ static void check_and_deliver(void *context) {
     check->match = (Match){check->arena, &add_report(check)->findings, check->device->description,
                            .passed = &check->device->passed};
     run->function(check, run->info);
+    if (check->is_malformed) {
+        record_release(&check->device->tracker, check->record);
+        check->record = NULL;
+        return;
+    }
     settle_record(check);
-    ARRAY_EACH (Report *, report, check->reports)
-        if ((*report)->findings.list.count && deliver_report(check, *report))
-            run->outcome->is_withheld = true;
+    ARRAY_EACH (Report *, report, check->reports) {
+        if (!(*report)->findings.list.count) continue;
+        if (drop_follow_on_findings(check->device, &(*report)->findings)) run->outcome->is_withheld = true;
+        if (deliver_report(check, *report)) run->outcome->is_withheld = true;
+    }
 }
 
 void run_check(LayerDevice *device, const char *command, uint32_t element, CheckFunction *function,
                const void *info, Outcome *outcome) {
-    if (!device->description) return;
+    if (!device->description || !info) return;
     Arena scratch = take_scratch(device);
     Run run = {{.device = device, .arena = &scratch, .command = command, .element = element},
                function,

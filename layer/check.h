@@ -28,6 +28,7 @@ typedef struct Check {
     // Set it to what find_tracked should give for the new object. It lives in keep_arena, and may point
     // into anything that this check got from find_tracked or read_code.
     const void *kept;
+    bool is_malformed; // see given_count
 
     const char *command;
     uint32_t element; // in the call's create infos; ABSENT if it takes only one
@@ -39,6 +40,14 @@ typedef struct Check {
 
 // Runs under arena_try with no lock held, and adds what it finds to check->match.findings.
 typedef void CheckFunction(Check *check, const void *info);
+
+// The count of an array that the specification requires. If the array is null, that is 0: the create info is
+// then malformed, which is for other layers to report, so the call goes down unchecked and nothing is kept.
+static inline uint32_t given_count(Check *check, const void *array, uint32_t count) {
+    if (array || !count) return count;
+    check->is_malformed = true;
+    return 0;
+}
 
 // Memory that lasts as long as the new object, or anything that has kept it.
 Arena *keep_arena(Check *check);

@@ -1,8 +1,8 @@
 // VK_ARM_data_graph.
 #include "interface_match/pipelines/data_graph.h"
-#include "layer/batch.h"
 #include "layer/modules.h"
 #include "layer/programs.h"
+#include "layer/stage_reader.h"
 
 static const VkTensorDescriptionARM *find_description(const void *next) {
     return find_chained(next, VK_STRUCTURE_TYPE_TENSOR_DESCRIPTION_ARM);
@@ -23,19 +23,22 @@ static void check_data_graph_info(Check *check, const void *create_info) {
         inline_code && !source->module
             ? read_code(check, inline_code->pCode, inline_code->codeSize, 0)
             : find_tracked(check, VK_OBJECT_TYPE_SHADER_MODULE, HANDLE_BITS(source->module));
+    uint32_t resource_count = given_count(check, info->pResourceInfos, info->resourceInfoCount);
+    uint32_t constant_count = given_count(check, source->pConstants, source->constantCount);
     DataGraph graph = {0};
-    EACH (const VkDataGraphPipelineResourceInfoARM, resource, info->pResourceInfos, info->resourceInfoCount)
+    EACH (const VkDataGraphPipelineResourceInfoARM, resource, info->pResourceInfos, resource_count)
         ARRAY_PUSH(check->arena, graph.resources,
                    (DescribedTensor){resource->descriptorSet, resource->binding, resource->arrayElement,
                                      find_description(resource->pNext)});
-    EACH (const VkDataGraphPipelineConstantARM, constant, source->pConstants, source->constantCount)
+    EACH (const VkDataGraphPipelineConstantARM, constant, source->pConstants, constant_count)
         ARRAY_PUSH(
             check->arena, graph.constants,
             (DescribedTensor){.binding = constant->id, .description = find_description(constant->pNext)});
-    StageInfo stage = {.stage = {.kind = DATA_GRAPH_STAGE,
-                                 .reflection = code ? code->reflection : NULL,
-                                 .entry_name = source->pName ? source->pName : "",
-                                 .specialization_info = source->pSpecializationInfo}};
+    StageInfo stage = {
+        .stage = {.kind = DATA_GRAPH_STAGE,
+                  .reflection = code ? code->reflection : NULL,
+                  .entry_name = source->pName ? source->pName : "",
+                  .specialization_info = read_specialization(check, source->pSpecializationInfo)}};
     keep_program(check, &(ProgramInfo){.stage_count = 1, .stages = &stage, .data_graph = &graph});
 }
 

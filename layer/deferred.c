@@ -10,22 +10,18 @@ typedef struct DeferredBatch {
     Outcome outcomes[];
 } DeferredBatch;
 
-static DeferredBatch *take_batch(LayerDevice *device, VkDeferredOperationKHR operation) {
-    os_lock(&device->lock);
+// The application's array is read only in the call that tells it of the completion: it may be gone later.
+// Several threads may learn of it at once, so each waits here until the pipelines are tracked.
+static void settle(LayerDevice *device, VkDeferredOperationKHR operation, bool has_just_completed) {
+    os_lock(&device->deferred_lock);
     DeferredBatch **at = &device->deferred;
     while (*at && (*at)->operation != operation) at = &(*at)->next;
     DeferredBatch *batch = *at;
     if (batch) *at = batch->next;
-    os_unlock(&device->lock);
-    return batch;
-}
-
-// The application's array is read only in the call that tells it of the completion: it may be gone later.
-static void settle(LayerDevice *device, VkDeferredOperationKHR operation, bool has_just_completed) {
-    DeferredBatch *batch = take_batch(device, operation);
     for (uint32_t i = 0; batch && i < batch->count; i++)
         track_outcome(device, batch->outcomes[i], VK_OBJECT_TYPE_PIPELINE,
                       has_just_completed ? &batch->created[i] : NULL);
+    os_unlock(&device->deferred_lock);
     free(batch);
 }
 
@@ -43,10 +39,10 @@ void track_when_complete(const Batch *batch, const Outcome *outcomes) {
     deferred->operation = batch->operation;
     deferred->created = batch->created;
     deferred->count = batch->count;
-    os_lock(&device->lock);
+    os_lock(&device->deferred_lock);
     deferred->next = device->deferred;
     device->deferred = deferred;
-    os_unlock(&device->lock);
+    os_unlock(&device->deferred_lock);
 }
 
 void forget_deferred_batches(LayerDevice *device) {

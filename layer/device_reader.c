@@ -10,8 +10,8 @@ DeviceQueries load_device_queries(VkInstance instance, PFN_vkGetInstanceProcAddr
                                   const VkInstanceCreateInfo *info) {
     uint32_t version = info->pApplicationInfo ? without_patch(info->pApplicationInfo->apiVersion) : 0;
     DeviceQueries queries = {.api_version = MAX(version, VK_API_VERSION_1_0)};
-    for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
-        if (!strcmp(info->ppEnabledExtensionNames[i], VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME))
+    EACH (const char *const, name, info->ppEnabledExtensionNames, info->enabledExtensionCount)
+        if (*name && !strcmp(*name, VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME))
             queries.has_properties2_extension = true;
 #define LOAD(member, name)                                                                                   \
     queries.member = (PFN_vkGetPhysicalDevice##name)next(instance, "vkGetPhysicalDevice" #name)
@@ -37,9 +37,9 @@ DeviceQueries load_device_queries(VkInstance instance, PFN_vkGetInstanceProcAddr
 
 static void read_extensions(Device *device, Arena *keep, const VkDeviceCreateInfo *info) {
     Text unknown = {.arena = keep};
-    for (uint32_t i = 0; i < info->enabledExtensionCount; i++) {
-        const char *name = info->ppEnabledExtensionNames[i];
-        if (device_enable_extension(device, name)) continue;
+    EACH (const char *const, listed, info->ppEnabledExtensionNames, info->enabledExtensionCount) {
+        const char *name = *listed;
+        if (!name || device_enable_extension(device, name)) continue;
         text_separate(&unknown, ", ");
         text_append_printable(&unknown, name, strlen(name));
     }
@@ -174,6 +174,7 @@ void read_device(Device *device, Arena *keep, const DeviceQueries *queries, VkPh
 
     bool takes_chains = queries->has_properties2_extension || device->api_version >= VK_API_VERSION_1_1;
     if (takes_chains && queries->properties2) read_properties(device, keep, queries, physical);
+    withdraw_absent_properties(device);
     bool has_wide_flags = takes_chains && queries->format2 && device->extensions.KHR_format_feature_flags2;
     for (uint32_t i = 0; i < FORMAT_COUNT; i++)
         if (device_offers(device, &format_availability[i]))

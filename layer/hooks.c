@@ -1,5 +1,7 @@
 #include "layer/hooks.h"
 
+#include "layer/withheld.h"
+
 extern const Hook instance_hooks[];
 extern const Hook device_hooks[];
 extern const Hook sampler_hooks[];
@@ -46,7 +48,10 @@ PFN_vkVoidFunction find_device_hook(const char *name) {
 
 VkResult finish_creation(LayerDevice *device, Outcome outcome, VkResult result, VkObjectType type,
                          void *created) {
-    if (outcome.is_withheld) memset(created, 0, sizeof(uint64_t));
+    if (outcome.is_withheld) {
+        note_withheld(device, type);
+        if (created) memset(created, 0, sizeof(uint64_t));
+    }
     track_outcome(device, outcome, type, result == VK_SUCCESS ? created : NULL);
     return result;
 }

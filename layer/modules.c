@@ -2,6 +2,7 @@
 #include "shader_val/validate.h"
 
 #include "interface_match/device/checks.h"
+#include "interface_match/device/sole_entry_point.h"
 #include "interface_match/profile/checks.h"
 #include "interface_match/stages/code.h"
 #include "layer/cross_check.h"
@@ -31,6 +32,7 @@ typedef struct Validation {
     XXH128_hash_t hash;
     Record **record;
     const char *general_vuid;
+    ProgramKind kind;
 } Validation;
 
 static void validate(void *context) {
@@ -51,6 +53,14 @@ static void validate(void *context) {
     if (instance->spirv_tools)
         cross_check(instance->spirv_tools, validation->code, validation->size, options, &findings);
     known->findings = findings_copy(&record->arena, &findings);
+    if (known->reflection && validation->kind != PROGRAM_SHADER_OBJECT) {
+        findings = (Findings){.arena = &validation->scratch, .policy = instance->settings.policy};
+        Match match = {
+            .arena = &validation->scratch, .findings = &findings, .device = validation->device->description};
+        check_sole_entry_point(&match, known->reflection, &known->prepared);
+        Findings kept = findings_copy(&record->arena, &findings);
+        if (kept.list.count) known->entry_point_findings = ARENA_COPY(&record->arena, &kept, 1);
+    }
     record->value = known;
 }
 
@@ -67,7 +77,14 @@ static Record *find_or_validate(Check *check, XXH128_hash_t hash, const void *co
     *slot = NULL;
 
     // Scratch of its own, so that a pipeline with many inline modules needs no more than its largest.
-    Validation validation = {device, take_scratch(device), code, size, hash, slot, general_vuid};
+    Validation validation = {.device = device,
+                             .scratch = take_scratch(device),
+                             .code = code,
+                             .size = size,
+                             .hash = hash,
+                             .record = slot,
+                             .general_vuid = general_vuid,
+                             .kind = check->match.kind};
     bool is_complete = arena_try(&validation.scratch, validate, &validation);
     return_scratch(device, &validation.scratch);
     if (!is_complete) arena_fail(check->arena);
@@ -109,7 +126,9 @@ const KnownCode *read_code(Check *check, const void *code, size_t size, VkShader
 
 static void check_shader_module(Check *check, const void *create_info) {
     const VkShaderModuleCreateInfo *info = create_info;
-    check->kept = read_code(check, info->pCode, info->codeSize, 0);
+    const KnownCode *code = check->kept = read_code(check, info->pCode, info->codeSize, 0);
+    if (code && code->entry_point_findings)
+        findings_append_all(&add_report(check)->findings, code->entry_point_findings);
 }
 
 CREATE_HOOK(CreateShaderModule, VkShaderModuleCreateInfo, VkShaderModule, VK_OBJECT_TYPE_SHADER_MODULE,

@@ -10,6 +10,7 @@ typedef struct KnownCode {
     const Reflection *reflection; // NULL if the code is damaged
     PreparedModule prepared;      // if there is a reflection
     Findings findings;
+    const Findings *entry_point_findings; // of check_sole_entry_point; NULL if there are none
 } KnownCode;
 
 // Checks the code against the specification and the device, and keeps it known for as long as the new object

@@ -10,7 +10,7 @@ void check_ray_tracing_info(Check *check, const void *create_info) {
     read_stages(check, &program, info->pNext, VK_SHADER_STAGE_ALL, info->stageCount, info->pStages);
     read_libraries(check, &program, info->pLibraryInfo);
     RayPipeline rays = {.shared.recursion_depth = info->maxPipelineRayRecursionDepth,
-                        .group_count = info->pGroups ? info->groupCount : 0,
+                        .group_count = given_count(check, info->pGroups, info->groupCount),
                         .groups = info->pGroups};
     if (info->pLibraryInterface) {
         rays.shared.has_sizes = true;

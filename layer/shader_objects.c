@@ -44,7 +44,7 @@ static void check_shader(Check *check, const void *create_info) {
     } else {
         use_code(&stage.stage, read_code(check, info->pCode, info->codeSize, info->stage));
         if (info->pName) stage.stage.entry_name = info->pName;
-        stage.stage.specialization_info = info->pSpecializationInfo;
+        stage.stage.specialization_info = read_specialization(check, info->pSpecializationInfo);
     }
     read_stage_chain(check, &program, &stage, info->pNext);
     program.has_layout = !(info->flags & VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT);

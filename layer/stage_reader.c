@@ -8,6 +8,12 @@ ProgramInfo begin_pipeline(Check *check, ProgramKind kind, const void *next, VkP
     return (ProgramInfo){.flags = pipeline_flags(next, flags)};
 }
 
+const VkSpecializationInfo *read_specialization(Check *check, const VkSpecializationInfo *info) {
+    if (!info) return NULL;
+    given_count(check, info->pData, info->dataSize != 0);
+    return given_count(check, info->pMapEntries, info->mapEntryCount) ? info : NULL;
+}
+
 void read_stage_chain(Check *check, const ProgramInfo *program, StageInfo *stage, const void *next) {
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo *subgroup =
         find_chained(next, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);
@@ -25,19 +31,22 @@ static void read_stage_code(Check *check, StageInfo *stage, const VkPipelineShad
                          .has_inline_code = inline_code,
                          .identifier_size = identifier ? identifier->identifierSize : 0};
     stage->source = ARENA_COPY(check->arena, &source, 1);
-    if (source.has_module)
-        use_code(&stage->stage, find_tracked_for(check, VK_OBJECT_TYPE_SHADER_MODULE,
-                                                 HANDLE_BITS(info->module), info->stage));
-    else if (inline_code)
+    if (source.has_module) {
+        const KnownCode *code =
+            find_tracked_for(check, VK_OBJECT_TYPE_SHADER_MODULE, HANDLE_BITS(info->module), info->stage);
+        use_code(&stage->stage, code);
+        stage->reported = code ? code->entry_point_findings : NULL;
+    } else if (inline_code) {
         use_code(&stage->stage, read_code(check, inline_code->pCode, inline_code->codeSize, info->stage));
-    else if (source.identifier_size)
+    } else if (source.identifier_size) {
         note_missing_code(check, "module identifiers");
+    }
 }
 
 static void read_stage(Check *check, const ProgramInfo *program, bool is_from_binaries, StageInfo *stage,
                        const VkPipelineShaderStageCreateInfo *info) {
     stage->stage.entry_name = info->pName ? info->pName : "";
-    stage->stage.specialization_info = info->pSpecializationInfo;
+    stage->stage.specialization_info = read_specialization(check, info->pSpecializationInfo);
     stage->stage.allows_varying_subgroup_size =
         info->flags & VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT;
     stage->stage.requires_full_subgroups =
@@ -59,7 +68,7 @@ static void read_stage(Check *check, const ProgramInfo *program, bool is_from_bi
 
 void read_stages(Check *check, ProgramInfo *program, const void *next, VkShaderStageFlags expected,
                  uint32_t count, const VkPipelineShaderStageCreateInfo *infos) {
-    if (!infos) return;
+    count = given_count(check, infos, count);
     const VkPipelineBinaryInfoKHR *binaries = find_chained(next, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR);
     StageInfo *stages = ARENA_NEW(check->arena, StageInfo, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -79,13 +88,14 @@ void read_sole_layout(Check *check, ProgramInfo *program, VkPipelineLayout handl
 
 void read_libraries(Check *check, ProgramInfo *program, const VkPipelineLibraryCreateInfoKHR *info) {
     if (!info) return;
-    const Program **libraries = ARENA_NEW(check->arena, const Program *, info->libraryCount);
-    for (uint32_t i = 0; info->pLibraries && i < info->libraryCount; i++) {
+    uint32_t count = given_count(check, info->pLibraries, info->libraryCount);
+    const Program **libraries = ARENA_NEW(check->arena, const Program *, count);
+    for (uint32_t i = 0; i < count; i++) {
         const Program *found = find_tracked(check, VK_OBJECT_TYPE_PIPELINE, HANDLE_BITS(info->pLibraries[i]));
         // An application may link a pipeline of another kind, or one that is no library.
         if (found && found->kind == check->match.kind && found->flags & VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR)
             libraries[i] = found;
     }
     program->libraries = libraries;
-    program->library_count = info->libraryCount;
+    program->library_count = count;
 }

@@ -10,7 +10,9 @@ ProgramInfo begin_pipeline(Check *check, ProgramKind kind, const void *next, VkP
 // `next` is the pipeline's chain. Of a stage that is not among `expected`, only the kind is read.
 void read_stages(Check *check, ProgramInfo *program, const void *next, VkShaderStageFlags expected,
                  uint32_t count, const VkPipelineShaderStageCreateInfo *infos);
-// The part of it that shader objects share: what the stage's own chain holds.
+// `info` may be NULL, and so is the result if it sets nothing.
+const VkSpecializationInfo *read_specialization(Check *check, const VkSpecializationInfo *info);
+// What a stage's own chain holds, for shader objects too.
 void read_stage_chain(Check *check, const ProgramInfo *program, StageInfo *stage, const void *next);
 
 // The layout of a pipeline that is not a graphics pipeline.

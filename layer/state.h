@@ -41,12 +41,15 @@ typedef struct LayerDevice {
     Tracker tracker;
     PassedChecks passed;
     atomic_uint_least64_t layouts_created;
+    atomic_uint withheld_kinds;    // see withheld.c
     atomic_bool has_lost_samplers; // for lack of memory, so an unknown one may be valid
     atomic_uint sampler_count, embedded_sampler_count;
 
-    OsLock lock; // for the rest
+    OsLock lock; // for the scratch
     uint32_t spare_scratch_count;
     Arena spare_scratch[SPARE_SCRATCH_COUNT];
+
+    OsLock deferred_lock;
     struct DeferredBatch *deferred;
 } LayerDevice;
 

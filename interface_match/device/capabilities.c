@@ -101,6 +101,12 @@ static bool may_reuse_capabilities(const Device *device, const Reflection *refle
     return false;
 }
 
+// "Extension Feature Aliases" gives these two for VK_EXT_shader_viewport_index_layer.
+static bool has_core_equivalent(const Device *device, uint32_t capability) {
+    return capability == SpvCapabilityShaderViewportIndexLayerEXT && device->features.shaderOutputLayer &&
+           device->features.shaderOutputViewportIndex;
+}
+
 static void check_capability(const Match *match, const Reflection *reflection, uint32_t capability) {
     const Device *device = match->device;
     const SpirvRequirement *requirement =
@@ -109,6 +115,7 @@ static void check_capability(const Match *match, const Reflection *reflection, u
     // The validator speaks for a capability that the grammar lacks.
     if (!requirement || is_met(device, requirement, &device->requested_extensions)) return;
     if (may_reuse_capabilities(device, reflection) || has_unknown_successor(device, requirement)) return;
+    if (has_core_equivalent(device, capability)) return;
     if (requirement->enabler_count)
         report_unmet(match, &rule_capability_not_enabled, "capability", requirement);
     else if (!device->unknown_extensions)

@@ -56,6 +56,20 @@ bool device_enable_extension(Device *device, const char *name) {
     return true;
 }
 
+void withdraw_absent_properties(Device *device) {
+    DeviceProperties *properties = &device->properties;
+    properties->dynamicPrimitiveTopologyUnrestricted &= device->extensions.EXT_extended_dynamic_state3;
+    if (device->extensions.NV_compute_shader_derivatives)
+        properties->meshAndTaskShaderDerivatives &= device->extensions.KHR_compute_shader_derivatives;
+}
+
+bool has_extension_named(const Device *device, const char *name) {
+    const VulkanExtension *extension =
+        bsearch(name, vulkan_extensions, vulkan_extension_count, sizeof *extension, compare_extension);
+    if (extension) return ((const bool *)&device->extensions)[extension - vulkan_extensions];
+    return device->unknown_extensions && strstr(device->unknown_extensions, name);
+}
+
 bool device_offers(const Device *device, const Availability *availability) {
     if (availability->api_version && availability->api_version <= device->api_version) return true;
     EACH (const uint16_t, flag, availability->extensions, COUNT_OF(availability->extensions))

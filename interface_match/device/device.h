@@ -71,6 +71,12 @@ Device device_bare(uint32_t api_version);
 bool device_enable_extension(Device *device, const char *name);
 void add_extension_feature_aliases(const DeviceExtensions *requested, DeviceFeatures *features);
 
+// Call it once the properties are read. Some lift a rule that binds devices without their extension too, so
+// they do not stay as in device_unlimited.
+void withdraw_absent_properties(Device *device);
+// For one that may be newer than the tables.
+bool has_extension_named(const Device *device, const char *name);
+
 ValidatorOptions device_validator_options(const Device *device);
 
 // All bits for a format whose features are unknown, and none for VK_FORMAT_UNDEFINED.

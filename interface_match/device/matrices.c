@@ -62,6 +62,7 @@ static Configurations configurations_for(const DeviceShader *shader, bool is_nv)
     // A newer extension may list more of them.
     found.is_known =
         device->cooperative_matrices.items && (!found.is_flexible || device->flexible_matrices.items) &&
+        !has_extension_named(device, "VK_EXT_cooperative_matrix_maintenance1") &&
         !(device->unknown_extensions && strstr(device->unknown_extensions, "cooperative_matrix"));
     ARRAY_EACH (const VkCooperativeMatrixPropertiesKHR, row, device->cooperative_matrices)
         ARRAY_PUSH(arena, found.list,

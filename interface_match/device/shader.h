@@ -95,7 +95,7 @@ StageCheck check_block_ranges, check_storage_writes, check_wide_indices, check_i
 StageCheck check_workgroup_limits, check_mesh_limits, check_ray_operands, check_tile_shading;
 StageCheck check_matrix_configurations, check_vector_configurations, check_tensor_support;
 
-// In bytes, of the variables that the entry point uses.
+// In bytes, of the variables that the entry point uses, packed as tightly as any driver can.
 uint64_t storage_size(const DeviceShader *shader, SpvStorageClass storage_class);
 // 32-bit components of a built-in, or 0 if the interface lacks it.
 uint32_t builtin_components(const DeviceShader *shader, BuiltinUse builtin);

@@ -4,6 +4,8 @@
 #include "shader_val/specialize/spelling.h"
 #include "workgroups_rules.h"
 
+#include <inttypes.h>
+
 enum { LISTED_VARIABLE_LIMIT = 16 };
 
 static void check_size(DeviceShader *shader, const Trait *axes, Trait invocations, uint32_t first_vuid) {
@@ -29,35 +31,69 @@ static void check_size(DeviceShader *shader, const Trait *axes, Trait invocation
         what, product, invocations);
 }
 
-static bool takes_storage(const VariableUse *use, SpvStorageClass storage_class) {
-    return use->variable->storage_class == storage_class && use->variable->type && use->access & ACCESS_USED;
+// How the variables of one storage class may be laid out: "Workgroup" in the chapter on shaders.
+typedef enum Packing { PACKED_TIGHTLY, PACKED_AS_STORAGE_BUFFER } Packing;
+
+typedef ARRAY(const ShaderVariable *) VariableList;
+
+static VariableList used_variables(const DeviceShader *shader, SpvStorageClass storage_class) {
+    VariableList list = {0};
+    EACH (const VariableUse, use, shader->entry->uses, shader->entry->use_count)
+        if (use->variable->storage_class == storage_class && use->variable->type && use->access & ACCESS_USED)
+            ARRAY_PUSH(shader->match->arena, list, use->variable);
+    return list;
+}
+
+// Before SPIR-V 1.4 an entry point lists no shared variables, so only a sole one is known to own them all.
+static VariableList declared_shared_variables(const DeviceShader *shader) {
+    const Reflection *reflection = shader->reflection;
+    bool owns_all = reflection->entry_point_count == 1;
+    VariableList list = {0};
+    for (uint32_t i = 0; i < (owns_all ? reflection->variable_count : shader->entry->use_count); i++) {
+        const ShaderVariable *variable =
+            owns_all ? &reflection->variables[i] : shader->entry->uses[i].variable;
+        if (variable->storage_class == SpvStorageClassWorkgroup && variable->type)
+            ARRAY_PUSH(shader->match->arena, list, variable);
+    }
+    return list;
+}
+
+static bool is_block(const ShaderType *type) {
+    return type->opcode == SpvOpTypeStruct && type->flags & QUALIFIER_BLOCK;
+}
+
+static uint32_t size_of(const DeviceShader *shader, const ShaderType *type, Packing packing) {
+    TypeMeasure measure = measure_type(shader->specialization, type);
+    return packing == PACKED_TIGHTLY && !is_block(type) ? MIN(measure.captured_size, measure.size)
+                                                        : measure.size;
+}
+
+static uint64_t total_size(const DeviceShader *shader, VariableList variables, Packing packing) {
+    uint64_t total = 0;
+    ARRAY_EACH (const ShaderVariable *, variable, variables) {
+        const ShaderType *type = (*variable)->type;
+        uint32_t size = size_of(shader, type, packing);
+        if (packing == PACKED_AS_STORAGE_BUFFER && !is_block(type))
+            total = round_up(total, measure_type(shader->specialization, type).alignment);
+        // Blocks alias each other.
+        total = is_block(type) ? MAX(total, size) : total + size;
+    }
+    return total;
 }
 
 uint64_t storage_size(const DeviceShader *shader, SpvStorageClass storage_class) {
-    uint64_t size = 0;
-    EACH (const VariableUse, use, shader->entry->uses, shader->entry->use_count) {
-        if (!takes_storage(use, storage_class)) continue;
-        const ShaderType *type = use->variable->type;
-        TypeMeasure measure = measure_type(shader->specialization, type);
-        // Blocks alias each other.
-        bool is_block = type->opcode == SpvOpTypeStruct && type->flags & QUALIFIER_BLOCK;
-        size = is_block ? MAX(size, measure.size) : round_up(size, measure.alignment) + measure.size;
-    }
-    return size;
+    return total_size(shader, used_variables(shader, storage_class), PACKED_TIGHTLY);
 }
 
-static const char *list_shared_variables(DeviceShader *shader) {
+static COLD const char *list_variables(DeviceShader *shader, VariableList variables, Packing packing) {
     Text table = {.arena = shader->match->arena};
-    uint32_t count = 0;
     text_printf(&table, "%10s  variable\n", "bytes");
-    EACH (const VariableUse, use, shader->entry->uses, shader->entry->use_count) {
-        if (!takes_storage(use, SpvStorageClassWorkgroup) || count++ >= LISTED_VARIABLE_LIMIT) continue;
-        const ShaderType *type = use->variable->type;
-        text_printf(&table, "%10u  %s\n", measure_type(shader->specialization, type).size,
-                    spell_declaration(table.arena, shader->specialization, type, use->variable->name));
-    }
-    if (count > LISTED_VARIABLE_LIMIT)
-        text_printf(&table, "%10s  and %u more\n", "", count - LISTED_VARIABLE_LIMIT);
+    EACH (const ShaderVariable *, variable, variables.items, MIN(variables.count, LISTED_VARIABLE_LIMIT))
+        text_printf(
+            &table, "%10u  %s\n", size_of(shader, (*variable)->type, packing),
+            spell_declaration(table.arena, shader->specialization, (*variable)->type, (*variable)->name));
+    if (variables.count > LISTED_VARIABLE_LIMIT)
+        text_printf(&table, "%10s  and %u more\n", "", variables.count - LISTED_VARIABLE_LIMIT);
     return text_string(&table);
 }
 
@@ -65,13 +101,43 @@ static const char *list_shared_variables(DeviceShader *shader) {
 static bool check_shared_memory(DeviceShader *shader, uint32_t vuid, const char *what, uint64_t size,
                                 Trait limit) {
     if (saturate(size) <= limit.value) return false;
+    const char *detail =
+        list_variables(shader, used_variables(shader, SpvStorageClassWorkgroup), PACKED_TIGHTLY);
     return !require_at_most(shader,
-                            DEVICE_FAULT(shader, &rule_shared_memory_limit, .vuid = vuid,
-                                         .detail = list_shared_variables(shader)),
+                            DEVICE_FAULT(shader, &rule_shared_memory_limit, .vuid = vuid, .detail = detail),
                             what, size, limit);
 }
 
-static const char shared_bytes[] = "the size of shared memory in bytes";
+// For shared memory that fits when it is packed tightly, and without its unused variables.
+static void check_shared_memory_at_worst(DeviceShader *shader, Trait limit) {
+    VariableList declared = declared_shared_variables(shader);
+    uint64_t declared_size = total_size(shader, declared, PACKED_AS_STORAGE_BUFFER);
+    if (saturate(declared_size) <= limit.value) return;
+    VariableList used = used_variables(shader, SpvStorageClassWorkgroup);
+    uint64_t used_size = total_size(shader, used, PACKED_AS_STORAGE_BUFFER);
+    if (used_size > limit.value)
+        report_fault(shader->match,
+                     DEVICE_FAULT(shader, &rule_shared_memory_padded_past_limit,
+                                  .detail = list_variables(shader, used, PACKED_AS_STORAGE_BUFFER)),
+                     "shared memory takes from %" PRIu64 " to %" PRIu64
+                     " bytes, as the driver may pad it, but `%s` is %" PRIu64,
+                     total_size(shader, used, PACKED_TIGHTLY), used_size, limit.name, limit.value);
+    else
+        report_fault(shader->match,
+                     DEVICE_FAULT(shader, &rule_shared_memory_unused_past_limit,
+                                  .detail = list_variables(shader, declared, PACKED_AS_STORAGE_BUFFER)),
+                     "the shader declares %" PRIu64 " bytes of shared memory and uses only %" PRIu64
+                     ", but `%s` is %" PRIu64,
+                     declared_size, used_size, limit.name, limit.value);
+}
+
+// True if it is surely too large.
+static bool check_stage_shared_memory(DeviceShader *shader, uint32_t vuid, uint64_t size, Trait limit) {
+    if (check_shared_memory(shader, vuid, "the size of shared memory in bytes", size, limit)) return true;
+    check_shared_memory_at_worst(shader, limit);
+    return false;
+}
+
 static const char shared_and_payload_bytes[] = "the size of the task payload and shared memory in bytes";
 
 static void check_compute_workgroup(DeviceShader *shader) {
@@ -79,7 +145,7 @@ static void check_compute_workgroup(DeviceShader *shader) {
                LIMIT(shader, maxComputeWorkGroupInvocations), 6429);
     uint64_t shared = storage_size(shader, SpvStorageClassWorkgroup);
     Trait limit = LIMIT(shader, maxComputeSharedMemorySize);
-    if (!check_shared_memory(shader, 6530, shared_bytes, shared, limit) && has_workgroup_matrix(shader))
+    if (!check_stage_shared_memory(shader, 6530, shared, limit) && has_workgroup_matrix(shader))
         check_shared_memory(
             shader, 10168,
             "the size of shared memory in bytes, with what is reserved for cooperative matrices,",
@@ -93,7 +159,7 @@ static void check_task_workgroup(DeviceShader *shader) {
     uint64_t payload = storage_size(shader, SpvStorageClassTaskPayloadWorkgroupEXT);
     Origin origin = shader->entry->origin;
     bool is_reported =
-        check_shared_memory(shader, 8759, shared_bytes, shared, PROPERTY(shader, maxTaskSharedMemorySize));
+        check_stage_shared_memory(shader, 8759, shared, PROPERTY(shader, maxTaskSharedMemorySize));
     if (require_at_most(
             shader, DEVICE_FAULT(shader, &rule_task_payload_limit, .vuid = 8758, .origin = origin),
             "the size of the task payload in bytes", payload, PROPERTY(shader, maxTaskPayloadSize)) &&
@@ -107,7 +173,7 @@ static void check_mesh_workgroup(DeviceShader *shader) {
     check_size(shader, (Trait[])AXES(PROPERTY, shader, maxMeshWorkGroupSize),
                PROPERTY(shader, maxMeshWorkGroupInvocations), 7295);
     uint64_t shared = storage_size(shader, SpvStorageClassWorkgroup);
-    if (!check_shared_memory(shader, 8754, shared_bytes, shared, PROPERTY(shader, maxMeshSharedMemorySize)))
+    if (!check_stage_shared_memory(shader, 8754, shared, PROPERTY(shader, maxMeshSharedMemorySize)))
         require_at_most(shader, DEVICE_FAULT(shader, &rule_task_payload_limit, .vuid = 8755),
                         shared_and_payload_bytes,
                         shared + storage_size(shader, SpvStorageClassTaskPayloadWorkgroupEXT),

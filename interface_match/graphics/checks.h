@@ -18,6 +18,8 @@ SubsetKeys keys_of_subsets(const GraphicsPipeline *pipeline);
 // False if the stages make no pipeline, so that checks across them would only repeat the fault.
 bool check_stage_set(const Match *match, const GraphicsPipeline *pipeline);
 void check_own_layout(const Match *match, const GraphicsPipeline *pipeline);
+// For a pipeline that has both fragment subsets.
+void check_color_attachment_count(const Match *match, const GraphicsPipeline *pipeline);
 void check_library_layouts(const Match *match, const GraphicsPipeline *pipeline);
 // If the libraries do not agree, no layout can suit them both, and that is not said again.
 void check_linked_layout(const Match *match, const GraphicsPipeline *pipeline, bool libraries_agree);

@@ -105,6 +105,11 @@ static const char *range_difference(const Sides *sides, bool must_reach_both) {
                       : range_only_in(sides->match->arena, &sides->second, &sides->first, must_reach_both);
 }
 
+// The VUID is about ranges that are in both layouts, and programs rely on that.
+static bool has_ranges_on_one_side(const PipelineLayout *a, const PipelineLayout *b) {
+    return !a->push_range_count != !b->push_range_count;
+}
+
 // Each rule has one VUID for a pipeline against its library, and one for two libraries.
 static uint32_t vuid_for(const Sides *sides, uint32_t own_vuid, uint32_t libraries_vuid) {
     return sides->first.is_own || sides->second.is_own ? own_vuid : libraries_vuid;
@@ -126,12 +131,7 @@ static void check_null_set(const Sides *sides, uint32_t set, const Side *lacking
 static void check_independent_set(const Sides *sides, uint32_t set) {
     const Side *first = &sides->first, *second = &sides->second;
     const SetLayout *a = set_at(first->layout, set), *b = set_at(second->layout, set);
-    if (!a && !b) {
-        if (set < MIN(first->layout->set_count, second->layout->set_count))
-            report_fault(sides->match,
-                         FAULT(&rule_library_set_never_given, .vuid = vuid_for(sides, 6679, 6681)),
-                         "set %u is VK_NULL_HANDLE in both %s and %s", set, first->name, second->name);
-    } else if (!a || !b) {
+    if (!a != !b) {
         check_null_set(sides, set, a ? second : first, a ? first : second);
     } else if (!is_empty(a) && !is_empty(b)) {
         // An empty set layout is a common stand-in for a null one, and is left alone.
@@ -143,6 +143,15 @@ static void check_independent_set(const Sides *sides, uint32_t set) {
                            .vuid = vuid_for(sides, is_shared ? 6618 : 6616, is_shared ? 6619 : 6617)),
                      "%s", difference);
     }
+}
+
+static void check_set_given(const Sides *sides, uint32_t set) {
+    const Side *first = &sides->first, *second = &sides->second;
+    if (set < MIN(first->layout->set_count, second->layout->set_count) && !first->layout->sets[set] &&
+        !second->layout->sets[set])
+        report_fault(sides->match, FAULT(&rule_library_set_never_given, .vuid = vuid_for(sides, 6679, 6681)),
+                     "set %u is VK_NULL_HANDLE in both %s and %s, and their sets are not independent", set,
+                     first->name, second->name);
 }
 
 static Side side_of(const GraphicsPipeline *pipeline, const GraphicsPipeline *owner, const char *name,
@@ -178,15 +187,19 @@ static void compare_shader_layouts(const Sides *sides) {
         return;
     }
     const char *ranges = range_difference(sides, is_independent), *difference = NULL;
-    if (ranges)
+    if (ranges && has_ranges_on_one_side(a, b))
+        report_fault(sides->match, FAULT(&rule_library_push_ranges_one_sided), "%s", ranges);
+    else if (ranges)
         report_fault(sides->match,
                      FAULT(&rule_library_push_ranges_differ, .vuid = vuid_for(sides, 6620, 6621)), "%s",
                      ranges);
     for (uint32_t set = 0; set < MAX(a->set_count, b->set_count) && !difference; set++) {
-        if (is_independent)
+        if (is_independent) {
             check_independent_set(sides, set);
-        else
+        } else {
+            check_set_given(sides, set);
             difference = set_difference(sides, set);
+        }
     }
     if (difference)
         report_fault(sides->match, FAULT(&rule_library_layouts_differ, .vuid = vuid_for(sides, 6612, 6613)),
@@ -199,7 +212,7 @@ void check_library_layouts(const Match *match, const GraphicsPipeline *pipeline)
 }
 
 // The first is the layout given for linking. Sets that the library does not fill are no concern of it.
-static const char *incompatibility(const Sides *sides, bool is_optimized) {
+static const char *incompatibility(const Sides *sides, bool is_optimized, bool compares_ranges) {
     const PipelineLayout *library = sides->second.layout;
     if (!sides->first.layout)
         return "layout is VK_NULL_HANDLE, but must be compatible with that of the libraries";
@@ -210,7 +223,7 @@ static const char *incompatibility(const Sides *sides, bool is_optimized) {
         const char *difference = set_difference(sides, set);
         if (difference) return difference;
     }
-    if (!has_independent_sets(library)) return range_difference(sides, false);
+    if (!has_independent_sets(library)) return compares_ranges ? range_difference(sides, false) : NULL;
     if (is_optimized || has_independent_sets(sides->first.layout)) return NULL;
     return "the libraries' layouts have VK_PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT, but this "
            "pipeline's does not";
@@ -218,7 +231,7 @@ static const char *incompatibility(const Sides *sides, bool is_optimized) {
 
 const char *library_layout_difference(const Match *match, const PipelineLayout *own,
                                       const PipelineLayout *library) {
-    return incompatibility(&(Sides){match, {"this pipeline", own}, {"the library", library}}, true);
+    return incompatibility(&(Sides){match, {"this pipeline", own}, {"the library", library}}, true, true);
 }
 
 static void check_heap_flags(const Match *match, const GraphicsPipeline *pipeline) {
@@ -241,10 +254,12 @@ void check_linked_layout(const Match *match, const GraphicsPipeline *pipeline, b
     bool is_optimized = pipeline->flags & VK_PIPELINE_CREATE_2_LINK_TIME_OPTIMIZATION_BIT_EXT;
     Side libraries[] = {pre_rasterization_side(pipeline),
                         owners->fragment_shader ? fragment_side(pipeline) : (Side){0}};
+    bool compares_ranges = !libraries[0].layout || !libraries[1].layout ||
+                           !has_ranges_on_one_side(libraries[0].layout, libraries[1].layout);
     EACH (const Side, library, libraries, COUNT_OF(libraries)) {
         if (!library->layout || library->layout == pipeline->layout) continue;
         Sides sides = {match, {"this pipeline", pipeline->layout}, *library};
-        const char *difference = incompatibility(&sides, is_optimized);
+        const char *difference = incompatibility(&sides, is_optimized, compares_ranges);
         if (!difference) continue;
         report_fault(match,
                      FAULT(&rule_linked_layout_incompatible, .vuid = !has_independent_sets(library->layout)

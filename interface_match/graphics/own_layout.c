@@ -43,3 +43,12 @@ void check_own_layout(const Match *match, const GraphicsPipeline *pipeline) {
     check_stage_resource_count(match, pipeline->layout,
                                pipeline->owners.stage_kinds & stages_of_subsets(pipeline->subsets));
 }
+
+void check_color_attachment_count(const Match *match, const GraphicsPipeline *pipeline) {
+    const PipelineLayout *layout = pipeline->owners.fragment_shader->layout;
+    const Subpass *subpass = pipeline->parts.output_subpass;
+    if (!layout || !subpass || !pipeline->parts.fragment) return;
+    uint32_t used_count = 0;
+    EACH (const Attachment, color, subpass->colors, subpass->color_count) used_count += color->is_used;
+    if (used_count) check_fragment_resource_count(match, layout, used_count);
+}

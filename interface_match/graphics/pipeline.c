@@ -102,6 +102,7 @@ static void check_subsets(const Match *match, const GraphicsPipeline *pipeline, 
 void check_graphics_pipeline(const Match *match, const GraphicsPipeline *pipeline) {
     bool stages_fit = check_stage_set(match, pipeline);
     check_own_layout(match, pipeline);
+    if (meet_here(pipeline, FRAGMENT_SUBSETS)) check_color_attachment_count(match, pipeline);
     check_resources(match, pipeline->stages, pipeline->stage_count, pipeline->layout);
     if (pipeline->library_count) {
         uint32_t earlier_errors = match->findings->error_count;

@@ -2,6 +2,7 @@
 #include "graphics_stages_rules.h"
 #include "interface_match/fault.h"
 #include "interface_match/graphics/checks.h"
+#include "shader_val/reflect/operations.h"
 
 typedef enum Primitive {
     POINTS,
@@ -161,6 +162,11 @@ static bool emits_mesh_points(const Stage *mesh) {
             stage_output(mesh, SpvBuiltInPrimitiveIndicesNV).is_written);
 }
 
+static bool emits_vertices(const Match *match, const Stage *geometry) {
+    OperationList operations = entry_operations(match->arena, geometry->entry);
+    return find_operation(&operations, SpvOpEmitVertex) || find_operation(&operations, SpvOpEmitStreamVertex);
+}
+
 void check_generated_point_size(const Match *match, const GraphicsParts *parts) {
     if (emits_mesh_points(parts->mesh))
         check_point_size_written(match, parts->mesh, "it produces points", 9218);
@@ -168,7 +174,8 @@ void check_generated_point_size(const Match *match, const GraphicsParts *parts) 
     if (!has_code(stage)) return;
     if (parts->geometry ? !stage_mode(stage, SpvExecutionModeOutputPoints) : !is_point_mode(parts)) return;
     if (match->device->features.shaderTessellationAndGeometryPointSize) {
-        check_point_size_written(match, stage, "it produces points", parts->geometry ? 8776 : 7723);
+        if (!parts->geometry || emits_vertices(match, stage))
+            check_point_size_written(match, stage, "it produces points", parts->geometry ? 8776 : 7723);
         return;
     }
     BuiltinUse size = stage_output(stage, SpvBuiltInPointSize);

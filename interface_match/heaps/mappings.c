@@ -76,11 +76,11 @@ static void check_mapping(const NumberedMapping *numbered, const HeapMapping *ma
     check_offset(numbered, source->offset, numbered->match->device->limits.minUniformBufferOffsetAlignment);
     if (mapping->has_custom_border)
         report_fault(numbered->match,
-                     MAPPING_FAULT(numbered, &rule_heap_sampler_custom_border, .vuid = source->border_vuid),
+                     MAPPING_FAULT(numbered, &rule_heap_sampler_custom_border, .vuid_of = source->structure),
                      "embeds a sampler with a custom border colour");
     if (mapping->has_typed_name)
         report_fault(numbered->match,
-                     MAPPING_FAULT(numbered, &rule_heap_sampler_name_type, .vuid = source->name_vuid),
+                     MAPPING_FAULT(numbered, &rule_heap_sampler_name_type, .vuid_of = source->structure),
                      "embeds a sampler whose debug name has an objectType other than VK_OBJECT_TYPE_UNKNOWN");
 }
 

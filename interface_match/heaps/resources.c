@@ -76,7 +76,7 @@ static void report_unmapped(const Resource *resource, const HeapIndex *index) {
                  "has no mapping for %s", resource_type_names(arena, resource->types));
 }
 
-// `vuid` is 0 for the image of a combined image sampler, which no VUID covers.
+// `vuid` is 0 for the image of a combined image sampler, which has a rule of its own.
 static void check_alignment(const Resource *resource, SourceMember offset, SourceMember stride,
                             uint64_t alignment, const char *name, uint32_t vuid) {
     SourceMember member = source_value(resource->given, offset) % MAX(alignment, 1) ? offset : stride;
@@ -101,13 +101,13 @@ static void check_descriptor(const Resource *resource) {
     else if (resource->types == RESOURCE_TYPE(SAMPLER))
         check_alignment(resource, source->offset, source->stride, ALIGNMENT(sampler), 11253);
     else if (resource->types == RESOURCE_TYPE(COMBINED_SAMPLED_IMAGE))
-        check_alignment(resource, source->sampler_offset, source->sampler_stride, ALIGNMENT(sampler), 11254);
+        check_alignment(resource, source->offset, source->stride, ALIGNMENT(image), 0);
     else if (resource->types == VK_SPIRV_RESOURCE_TYPE_TENSOR_BIT_ARM)
         check_alignment(resource, source->offset, source->stride, ALIGNMENT(tensor), 11390);
     else if (resource->types != RESOURCE_TYPE(ACCELERATION_STRUCTURE))
         check_alignment(resource, source->offset, source->stride, ALIGNMENT(image), 11251);
-    if (resource->types == RESOURCE_TYPE(COMBINED_SAMPLED_IMAGE))
-        check_alignment(resource, source->offset, source->stride, ALIGNMENT(image), 0);
+    if (resource->types == RESOURCE_TYPE(COMBINED_SAMPLED_IMAGE) && !embedded_sampler(resource->given))
+        check_alignment(resource, source->sampler_offset, source->sampler_stride, ALIGNMENT(sampler), 11254);
     if (embedded_sampler(resource->given) && resource->use->variable->type &&
         is_array_type(resource->use->variable->type))
         report_fault(resource->match, RESOURCE_FAULT(resource, &rule_heap_sampler_for_array),
@@ -133,9 +133,7 @@ static void check_data(const Resource *resource) {
     uint32_t start = source_value(resource->given, source->position);
     SourceLimit limit = source_limit(resource->match->device, source);
     if ((uint64_t)start + size <= limit.bytes) return;
-    // For push data, the specification adds the offset to the limit and not to the size.
-    const Rule *rule =
-        size > limit.bytes + start ? &rule_heap_push_data_too_large : &rule_heap_push_data_overflow;
+    const Rule *rule = size > limit.bytes ? &rule_heap_push_data_too_large : &rule_heap_push_data_overflow;
     if (source->is_in_record) rule = &rule_heap_shader_record_overflow;
     report_fault(resource->match, RESOURCE_FAULT(resource, rule),
                  "has %u bytes, which mapping %u puts at %s = %u, but %s is %" PRIu64, size, resource->number,
@@ -143,7 +141,7 @@ static void check_data(const Resource *resource) {
 }
 
 static void check_address(const Resource *resource) {
-    if (!(resource->types & ADDRESSED_TYPES) && !resource->source->indirect.name)
+    if (!(resource->types & ADDRESSED_TYPES))
         report_source(resource, &rule_heap_address_not_buffer, "buffers and acceleration structures");
     if (resource->use->access & ACCESS_LENGTH)
         report_fault(

@@ -3,42 +3,42 @@
 #include "interface_match/device/device.h"
 
 #define MEMBER(path) #path, offsetof(VkDescriptorMappingSourceDataEXT, path)
-#define DESCRIPTORS(data, border, name)                                                                      \
+#define DESCRIPTORS(data, Name)                                                                              \
     .offset = {MEMBER(data.heapOffset)}, .sampler_offset = {MEMBER(data.samplerHeapOffset)},                 \
-    .sampler = {MEMBER(data.pEmbeddedSampler)}, .border_vuid = border, .name_vuid = name
+    .sampler = {MEMBER(data.pEmbeddedSampler)}, .structure = "VkDescriptorMappingSource" #Name "EXT"
 #define STRIDES(data)                                                                                        \
     .stride = {MEMBER(data.heapArrayStride)}, .sampler_stride = {MEMBER(data.samplerHeapArrayStride)}
 #define INDEXED(data) .combines_indices = {MEMBER(data.useCombinedImageSamplerIndex)}
 
 // In the order of the enum.
 static const HeapSource sources[] = {
-    {"HEAP_WITH_CONSTANT_OFFSET", BACKING_DESCRIPTOR, DESCRIPTORS(constantOffset, 11445, 11415),
+    {"HEAP_WITH_CONSTANT_OFFSET", BACKING_DESCRIPTOR, DESCRIPTORS(constantOffset, ConstantOffset),
      STRIDES(constantOffset)},
     {"HEAP_WITH_PUSH_INDEX",
      BACKING_DESCRIPTOR,
      {MEMBER(pushIndex.pushOffset), 4, 11258, 11259},
-     DESCRIPTORS(pushIndex, 11446, 11402),
+     DESCRIPTORS(pushIndex, PushIndex),
      STRIDES(pushIndex),
      INDEXED(pushIndex)},
     {"HEAP_WITH_INDIRECT_INDEX",
      BACKING_DESCRIPTOR,
      {MEMBER(indirectIndex.pushOffset), 8, 11260, 11261},
      {MEMBER(indirectIndex.addressOffset), 4, 11262},
-     DESCRIPTORS(indirectIndex, 11447, 11403),
+     DESCRIPTORS(indirectIndex, IndirectIndex),
      STRIDES(indirectIndex),
      INDEXED(indirectIndex)},
     {"HEAP_WITH_INDIRECT_INDEX_ARRAY",
      BACKING_DESCRIPTOR,
      {MEMBER(indirectIndexArray.pushOffset), 8, 11359, 11360},
      {MEMBER(indirectIndexArray.addressOffset), 4, 11361},
-     DESCRIPTORS(indirectIndexArray, 11448, 11404),
+     DESCRIPTORS(indirectIndexArray, IndirectIndexArray),
      INDEXED(indirectIndexArray)},
     {"RESOURCE_HEAP_DATA",
      BACKING_DATA,
      {MEMBER(heapData.pushOffset), 4, 11264, 11265},
      .offset = {MEMBER(heapData.heapOffset), 0, 11263}},
     {"PUSH_DATA", BACKING_DATA, {MEMBER(pushDataOffset), 4, 11246}},
-    {"PUSH_ADDRESS", BACKING_ADDRESS, {MEMBER(pushAddressOffset), 8, 11247}},
+    {"PUSH_ADDRESS", BACKING_ADDRESS, {MEMBER(pushAddressOffset), 8, 11247, 12453}},
     {"INDIRECT_ADDRESS",
      BACKING_ADDRESS,
      {MEMBER(indirectAddress.pushOffset), 8, 11266, 11267},
@@ -47,7 +47,7 @@ static const HeapSource sources[] = {
      BACKING_DESCRIPTOR,
      {MEMBER(shaderRecordIndex.shaderRecordOffset), 4, 11269, 11270},
      .is_in_record = true,
-     DESCRIPTORS(shaderRecordIndex, 11449, 11405),
+     DESCRIPTORS(shaderRecordIndex, ShaderRecordIndex),
      STRIDES(shaderRecordIndex),
      INDEXED(shaderRecordIndex)},
     {"SHADER_RECORD_DATA", BACKING_DATA, {MEMBER(shaderRecordDataOffset), 4, 11249}, .is_in_record = true},

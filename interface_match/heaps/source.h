@@ -20,7 +20,7 @@ typedef struct HeapSource {
     bool is_in_record;
     SourceMember offset, stride, sampler_offset, sampler_stride; // in the heaps
     SourceMember sampler, combines_indices;
-    uint32_t border_vuid, name_vuid;
+    const char *structure; // that has the sampler
 } HeapSource;
 
 // NULL for a source that is newer than the tables.

@@ -33,3 +33,5 @@ void check_shader_layout(const Match *match, const PipelineLayout *layout);
 
 // Against maxPerStageResources, for a pipeline of match->kind. `layout` may be NULL.
 void check_stage_resource_count(const Match *match, const PipelineLayout *layout, VkShaderStageFlags stages);
+// The colour attachments count against the limit of the fragment stage too.
+void check_fragment_resource_count(const Match *match, const PipelineLayout *layout, uint32_t color_count);

@@ -219,3 +219,19 @@ void check_stage_resource_count(const Match *match, const PipelineLayout *layout
 
     note_pass(match, key);
 }
+
+void check_fragment_resource_count(const Match *match, const PipelineLayout *layout, uint32_t color_count) {
+    uint64_t key = key_with_value(joined_keys(PASS_OF_FRAGMENT_RESOURCE_COUNT, layout->key), color_count);
+    if (has_passed(match, key)) return;
+    uint64_t total = count_descriptors((DescriptorCount){.layout = layout, .kinds = RESOURCES},
+                                       VK_SHADER_STAGE_FRAGMENT_BIT)
+                         .total;
+    uint32_t limit = match->device->limits.maxPerStageResources;
+    // check_stage_resource_count reports a layout that is past the limit by itself.
+    if (total <= limit && total + color_count > limit)
+        report_fault(match, FAULT(&rule_stage_resource_limit, .vuid_of = create_info_name(match->kind)),
+                     "the fragment stage has %" PRIu64 " resources in the layout and %u colour attachment%s, "
+                     "but maxPerStageResources is %u",
+                     total, color_count, plural(color_count), limit);
+    note_pass(match, key);
+}

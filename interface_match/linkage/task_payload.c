@@ -1,12 +1,14 @@
-// The payload that a task shader passes against the one that its mesh shader declares.
+// The payload that a task shader passes against the one that its mesh shader accesses.
 #include "interface_match/linkage/parts.h"
 #include "interface_match/linkage/type_match.h"
 #include "linkage_rules.h"
 #include "shader_val/specialize/spelling.h"
 
-static const ShaderVariable *payload_of(const Stage *stage) {
+static const ShaderVariable *payload_of(const Stage *stage, bool must_be_used) {
     EACH (const VariableUse, use, stage->entry->uses, stage->entry->use_count)
-        if (use->variable->storage_class == SpvStorageClassTaskPayloadWorkgroupEXT) return use->variable;
+        if (use->variable->storage_class == SpvStorageClassTaskPayloadWorkgroupEXT &&
+            (use->access & ACCESS_USED || !must_be_used))
+            return use->variable;
     return NULL;
 }
 
@@ -55,9 +57,9 @@ static const char *describe_payload(Arena *arena, const ShaderVariable *payload)
 
 void check_task_payload(const Match *match, const Stage *task, const Stage *mesh) {
     Arena *arena = match->arena;
-    const ShaderVariable *received = payload_of(mesh);
+    const ShaderVariable *received = payload_of(mesh, true);
     if (!received) return;
-    const ShaderVariable *sent = task ? payload_of(task) : NULL;
+    const ShaderVariable *sent = task ? payload_of(task, false) : NULL;
     if (sent && same_type(arena, contents_of(task, sent), contents_of(mesh, received))) return;
     Fault fault = {.rule = &rule_task_payload_differs,
                    .stage = mesh,

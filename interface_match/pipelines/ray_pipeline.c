@@ -138,35 +138,15 @@ static void check_interface(const Match *match, const RayPipeline *pipeline) {
         if (pipeline->libraries[i]) check_library(match, own, i, &pipeline->libraries[i]->shared);
 }
 
-// The bytes of each type's scalars, with no padding, so no driver can need fewer.
-static const uint32_t *least_sizes(Arena *arena, const Specialization *specialization) {
-    const Reflection *reflection = specialization->reflection;
-    uint32_t *sizes = ARENA_NEW(arena, uint32_t, reflection->type_count);
-    EACH (const ShaderType *const, each, reflection->types, reflection->type_count) {
-        const ShaderType *type = *each;
-        uint64_t size = 0;
-        if (is_scalar_type(type))
-            size = type->width / 8;
-        else if (type->opcode == SpvOpTypeStruct)
-            EACH (const ShaderMember, member, type->members, type->count.fixed)
-                size += sizes[member->type->index];
-        else if (type->element)
-            size = (uint64_t)sizes[type->element->index] * amount_of(specialization, type->count);
-        sizes[type->index] = saturate(size);
-    }
-    return sizes;
-}
-
 static void check_declared_sizes(const Match *match, const RayInterface *sizes_given, const Stage *stage) {
-    const uint32_t *sizes = NULL;
     EACH (const VariableUse, use, stage->entry->uses, stage->entry->use_count) {
         const ShaderVariable *variable = use->variable;
         bool is_attribute = variable->storage_class == SpvStorageClassHitAttributeKHR;
         bool is_payload = variable->storage_class == SpvStorageClassRayPayloadKHR ||
                           variable->storage_class == SpvStorageClassIncomingRayPayloadKHR;
         if (!(is_attribute || is_payload) || !variable->type || !(use->access & ACCESS_USED)) continue;
-        if (!sizes) sizes = least_sizes(match->arena, &stage->specialization);
-        uint32_t size = sizes[variable->type->index];
+        // With next to no padding, so no driver can need fewer.
+        uint32_t size = measure_type(&stage->specialization, variable->type).captured_size;
         uint32_t room = is_payload ? sizes_given->payload_size : sizes_given->attribute_size;
         if (size > room)
             report_fault(match, FAULT(&rule_ray_interface_too_small, .stage = stage, .variable = variable),

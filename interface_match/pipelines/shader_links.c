@@ -54,8 +54,9 @@ static void add_to_link(Link *link, const ShaderObject *shader, uint32_t place) 
 
 static void check_order(Link *link) {
     const ShaderObject *task = link->at[TASK], *mesh = link->at[MESH], *previous = NULL;
-    if (link->at[VERTEX] && (task || mesh)) {
-        refuse_link(link, &rule_linked_vertex_and_mesh, 0, link->at[VERTEX], mesh ? mesh : task,
+    for (uint32_t place = VERTEX; place <= GEOMETRY; place++) {
+        if (!link->at[place] || !(task || mesh)) continue;
+        refuse_link(link, &rule_linked_vertex_and_mesh, 0, link->at[place], mesh ? mesh : task,
                     "are linked, but can never be used together");
         return;
     }

@@ -3,6 +3,7 @@
 #include "interface_match/program/check.h"
 
 #include "interface_match/device/checks.h"
+#include "interface_match/device/sole_entry_point.h"
 #include "interface_match/graphics/state.h"
 #include "interface_match/layout/checks.h"
 #include "interface_match/linkage/linkage.h"
@@ -33,7 +34,9 @@ static void check_stage(const Match *match, const ProgramInfo *program, const St
         check_heap_mappings(match, stage, info->mappings, info->mapping_count);
     if (info->samplers) check_sampler_counts(match, stage, *info->samplers);
     if (!is_due) return;
+    uint32_t first = match->findings->list.count;
     check_stage_against_device(match, stage);
+    if (info->reported && drop_reported_findings(match->findings, first, info->reported)) return;
     note_pass(match, stage->key);
 }
 

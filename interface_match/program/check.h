@@ -12,6 +12,8 @@ typedef struct StageInfo {
     Stage stage; // check_program resolves it, unless that has been done
     // NULL for a shader object, for a pipeline that is made from binaries, and where there is no create info.
     const CodeSource *source;
+    // What check_sole_entry_point said when the module was created, and is not said again; may be NULL.
+    const Findings *reported;
     uint32_t mapping_count;
     const HeapMapping *mappings;
     const SamplerCounts *samplers; // NULL unless the mappings embed some

@@ -175,7 +175,14 @@ static bool check_specialized(const Match *match, const Stage *stage) {
     check_specialized_module(&stage->specialization, &replayed);
     ARRAY_EACH (const Finding *const, item, replayed.list) {
         const Finding *cause = *item;
-        if (cause->severity != SEVERITY_ERROR) continue;
+        if (cause->severity != SEVERITY_ERROR) {
+            Finding draft = *cause;
+            draft.stages = stage->kind;
+            draft.message = NULL;
+            findings_add(match->findings, &draft, "once the %s stage is specialized, %s",
+                         stage_name(stage->kind), cause->message);
+            continue;
+        }
         report_fault(match,
                      FAULT(&rule_specialized_module_invalid, .stages = stage->kind,
                            .origin = {cause->word_offset, &cause->source}, .detail = cause->detail,

@@ -31,16 +31,19 @@ static void check_identifier(const Match *match, const Stage *stage, CodeSource 
 
 void check_code_source(const Match *match, const Stage *stage, CodeSource source) {
     const DeviceFeatures *features = &match->device->features;
+    bool can_chain_code = features->maintenance5 || features->graphicsPipelineLibrary;
     if (source.identifier_size)
         check_identifier(match, stage, source);
-    else if (!source.has_module && !features->maintenance5 && !features->graphicsPipelineLibrary)
+    else if (!source.has_module && !source.has_inline_code)
+        report_fault(
+            match,
+            FAULT(&rule_stage_has_no_code, .vuid = can_chain_code ? 6845 : 8771, .stages = stage->kind),
+            "the %s stage has neither a module nor a chained VkShaderModuleCreateInfo",
+            stage_name(stage->kind));
+    else if (!source.has_module && !can_chain_code)
         report_fault(match, FAULT(&rule_stage_needs_module, .stages = stage->kind),
                      "the %s stage has no module, and code can be chained to it only with `maintenance5` or "
                      "`graphicsPipelineLibrary`",
-                     stage_name(stage->kind));
-    else if (!source.has_module && !source.has_inline_code)
-        report_fault(match, FAULT(&rule_stage_has_no_code, .stages = stage->kind),
-                     "the %s stage has neither a module nor a chained VkShaderModuleCreateInfo",
                      stage_name(stage->kind));
 }
 

@@ -44,7 +44,7 @@ void check_graphics_create_info(Check *check, const void *create_info) {
     check_pipeline(check, &info);
     const VkGraphicsPipelineShaderGroupsCreateInfoNV *groups =
         find_chained(info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV);
-    if (!groups || !groups->pGroups ||
+    if (!groups || !given_count(check, groups->pGroups, groups->groupCount) ||
         pipeline_flags(info.pNext, info.flags) & VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR)
         return;
     for (uint32_t i = 1; i < groups->groupCount; i++) {

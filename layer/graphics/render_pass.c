@@ -5,30 +5,32 @@
 
 // The two versions' structs have the same members in different places, so macros read them both.
 
-#define READ_REFERENCES(arena, info, references, count, sample_counts_hold, attachments)                     \
+#define READ_REFERENCES(check, info, references, count, sample_counts_hold, attachments)                     \
     do {                                                                                                     \
-        Attachment *read = ARENA_NEW(arena, Attachment, count);                                              \
+        Attachment *read = ARENA_NEW(keep_arena(check), Attachment, count);                                  \
         for (uint32_t at = 0; at < (count); at++) {                                                          \
             uint32_t index = (references)[at].attachment;                                                    \
             read[at].is_used = index != VK_ATTACHMENT_UNUSED;                                                \
-            if (index >= (info)->attachmentCount) continue;                                                  \
+            if (index >= given_count(check, (info)->pAttachments, (info)->attachmentCount)) continue;        \
             read[at].format = (info)->pAttachments[index].format;                                            \
             if (sample_counts_hold) read[at].samples = (info)->pAttachments[index].samples;                  \
         }                                                                                                    \
         (attachments) = read;                                                                                \
     } while (0)
 
-#define READ_SUBPASS(arena, info, description, sample_counts_hold, subpass)                                  \
+#define READ_SUBPASS(check, info, description, sample_counts_hold, subpass)                                  \
     do {                                                                                                     \
         (subpass)->flags = (description)->flags;                                                             \
-        (subpass)->color_count = (description)->colorAttachmentCount;                                        \
-        (subpass)->input_count = (description)->inputAttachmentCount;                                        \
+        (subpass)->color_count =                                                                             \
+            given_count(check, (description)->pColorAttachments, (description)->colorAttachmentCount);       \
+        (subpass)->input_count =                                                                             \
+            given_count(check, (description)->pInputAttachments, (description)->inputAttachmentCount);       \
         (subpass)->has_depth_stencil =                                                                       \
             (description)->pDepthStencilAttachment &&                                                        \
             (description)->pDepthStencilAttachment->attachment != VK_ATTACHMENT_UNUSED;                      \
-        READ_REFERENCES(arena, info, (description)->pColorAttachments, (subpass)->color_count,               \
+        READ_REFERENCES(check, info, (description)->pColorAttachments, (subpass)->color_count,               \
                         sample_counts_hold, (subpass)->colors);                                              \
-        READ_REFERENCES(arena, info, (description)->pInputAttachments, (subpass)->input_count,               \
+        READ_REFERENCES(check, info, (description)->pInputAttachments, (subpass)->input_count,               \
                         sample_counts_hold, (subpass)->inputs);                                              \
     } while (0)
 
@@ -44,22 +46,25 @@ static void read_render_pass(Check *check, const void *create_info) {
     const VkRenderPassCreateInfo *info = create_info;
     const VkRenderPassMultiviewCreateInfo *multiview =
         find_chained(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO);
-    Subpass *subpasses = keep_render_pass(check, info->subpassCount);
-    for (uint32_t i = 0; i < info->subpassCount; i++) {
-        READ_SUBPASS(keep_arena(check), info, &info->pSubpasses[i], true, &subpasses[i]);
-        if (multiview && i < multiview->subpassCount) subpasses[i].view_mask = multiview->pViewMasks[i];
+    uint32_t count = given_count(check, info->pSubpasses, info->subpassCount);
+    Subpass *subpasses = keep_render_pass(check, count);
+    for (uint32_t i = 0; i < count; i++) {
+        READ_SUBPASS(check, info, &info->pSubpasses[i], true, &subpasses[i]);
+        if (multiview && i < given_count(check, multiview->pViewMasks, multiview->subpassCount))
+            subpasses[i].view_mask = multiview->pViewMasks[i];
     }
 }
 
 static void read_render_pass2(Check *check, const void *create_info) {
     const VkRenderPassCreateInfo2 *info = create_info;
-    Subpass *subpasses = keep_render_pass(check, info->subpassCount);
-    for (uint32_t i = 0; i < info->subpassCount; i++) {
+    uint32_t count = given_count(check, info->pSubpasses, info->subpassCount);
+    Subpass *subpasses = keep_render_pass(check, count);
+    for (uint32_t i = 0; i < count; i++) {
         const VkSubpassDescription2 *description = &info->pSubpasses[i];
         const VkMultisampledRenderToSingleSampledInfoEXT *upsampling = find_chained(
             description->pNext, VK_STRUCTURE_TYPE_MULTISAMPLED_RENDER_TO_SINGLE_SAMPLED_INFO_EXT);
         bool sample_counts_hold = !upsampling || !upsampling->multisampledRenderToSingleSampledEnable;
-        READ_SUBPASS(keep_arena(check), info, description, sample_counts_hold, &subpasses[i]);
+        READ_SUBPASS(check, info, description, sample_counts_hold, &subpasses[i]);
         subpasses[i].view_mask = description->viewMask;
     }
 }

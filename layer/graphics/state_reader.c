@@ -11,9 +11,9 @@ typedef struct StateReader {
 
 #define IS_DYNAMIC(reader, name) (((reader)->pipeline->dynamic_states & DYNAMIC_BIT(name)) != 0)
 
-static uint64_t read_dynamic_states(const VkPipelineDynamicStateCreateInfo *info) {
+static uint64_t read_dynamic_states(Check *check, const VkPipelineDynamicStateCreateInfo *info) {
     uint64_t states = 0;
-    if (!info) return states;
+    if (!info || !given_count(check, info->pDynamicStates, info->dynamicStateCount)) return states;
     EACH (const VkDynamicState, state, info->pDynamicStates, info->dynamicStateCount) {
         switch (*state) {
 #define NOTE_STATE(name)                                                                                     \
@@ -61,9 +61,10 @@ static void read_vertex_input(const StateReader *reader, VertexInputState *state
     if (!IS_DYNAMIC(reader, VERTEX_INPUT_EXT) && input) {
         state->is_static = true;
         state->has_dynamic_strides = IS_DYNAMIC(reader, VERTEX_INPUT_BINDING_STRIDE);
-        state->binding_count = input->pVertexBindingDescriptions ? input->vertexBindingDescriptionCount : 0;
-        state->attribute_count =
-            input->pVertexAttributeDescriptions ? input->vertexAttributeDescriptionCount : 0;
+        state->binding_count = given_count(reader->check, input->pVertexBindingDescriptions,
+                                           input->vertexBindingDescriptionCount);
+        state->attribute_count = given_count(reader->check, input->pVertexAttributeDescriptions,
+                                             input->vertexAttributeDescriptionCount);
         state->bindings = input->pVertexBindingDescriptions;
         state->attributes = input->pVertexAttributeDescriptions;
     }
@@ -173,8 +174,9 @@ static void read_blending(const StateReader *reader, FragmentOutputState *state)
     state->blends = blends;
     const VkPipelineColorWriteCreateInfoEXT *writes =
         find_chained(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_COLOR_WRITE_CREATE_INFO_EXT);
-    for (uint32_t i = 0;
-         writes && writes->pColorWriteEnables && i < MIN(writes->attachmentCount, state->blend_count); i++)
+    uint32_t enable_count =
+        writes ? given_count(reader->check, writes->pColorWriteEnables, writes->attachmentCount) : 0;
+    for (uint32_t i = 0; i < MIN(enable_count, state->blend_count); i++)
         if (!writes->pColorWriteEnables[i]) blends[i].colorWriteMask = 0;
 }
 
@@ -212,7 +214,7 @@ void read_graphics_state(Check *check, const VkGraphicsPipelineCreateInfo *info,
                          GraphicsPipeline *pipeline) {
     if (!pipeline->subsets) return;
     StateReader reader = {check, info, pipeline};
-    pipeline->dynamic_states = read_dynamic_states(info->pDynamicState);
+    pipeline->dynamic_states = read_dynamic_states(check, info->pDynamicState);
     if (pipeline->subsets & SUBSET_PRE_RASTERIZATION)
         read_pre_rasterization(&reader, &pipeline->pre_rasterization);
 

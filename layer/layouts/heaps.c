@@ -22,7 +22,7 @@ static bool hold_sampler(Check *check, uint64_t hash) {
 void read_heap_mappings(Check *check, StageInfo *stage, bool uses_heaps, const void *next) {
     const VkShaderDescriptorSetAndBindingMappingInfoEXT *info =
         find_chained(next, VK_STRUCTURE_TYPE_SHADER_DESCRIPTOR_SET_AND_BINDING_MAPPING_INFO_EXT);
-    uint32_t count = info && info->pMappings ? info->mappingCount : 0;
+    uint32_t count = info ? given_count(check, info->pMappings, info->mappingCount) : 0;
     if (!count) return;
     HeapMapping *mappings = ARENA_NEW(check->arena, HeapMapping, count);
     bool embeds = false, has_grown = false;

@@ -6,8 +6,8 @@
 // NULL if a set layout is unknown, because shaders would then seem to lack its bindings.
 static const PipelineLayout *read_layout(Check *check, const VkPipelineLayoutCreateInfo *info) {
     Arena *arena = keep_arena(check);
-    uint32_t set_count = info->pSetLayouts ? info->setLayoutCount : 0;
-    uint32_t range_count = info->pPushConstantRanges ? info->pushConstantRangeCount : 0;
+    uint32_t set_count = given_count(check, info->pSetLayouts, info->setLayoutCount);
+    uint32_t range_count = given_count(check, info->pPushConstantRanges, info->pushConstantRangeCount);
     const SetLayout **sets = ARENA_NEW(arena, const SetLayout *, set_count);
     for (uint32_t i = 0; i < set_count; i++) {
         sets[i] =

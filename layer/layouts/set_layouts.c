@@ -30,7 +30,9 @@ static void read_type_list(Check *check, const VkMutableDescriptorTypeListEXT *l
                            BindingRequest *request) {
     request->has_type_list = true;
     request->listed_type_count = list->descriptorTypeCount;
-    if (request->binding.type != VK_DESCRIPTOR_TYPE_MUTABLE_EXT || !list->pDescriptorTypes) return;
+    if (request->binding.type != VK_DESCRIPTOR_TYPE_MUTABLE_EXT ||
+        !given_count(check, list->pDescriptorTypes, list->descriptorTypeCount))
+        return;
     request->binding.mutable_type_count = list->descriptorTypeCount;
     request->binding.mutable_types =
         ARENA_COPY(keep_arena(check), list->pDescriptorTypes, list->descriptorTypeCount);
@@ -53,10 +55,11 @@ static void read_set_layout(Check *check, const void *create_info) {
         find_chained(info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
     const VkMutableDescriptorTypeCreateInfoEXT *lists =
         find_chained(info->pNext, VK_STRUCTURE_TYPE_MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT);
-    uint32_t count = info->pBindings ? info->bindingCount : 0;
-    uint32_t flags_count = flags && flags->pBindingFlags ? flags->bindingCount : 0;
+    uint32_t count = given_count(check, info->pBindings, info->bindingCount);
+    uint32_t flags_count = flags ? given_count(check, flags->pBindingFlags, flags->bindingCount) : 0;
     uint32_t list_count =
-        lists && lists->pMutableDescriptorTypeLists ? lists->mutableDescriptorTypeListCount : 0;
+        lists ? given_count(check, lists->pMutableDescriptorTypeLists, lists->mutableDescriptorTypeListCount)
+              : 0;
     BindingRequest *requests = ARENA_RAW(check->arena, BindingRequest, count);
     LayoutBinding *bindings = ARENA_RAW(keep_arena(check), LayoutBinding, count);
     for (uint32_t i = 0; i < count; i++) {

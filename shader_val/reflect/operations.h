@@ -107,7 +107,8 @@ typedef ARRAY(const Operation *) OperationList;
 
 // Those of the declarations, then those of every function that the entry point reaches.
 OperationList entry_operations(Arena *arena, const EntryPoint *entry);
-// NULL if there is none. The tile image reads and the invocation repack instructions are always kept.
+// NULL if there is none. Tile image reads, emitted vertices and invocation repack instructions are always
+// kept.
 const Operation *find_operation(const OperationList *list, SpvOp opcode);
 // The Stream of an output, or of one of its members if `member` is not ABSENT; 0 without one.
 uint32_t output_stream(const EntryPoint *entry, const ShaderVariable *variable, uint32_t member);

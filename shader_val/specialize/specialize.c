@@ -9,7 +9,8 @@ enum { SEARCHED_VALUES = 16 };
 typedef struct GivenValues {
     const SpecValue *values;
     uint32_t count;
-    WordMap positions; // by id, counted from 1
+    bool leaves_rest_unknown; // and not at their defaults
+    WordMap positions;        // by id, counted from 1
 } GivenValues;
 
 static GivenValues index_values(Arena *arena, const SpecValue *values, uint32_t count) {
@@ -34,6 +35,8 @@ static FoldValue fold_constant(const Specialization *earlier, const GivenValues 
                                const SpecConstant *constant) {
     if (constant->opcode == SpvOpSpecConstant || constant->opcode == SpvOpConstant) {
         const SpecValue *value = constant->spec_id == ABSENT ? NULL : find_value(given, constant->spec_id);
+        if (given->leaves_rest_unknown && constant->spec_id != ABSENT)
+            return (FoldValue){0, constant->width, false};
         uint64_t bits = value ? value->bits : constant->value;
         bits = constant->width == 1 ? bits != 0 : truncate_bits(bits, constant->width);
         return (FoldValue){bits, constant->width, true};
@@ -47,13 +50,11 @@ static FoldValue fold_constant(const Specialization *earlier, const GivenValues 
     return fold_operation(constant->opcode, constant->width, operands);
 }
 
-Specialization specialize(Arena *arena, const Reflection *reflection, const SpecValue *values,
-                          uint32_t count) {
+static Specialization fold_all(Arena *arena, const Reflection *reflection, GivenValues given) {
     uint64_t *folded = ARENA_NEW(arena, uint64_t, reflection->constant_count);
     bool *is_known = ARENA_NEW(arena, bool, reflection->constant_count);
     TypeMeasure *measures = ARENA_RAW(arena, TypeMeasure, reflection->type_count);
     Specialization specialization = {reflection, folded, is_known, measures};
-    GivenValues given = index_values(arena, values, count);
     for (uint32_t i = 1; i < reflection->constant_count; i++) {
         FoldValue value = fold_constant(&specialization, &given, &reflection->constants[i]);
         folded[i] = value.bits;
@@ -63,6 +64,15 @@ Specialization specialize(Arena *arena, const Reflection *reflection, const Spec
         measures[i] = measure_from_parts(measures, reflection->types[i],
                                          amount_of(&specialization, reflection->types[i]->count));
     return specialization;
+}
+
+Specialization specialize(Arena *arena, const Reflection *reflection, const SpecValue *values,
+                          uint32_t count) {
+    return fold_all(arena, reflection, index_values(arena, values, count));
+}
+
+Specialization specialize_unknown(Arena *arena, const Reflection *reflection) {
+    return fold_all(arena, reflection, (GivenValues){.leaves_rest_unknown = true});
 }
 
 uint32_t descriptor_count(const Specialization *specialization, const ShaderVariable *variable) {

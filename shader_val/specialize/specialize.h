@@ -19,6 +19,8 @@ typedef struct Specialization {
 // The first value for an id wins. Pass no values for the defaults.
 Specialization specialize(Arena *arena, const Reflection *reflection, const SpecValue *values,
                           uint32_t count);
+// With every constant that a pipeline can set unknown.
+Specialization specialize_unknown(Arena *arena, const Reflection *reflection);
 
 // What the validator finds once the constants have these values, and did not find before.
 void check_specialized_module(const Specialization *specialization, Findings *findings);

@@ -365,6 +365,7 @@ static const uint8_t action_of_opcode[OPCODE_LIMIT] = {
     [SpvOpExecutionModeId] = MODE,
     [SpvOpFmaKHR] = FMA,
     [SpvOpReadClockKHR] = SIMPLE,
+    [SpvOpEmitVertex] = PLAIN,
     [SpvOpEmitStreamVertex] = SIMPLE,
     [SpvOpEndStreamPrimitive] = SIMPLE,
     [SpvOpEmitMeshTasksEXT] = SIMPLE,

@@ -82,7 +82,7 @@ CASE(libraries, stage_of_another_subset, LIBRARIES) {
                     "stage-outside-subset:06895");
 }
 
-CASE(libraries, need_a_layout, LIBRARIES) {
+CASE(libraries, need_a_layout, LIBRARIES OWN_DEVICE) {
     EXPECT_PIPELINE(vk, library_of(vk, PRE_RASTERIZATION, PLAIN_VERTEX, VK_NULL_HANDLE),
                     "graphics-layout-missing:06642");
 }
@@ -214,7 +214,7 @@ static const struct LayoutPair {
 } layout_pairs[] = {
     {"different", {0, VERTEX, VERTEX}, {0, VERTEX, FRAGMENT}, ":06613", ":06612", ":06612"},
     {"one_independent", {0, VERTEX, FRAGMENT}, {INDEPENDENT, VERTEX, FRAGMENT}, ":06615", ":06614", ":06614"},
-    {"null_in_both", {INDEPENDENT, 0, VERTEX}, {INDEPENDENT, 0, VERTEX}, ":06681", ":06679", ":06679"},
+    {"null_in_both", {0, 0, VERTEX}, {0, 0, VERTEX}, ":06681", ":06679", ":06679"},
     {"left_out",
      {INDEPENDENT, VERTEX | FRAGMENT, 0},
      {INDEPENDENT, 0, FRAGMENT},
@@ -261,6 +261,14 @@ CASE(library_layouts, push_ranges, LIBRARIES) {
                     linking(vk, vertex, library(vk, PRE_RASTERIZATION, PLAIN_VERTEX, vertex),
                             library(vk, FRAGMENT_SHADER, PLAIN_FRAGMENT, fragment)),
                     "library-push-ranges-differ:06621");
+}
+
+CASE(library_layouts, push_range_on_one_side, LIBRARIES) {
+    VkPipelineLayout vertex = PUSH_LAYOUT(vk, PUSH_RANGE(VERTEX_BIT, 0, 4));
+    EXPECT_PIPELINE(vk,
+                    linking(vk, vertex, library(vk, PRE_RASTERIZATION, PLAIN_VERTEX, vertex),
+                            library(vk, FRAGMENT_SHADER, PLAIN_FRAGMENT, EMPTY_LAYOUT(vk))),
+                    "library-push-ranges-one-sided");
 }
 
 CASE(library_layouts, null_sets_that_nothing_can_provide, LIBRARIES) {

@@ -125,7 +125,7 @@ CASE(graphics_state, dynamic_alpha_to_coverage, "extendedDynamicState3AlphaToCov
     EXPECT_PIPELINE(vk, graphics, "");
 }
 
-CASE(graphics_state, no_layout, "") {
+CASE(graphics_state, no_layout, OWN_DEVICE) {
     Graphics *graphics = GRAPHICS(vk, PLAIN_VERTEX, PLAIN_FRAGMENT);
     graphics->info.layout = VK_NULL_HANDLE;
     EXPECT_PIPELINE(vk, graphics, "graphics-layout-missing:06602");

@@ -79,8 +79,8 @@ CASE(varyings, task_payload, "meshShader taskShader") {
     GLSL(task, MESHING declarations "void main() { " body " EmitMeshTasksEXT(1, 1, 1); }")
     EXPECT_PIPELINE(vk, GRAPHICS(vk, TASKER(PAYLOAD(4), "ids[0] = 1;"), mesh, PLAIN_FRAGMENT), "");
     EXPECT_PIPELINE(vk, GRAPHICS(vk, TASKER(PAYLOAD(2), "ids[0] = 1;"), mesh, PLAIN_FRAGMENT),
-                    "task-payload-differs:10883");
-    EXPECT_PIPELINE(vk, GRAPHICS(vk, TASKER("", ""), mesh, PLAIN_FRAGMENT), "task-payload-differs:10883");
+                    "task-payload-differs:12380");
+    EXPECT_PIPELINE(vk, GRAPHICS(vk, TASKER("", ""), mesh, PLAIN_FRAGMENT), "task-payload-differs:12380");
 }
 
 CASE(varyings, linked_shader_objects, "shaderObject") {

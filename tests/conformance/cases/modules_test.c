@@ -126,10 +126,16 @@ CASE(modules, spirv_version_follows_the_application, "1.1 -all") {
     EXPECT_MESSAGES(vk, ":08737");
 }
 
-CASE(modules, stage_without_code, "maintenance5") {
+CASE(modules, stage_without_code, "maintenance5" OWN_DEVICE) {
     create_compute(vk,
                    compute_info(stage_info(VK_SHADER_STAGE_COMPUTE_BIT, VK_NULL_HANDLE), EMPTY_LAYOUT(vk)));
     EXPECT_MESSAGES(vk, "stage-has-no-code:06845");
+}
+
+CASE(modules, stage_without_a_module, "-maintenance5 -graphicsPipelineLibrary") {
+    create_compute(vk,
+                   compute_info(stage_info(VK_SHADER_STAGE_COMPUTE_BIT, VK_NULL_HANDLE), EMPTY_LAYOUT(vk)));
+    EXPECT_MESSAGES(vk, "stage-has-no-code:08771");
 }
 
 CASE(modules, inline_code_needs_a_feature, "-maintenance5 -graphicsPipelineLibrary") {

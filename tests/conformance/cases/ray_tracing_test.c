@@ -76,7 +76,7 @@ CASE(ray_tracing, groups, ON) {
     }
 }
 
-CASE(ray_tracing, layout, ON) {
+CASE(ray_tracing, layout, ON OWN_DEVICE) {
     Shader shader = GLSL(rgen, "layout(binding = 0) buffer Sums { uint sum; }; void main() { sum = 1; }");
     expect_of(vk, RAY_TRACING(vk, VK_NULL_HANDLE, GENERATION), "pipeline-needs-layout:11369");
     expect_of(vk, RAY_TRACING(vk, BINDINGS_LAYOUT(vk, BINDING(0, STORAGE_BUFFER, 1, MISS_BIT_KHR)), shader),

@@ -135,7 +135,7 @@ CASE(compute, needs_a_single_stage, "") {
     EXPECT_MESSAGES(vk, "stage-not-single:00706");
 }
 
-CASE(compute, needs_a_layout, "") {
+CASE(compute, needs_a_layout, OWN_DEVICE) {
     create_compute(vk, compute_info(stage_of(vk, PLAIN_COMPUTE), VK_NULL_HANDLE));
     EXPECT_MESSAGES(vk, "pipeline-needs-layout:11367");
 }

@@ -23,6 +23,9 @@ typedef void CaseFunction(Context *vk, const void *data);
     }                                                                                                        \
     static void suite##_##name(Context *vk, __attribute__((unused)) const void *data)
 
+// Among the needs of a case that must not follow what other cases did on a shared device.
+#define OWN_DEVICE " -robustBufferAccess "
+
 // For tables of cases: call it from a TEST_REGISTRATION block.
 void case_register(const char *suite, const char *name, const char *file, int line, const char *needs,
                    CaseFunction *function, const void *data);

@@ -169,3 +169,24 @@ TEST(modes, full_coverage_after_depth_tests) {
                 properties.conservativeRasterizationPostDepthCoverage, "post-depth-coverage-not-supported");
     EXPECT_EDGE(covered(""), properties.conservativeRasterizationPostDepthCoverage, true, false, "");
 }
+
+TEST(capabilities, two_core_features_stand_for_the_layer_extension) {
+    DeviceCase *test = snippet_case("", "OpCapability Matrix");
+    own_reflection(test)->capabilities =
+        (uint32_t[]){SpvCapabilityShader, SpvCapabilityShaderViewportIndexLayerEXT};
+    *test->device = device_bare(VK_API_VERSION_1_2);
+    test->device->features.shaderOutputLayer = true;
+    EXPECT_NEED(test, features.shaderOutputViewportIndex, "capability-not-enabled:08740");
+}
+
+TEST(properties, that_lift_a_rule_need_their_extension) {
+    Device device = device_bare(VK_API_VERSION_1_3);
+    device_enable_extension(&device, "VK_NV_compute_shader_derivatives");
+    withdraw_absent_properties(&device);
+    CHECK(!device.properties.dynamicPrimitiveTopologyUnrestricted &&
+          !device.properties.meshAndTaskShaderDerivatives);
+    device = device_unlimited();
+    withdraw_absent_properties(&device);
+    CHECK(device.properties.dynamicPrimitiveTopologyUnrestricted &&
+          device.properties.meshAndTaskShaderDerivatives);
+}

@@ -15,9 +15,21 @@ TEST(workgroups, of_a_compute_shader) {
     DeviceCase *test = glsl_case(
         "comp", "", SIZED "shared float sum; shared vec4 tiles[4]; void main() { tiles[0].x = sum; }");
     EXPECT_WORKGROUP(test, limits.maxCompute, 6429);
-    test =
-        glsl_case("comp", "", "shared float sums[17]; shared vec4 unused[99]; void main() { sums[0] = 1; }");
-    EXPECT_LIMIT(test, limits.maxComputeSharedMemorySize, 68, "shared-memory-limit:06530");
+}
+
+static const Findings *with_shared_memory(DeviceCase *test, uint32_t size) {
+    test->device->limits.maxComputeSharedMemorySize = size;
+    return case_findings(test);
+}
+
+TEST(workgroups, shared_memory_between_its_bounds) {
+    DeviceCase *test = glsl_case(
+        "comp", "", "shared vec3 points[10]; shared vec4 unused[10]; void main() { points[0].x = 1; }");
+    EXPECT_FINDINGS(with_shared_memory(test, 119), "shared-memory-limit:06530");
+    EXPECT_FINDINGS(with_shared_memory(test, 120), "shared-memory-padded-past-limit");
+    EXPECT_FINDINGS(with_shared_memory(test, 155), "shared-memory-padded-past-limit");
+    EXPECT_FINDINGS(with_shared_memory(test, 156), "shared-memory-unused-past-limit");
+    EXPECT_FINDINGS(with_shared_memory(test, 320), "");
 }
 
 TEST(workgroups, after_specialization) {

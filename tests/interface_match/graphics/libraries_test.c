@@ -86,9 +86,15 @@ static const struct PairCase {
      {INDEPENDENT, {&shared, &two_shared}},
      "library-sets-differ:06619",
      "library-sets-differ:06618"},
+    {"null_in_both_independent", {INDEPENDENT, {NULL, &shared}}, {INDEPENDENT, {NULL, &shared}}, "", ""},
+    {"push_range_on_one_side",
+     {0, {&shared, &shared}, 4},
+     {0, {&shared, &shared}},
+     "library-push-ranges-one-sided",
+     "library-push-ranges-one-sided"},
     {"null_in_both",
-     {INDEPENDENT, {NULL, &shared}},
-     {INDEPENDENT, {NULL, &shared}},
+     {0, {NULL, &shared}},
+     {0, {NULL, &shared}},
      "library-set-never-given:06681",
      "library-set-never-given:06679"},
     {"fragment_leaves_out",
@@ -193,6 +199,13 @@ TEST(graphics_layout, resources_of_a_stage) {
     EXPECT_DRAFT(draft, "");
     draft->device->limits.maxPerStageResources = 2;
     EXPECT_DRAFT(draft, "stage-resource-limit:01688");
+    draft_color(draft, VK_FORMAT_R8_UNORM);
+    EXPECT_DRAFT(draft, "stage-resource-limit:01688");
+    draft->device->limits.maxPerStageResources = 3;
+    EXPECT_DRAFT(draft, "stage-resource-limit:01688");
+    EXPECT_DRAFT_SAYS(draft, "1 colour attachment");
+    draft->device->limits.maxPerStageResources = 4;
+    EXPECT_DRAFT(draft, "");
 }
 
 static Draft *library_with(uint32_t subset, const char *stage, const char *source) {

@@ -174,6 +174,12 @@ TEST(point_size, geometry) {
                                     "", "point-size-not-enabled:07726");
 }
 
+TEST(point_size, geometry_that_emits_nothing) {
+    EXPECT_DRAFT(
+        primitive_draft(NULL, "layout(triangles) in; layout(points, max_vertices = 1) out; void main() {}"),
+        "");
+}
+
 TEST(point_size, mesh) {
     EXPECT_DRAFT(mesh_draft(NULL, MESH_SOURCE("points", "gl_PrimitivePointIndicesEXT[0] = 0;")),
                  "point-size-unwritten:09218");

@@ -157,7 +157,19 @@ static const struct HeapCase {
     {"sampler_offset", SAMPLER, {AT(16), IN_HEAP(1, 0, 1, ANY_RESOURCE)}, "heap-descriptor-misaligned:11253"},
     {"aligned_combined", COMBINED, {AT(64, 64, NULL, 32, 32)}, ""},
     {"combined_offset", COMBINED, {AT(.samplerHeapOffset = 16)}, "heap-descriptor-misaligned:11254"},
-    {"combined_image_offset", COMBINED, {AT(32)}, "heap-combined-image-misaligned"},
+    {"combined_image_offset", COMBINED, {AT(32)}, "heap-combined-image-misaligned:12406"},
+    {"embedded_with_sampler_offset",
+     COMBINED,
+     {AT(.pEmbeddedSampler = &sampler, .samplerHeapOffset = 16)},
+     ""},
+    {"image_at_indirect_address",
+     TEXTURE,
+     {MAPPED_TO(INDIRECT_ADDRESS, .indirectAddress.pushOffset = 0)},
+     "heap-address-not-buffer"},
+    {"address_past_push_data",
+     BLOCK,
+     {MAPPED_TO(PUSH_ADDRESS, .pushAddressOffset = 128)},
+     "heap-mapping-offset-limit:12453"},
     {"tensor_offset", TENSOR, {AT(4)}, "heap-descriptor-misaligned:11390"},
     {"embedded", COMBINED, {AT(.pEmbeddedSampler = &sampler)}, ""},
     {"embedded_for_array",
@@ -261,23 +273,24 @@ TEST(heap_mappings, need_the_feature) {
 TEST(heap_mappings, embedded_samplers) {
     static const struct Embedding {
         VkDescriptorSetAndBindingMappingEXT given;
-        const char *border, *name;
+        const char *structure;
     } embeddings[] = {
-        {AT(.pEmbeddedSampler = &sampler), "11445", "11415"},
-        {MAPPED_TO(HEAP_WITH_PUSH_INDEX, .pushIndex.pEmbeddedSampler = &sampler), "11446", "11402"},
-        {MAPPED_TO(HEAP_WITH_INDIRECT_INDEX, .indirectIndex.pEmbeddedSampler = &sampler), "11447", "11403"},
-        {MAPPED_TO(HEAP_WITH_INDIRECT_INDEX_ARRAY, .indirectIndexArray.pEmbeddedSampler = &sampler), "11448",
-         "11404"},
-        {MAPPED_TO(HEAP_WITH_SHADER_RECORD_INDEX, .shaderRecordIndex.pEmbeddedSampler = &sampler), "11449",
-         "11405"},
+        {AT(.pEmbeddedSampler = &sampler), "ConstantOffsetEXT"},
+        {MAPPED_TO(HEAP_WITH_PUSH_INDEX, .pushIndex.pEmbeddedSampler = &sampler), "PushIndexEXT"},
+        {MAPPED_TO(HEAP_WITH_INDIRECT_INDEX, .indirectIndex.pEmbeddedSampler = &sampler), "IndirectIndexEXT"},
+        {MAPPED_TO(HEAP_WITH_INDIRECT_INDEX_ARRAY, .indirectIndexArray.pEmbeddedSampler = &sampler),
+         "IndirectIndexArrayEXT"},
+        {MAPPED_TO(HEAP_WITH_SHADER_RECORD_INDEX, .shaderRecordIndex.pEmbeddedSampler = &sampler),
+         "ShaderRecordIndexEXT"},
     };
     EACH (const struct Embedding, row, embeddings, COUNT_OF(embeddings)) {
         CHECK(embedded_sampler(&row->given) == &sampler);
         Match *match = heap_match(PROGRAM_GRAPHICS);
         check_heap_mappings(match, &unknown_code, &(HeapMapping){&row->given, true, true}, 1);
-        EXPECT_FINDINGS(match->findings,
-                        arena_printf(test_arena(), "heap-sampler-custom-border:%s heap-sampler-name-type:%s",
-                                     row->border, row->name));
+        EXPECT_FINDINGS(match->findings, arena_printf(test_arena(),
+                                                      "heap-sampler-custom-border:%s-pEmbeddedSampler-11445 "
+                                                      "heap-sampler-name-type:%s-pEmbeddedSampler-11415",
+                                                      row->structure, row->structure));
     }
 }
 

@@ -1,5 +1,8 @@
 // The kinds of program and limits that lavapipe does not have.
+#include "base/os.h"
 #include "tests/layer/cases/setup.h"
+
+#include <stdatomic.h>
 
 static VkPipelineShaderStageCreateInfo identified(Context *vk, VkPipelineShaderStageCreateInfo stage) {
     VkPipelineShaderStageModuleIdentifierCreateInfoEXT identifier = {
@@ -236,4 +239,54 @@ CASE(chains, unknown_structs_are_passed_over, "") {
     info.layout = EMPTY_LAYOUT(vk);
     create_compute(vk, info);
     EXPECT_MESSAGES(vk, SUMS_MISSING);
+}
+
+enum { JOINED_LIBRARY_COUNT = 2000 };
+
+typedef struct Joining {
+    Context *vk;
+    VkDeferredOperationKHR operation;
+    VkPipeline *created, *copied;
+    atomic_uint arrivals;
+} Joining;
+
+// One thread completes the operation. The other takes the array away as soon as it hears of that.
+static void join_or_watch(void *context) {
+    Joining *joining = context;
+    Context *vk = joining->vk;
+    if (atomic_fetch_add(&joining->arrivals, 1) == 0) {
+        DEVICE_FUNCTION(vk, vkDeferredOperationJoinKHR)(vk->device, joining->operation);
+        return;
+    }
+    PFN_vkGetDeferredOperationResultKHR get_result = DEVICE_FUNCTION(vk, vkGetDeferredOperationResultKHR);
+    while (get_result(vk->device, joining->operation) == VK_NOT_READY) continue;
+    memcpy(joining->copied, joining->created, JOINED_LIBRARY_COUNT * sizeof(VkPipeline));
+    memset(joining->created, 0, JOINED_LIBRARY_COUNT * sizeof(VkPipeline));
+}
+
+CASE(ray_tracing, deferred_operation_is_watched_by_a_second_thread, "") {
+    VkRayTracingPipelineCreateInfoKHR info = *RAY_TRACING(vk, EMPTY_LAYOUT(vk), GLSL(rgen, "void main() {}"));
+    info.flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+    info.pLibraryInterface = &(VkRayTracingPipelineInterfaceCreateInfoKHR){
+        .sType = VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_INTERFACE_CREATE_INFO_KHR};
+    VkRayTracingPipelineCreateInfoKHR *infos =
+        ARENA_RAW(&vk->arena, VkRayTracingPipelineCreateInfoKHR, JOINED_LIBRARY_COUNT);
+    EACH (VkRayTracingPipelineCreateInfoKHR, each, infos, JOINED_LIBRARY_COUNT) *each = info;
+    Joining joining = {.vk = vk,
+                       .created = ARENA_NEW(&vk->arena, VkPipeline, JOINED_LIBRARY_COUNT),
+                       .copied = ARENA_NEW(&vk->arena, VkPipeline, JOINED_LIBRARY_COUNT)};
+    DEVICE_FUNCTION(vk, vkCreateDeferredOperationKHR)(vk->device, NULL, &joining.operation);
+    OWN(vk, DEFERRED_OPERATION_KHR, joining.operation);
+    DEVICE_FUNCTION(vk, vkCreateRayTracingPipelinesKHR)
+    (vk->device, joining.operation, VK_NULL_HANDLE, JOINED_LIBRARY_COUNT, infos, NULL, joining.created);
+    os_run_threads(2, join_or_watch, &joining);
+    EACH (VkPipeline, library, joining.copied, JOINED_LIBRARY_COUNT) OWN(vk, PIPELINE, *library);
+
+    info.pLibraryInfo =
+        &(VkPipelineLibraryCreateInfoKHR){.sType = VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR,
+                                          .libraryCount = 1,
+                                          .pLibraries = &joining.copied[JOINED_LIBRARY_COUNT - 1]};
+    info.maxPipelineRayRecursionDepth = 2;
+    create_ray_tracing(vk, &info);
+    EXPECT_MESSAGES(vk, "ray-library-interface-differs:03591");
 }

@@ -16,7 +16,7 @@ struct VkDevice_T {
 
 // Its pipelines get their handles when it is joined.
 struct VkDeferredOperationKHR_T {
-    uint32_t count;
+    atomic_uint count;
     uint64_t *pending;
 };
 
@@ -82,7 +82,8 @@ static VkResult create_deferrable_pipelines(VkDevice device, VkDeferredOperation
                                             VkPipelineCache cache, uint32_t count, const void *infos,
                                             const VkAllocationCallbacks *allocator, uint64_t *created) {
     if (!operation) return create_pipelines(device, cache, count, infos, allocator, created);
-    *operation = (struct VkDeferredOperationKHR_T){count, created};
+    operation->pending = created;
+    operation->count = count;
     return VK_OPERATION_DEFERRED_KHR;
 }
 
