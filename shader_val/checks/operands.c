@@ -23,10 +23,11 @@ bool have_equal_open_count(Module *m, const Instruction *instruction, const Type
     const Type *open = a->count ? b : a, *other = a->count ? a : b;
     if (open->opcode == SpvOpTypeVector) return true;
     if (other->opcode != SpvOpTypeVector)
-        return require_equal_constants(m, instruction, open->words[3], other->words[3], &rule_operand_type,
+        return require_equal_constants(m, instruction, open->words[OpTypeVectorIdEXT_ComponentCount],
+                                       other->words[OpTypeVectorIdEXT_ComponentCount], &rule_operand_type,
                                        "the vector lengths");
     return require_constant(
-        m, instruction, open->words[3],
+        m, instruction, open->words[OpTypeVectorIdEXT_ComponentCount],
         (ConstantRule){&rule_operand_type, "the vector length", other->count, other->count});
 }
 
@@ -131,7 +132,7 @@ bool check_non_semantic_use(Module *m, const Instruction *instruction) {
 
 bool check_extended_instruction(Module *m, const Instruction *instruction) {
     const ExtendedChecks *set = &extended_checks[extended_set(m, instruction->words)];
-    uint32_t number = instruction->words[4];
+    uint32_t number = instruction->words[OpExtInst_Instruction];
     return number >= set->count || !set->checks[number] || set->checks[number](m, instruction);
 }
 

@@ -17,14 +17,16 @@ bool check_hit_terminator(Module *m, const Instruction *instruction) {
 }
 
 bool check_conditional_branch(Module *m, const Instruction *instruction) {
-    uint32_t weights = instruction->count - 4;
+    uint32_t weights = instruction->count - OpBranchConditional_BranchWeights;
     if (weights && weights != 2)
         return report(m, AT(instruction, &rule_branch_weights),
                       "the branch has %u weight%s, but must have two or none", weights, plural(weights));
-    if (instruction->words[2] == instruction->words[3] && m->version >= SPIRV_VERSION(1, 6))
+    if (instruction->words[OpBranchConditional_TrueLabel] ==
+            instruction->words[OpBranchConditional_FalseLabel] &&
+        m->version >= SPIRV_VERSION(1, 6))
         return report(m, AT(instruction, &rule_branch_labels_equal),
                       "both labels are %s, which SPIR-V 1.6 does not allow",
-                      id_name(m, instruction->words[2]));
+                      id_name(m, instruction->words[OpBranchConditional_TrueLabel]));
     return true;
 }
 
@@ -35,7 +37,7 @@ static uint64_t case_literal(const uint32_t *words, uint32_t stride) {
 static COLD void find_repeated_case(Module *m, const Instruction *instruction, uint32_t stride) {
     WordMap seen = {0};
     bool has_zero = false; // no key of a map
-    for (uint32_t word = 3; word < instruction->count; word += stride) {
+    for (uint32_t word = OpSwitch_Target; word < instruction->count; word += stride) {
         uint64_t literal = case_literal(instruction->words + word, stride);
         if (literal ? (*word_map_at(m->arena, &seen, literal))++ : has_zero) {
             report(m, AT(instruction, &rule_switch_case_repeated), "the switch has two cases for %" PRIu64,
@@ -47,12 +49,13 @@ static COLD void find_repeated_case(Module *m, const Instruction *instruction, u
 }
 
 bool check_switch(Module *m, const Instruction *instruction) {
-    uint32_t stride = switch_stride(m, instruction->words), cases = (instruction->count - 3) / stride;
+    uint32_t stride = switch_stride(m, instruction->words),
+             cases = (instruction->count - OpSwitch_Target) / stride;
     if (cases > m->options->limits.switch_branches)
         return report(m, AT(instruction, &rule_switch_too_large),
                       "the switch has %u cases, above the limit of %u", cases,
                       m->options->limits.switch_branches);
-    for (uint32_t word = 3 + stride; word < instruction->count; word += stride) {
+    for (uint32_t word = OpSwitch_Target + stride; word < instruction->count; word += stride) {
         if (case_literal(instruction->words + word - stride, stride) <
             case_literal(instruction->words + word, stride))
             continue;
@@ -63,7 +66,7 @@ bool check_switch(Module *m, const Instruction *instruction) {
 }
 
 bool check_loop_merge(Module *m, const Instruction *instruction) {
-    uint32_t control = instruction->words[3];
+    uint32_t control = instruction->words[OpLoopMerge_LoopControl];
     uint32_t unrolling =
         control & (SpvLoopControlUnrollMask | SpvLoopControlPeelCountMask | SpvLoopControlPartialCountMask);
     if (unrolling && control & SpvLoopControlDontUnrollMask)
@@ -75,7 +78,7 @@ bool check_loop_merge(Module *m, const Instruction *instruction) {
     uint32_t before_multiple = SpvLoopControlDependencyLengthMask | SpvLoopControlMinIterationsMask |
                                SpvLoopControlMaxIterationsMask;
     if (control & SpvLoopControlIterationMultipleMask &&
-        !instruction->words[4 + count_set_bits(control & before_multiple)])
+        !instruction->words[OpLoopMerge_LoopControl + 1 + count_set_bits(control & before_multiple)])
         return report(m, AT(instruction, &rule_loop_control), "the loop's IterationMultiple is 0");
     return true;
 }

@@ -38,7 +38,7 @@ bool check_phi_types(Module *m, const Instruction *instruction) {
         (KIND_VOID | (allows_handles ? 0 : KIND_IMAGE | KIND_SAMPLER | KIND_SAMPLED_IMAGE)))
         return report(m, AT(instruction, &rule_phi_type), "an OpPhi cannot have type `%s`",
                       type_name(m, instruction->type));
-    for (uint32_t word = 3; word < instruction->count; word += 2) {
+    for (uint32_t word = OpPhi_Variable; word < instruction->count; word += 2) {
         const Type *type = operand_type(m, instruction, word);
         if (UNLIKELY(type != instruction->type))
             return report(m, AT(instruction, &rule_phi_type), "%s has type `%s`, but the OpPhi has type `%s`",
@@ -54,7 +54,7 @@ static bool check_phi_parents(Module *m, const Function *function, const Instruc
     uint32_t unnamed = ++m->flow->last_stamp, named = ++m->flow->last_stamp;
     for (uint32_t i = 0; i < block->predecessor_count; i++)
         nodes[predecessors_of(m, block)[i]].stamp = unnamed;
-    for (uint32_t word = 4; word < phi->count; word += 2) {
+    for (uint32_t word = OpPhi_Variable + 1; word < phi->count; word += 2) {
         FlowNode *parent = &nodes[block_labelled(m, function, phi->words[word])];
         if (UNLIKELY(parent->stamp != unnamed))
             return report(m, AT(phi, &rule_phi_parents),
@@ -63,7 +63,7 @@ static bool check_phi_parents(Module *m, const Function *function, const Instruc
                           id_name(m, phi->words[word]), block_name(m, m->block));
         parent->stamp = named;
     }
-    if (LIKELY((phi->count - 3) / 2 == block->predecessor_count)) return true;
+    if (LIKELY((phi->count - OpPhi_Variable) / 2 == block->predecessor_count)) return true;
     const uint32_t *missing = predecessors_of(m, block);
     while (nodes[*missing].stamp == named) missing++;
     return report(m, AT(phi, &rule_phi_parents), "the OpPhi has no value for %s, which branches to %s",
@@ -88,10 +88,10 @@ static void check_phi(Module *m, const Function *function, uint32_t offset) {
     if (result->flags & ID_POISON || phi.type == &no_type || result->type != phi.type) return;
     m->block = result->block;
     uint32_t flags = phi.type->value_flags;
-    for (uint32_t word = 3; word < phi.count; word += 2)
+    for (uint32_t word = OpPhi_Variable; word < phi.count; word += 2)
         flags |= use_phi_value(m, function, &phi, phi.words[word]);
     if (flags & ID_POISON || !check_phi_parents(m, function, &phi)) return;
-    for (uint32_t word = 3; word < phi.count; word += 2) {
+    for (uint32_t word = OpPhi_Variable; word < phi.count; word += 2) {
         uint32_t id = phi.words[word], parent = m->ids[phi.words[word + 1]].block;
         if (UNLIKELY(!(m->ids[id].flags & ID_GLOBAL) && !is_available(m, id, parent)))
             report_unavailable(m, offset, id, parent);

@@ -37,7 +37,8 @@ static COLD bool fits_once_legalized(Module *m, const Type *given, const Type *w
 }
 
 bool check_call(Module *m, const Instruction *instruction) {
-    uint32_t id = instruction->words[3], argument_count = instruction->count - 4;
+    uint32_t id = instruction->words[OpFunctionCall_Function],
+             argument_count = instruction->count - OpFunctionCall_Argument0;
     const Function *callee = function_named(m, id);
     if (!callee)
         return report(m, AT(instruction, &rule_call_target), "%s is an %s, and cannot be called",
@@ -54,7 +55,8 @@ bool check_call(Module *m, const Instruction *instruction) {
         return report(m, AT(instruction, &rule_call_mismatch), "%s takes %u argument%s, but the call has %u",
                       id_name(m, id), type->count, plural(type->count), argument_count);
     for (uint32_t i = 0; i < argument_count; i++) {
-        const Type *given = operand_type(m, instruction, 4 + i), *wanted = type->members[i].type;
+        const Type *given = operand_type(m, instruction, OpFunctionCall_Argument0 + i),
+                   *wanted = type->members[i].type;
         if (UNLIKELY(given != wanted) && !fits_once_legalized(m, given, wanted))
             return report(m, AT(instruction, &rule_call_mismatch),
                           "argument %u has type `%s`, but %s takes `%s`", i, type_name(m, given),
@@ -73,7 +75,8 @@ bool check_return(Module *m, const Instruction *instruction) {
 
 bool check_return_value(Module *m, const Instruction *instruction) {
     const Function *function = current_function(m);
-    const Type *returned = function->type->element, *given = operand_type(m, instruction, 1);
+    const Type *returned = function->type->element,
+               *given = operand_type(m, instruction, OpReturnValue_Value);
     if (returned->kind == KIND_VOID)
         return report(m, AT(instruction, &rule_return_type),
                       "function %s returns nothing, so it ends with OpReturn", id_name(m, function->id));

@@ -261,7 +261,7 @@ static bool check_case_order(Structure *s, uint32_t header) {
     Module *m = s->m;
     const uint32_t *words = m->words + s->blocks[header].terminator_offset;
     uint32_t count = word_count_of(words), unlisted_default = m->ids[words[2]].block;
-    if (count == 3) return true;
+    if (count == OpSwitch_Target) return true;
     uint32_t stride = switch_stride(m, words);
     for (uint32_t word = 2 + stride; word < count; word += stride)
         if (words[word] == words[2]) unlisted_default = 0;

@@ -34,7 +34,8 @@ bool check_sub_array_index(Module *m, const Instruction *instruction, uint32_t w
 }
 
 bool check_array_cast(Module *m, const Instruction *instruction) {
-    const Type *result = instruction->type, *source = operand_type(m, instruction, 3);
+    const Type *result = instruction->type,
+               *source = operand_type(m, instruction, OpBitCastArrayQCOM_SourceArray);
     if (!result->count || !source->count) validate_again_when_specialized(m);
     return !result->count || !source->count ||
            (uint64_t)result->count * result->element->width ==
@@ -51,10 +52,10 @@ static bool require_size(Module *m, const Instruction *instruction, uint32_t id,
 
 bool check_matrix_array_conversion(Module *m, const Instruction *instruction) {
     bool makes_matrix = instruction->opcode == SpvOpCompositeConstructCoopMatQCOM;
-    const Type *source = operand_type(m, instruction, 3);
+    const Type *source = operand_type(m, instruction, OpCompositeConstructCoopMatQCOM_SourceArray);
     const Type *matrix = makes_matrix ? instruction->type : source,
                *array = makes_matrix ? source : instruction->type;
-    if (!require_size(m, instruction, matrix->words[SCOPE_WORD], SpvScopeSubgroup,
+    if (!require_size(m, instruction, matrix->words[OpTypeCooperativeMatrixKHR_Scope], SpvScopeSubgroup,
                       "the matrix's scope (3 is Subgroup)"))
         return false;
     if (array->element != matrix->element &&
@@ -62,7 +63,7 @@ bool check_matrix_array_conversion(Module *m, const Instruction *instruction) {
         return report(m, AT(instruction, &rule_cooperative_array_conversion),
                       "the array holds `%s`, but must hold the matrix's `%s` or 32-bit unsigned integers",
                       type_name(m, array->element), type_name(m, matrix->element));
-    uint32_t use = known_value(m, matrix->words[USE_WORD]);
+    uint32_t use = known_value(m, matrix->words[OpTypeCooperativeMatrixKHR_Use]);
     if (use == ABSENT) return true;
     bool is_factor = use != SpvCooperativeMatrixUseMatrixAccumulatorKHR,
          is_by_columns = use == SpvCooperativeMatrixUseMatrixBKHR;
@@ -72,11 +73,12 @@ bool check_matrix_array_conversion(Module *m, const Instruction *instruction) {
             m, AT(instruction, &rule_cooperative_array_conversion),
             "the matrix holds `%s`, but one of its Use must hold %u-bit integers, or 16- or 32-bit floats",
             type_name(m, matrix->element), integer_width);
-    uint32_t line_id = matrix->words[is_by_columns ? ROWS_WORD : COLUMNS_WORD];
+    uint32_t line_id =
+        matrix->words[is_by_columns ? OpTypeCooperativeMatrixKHR_Rows : OpTypeCooperativeMatrixKHR_Columns];
     if (is_factor && !require_size(m, instruction, line_id, FACTOR_LINE_BITS / matrix->width,
                                    is_by_columns ? "the matrix's row count" : "the matrix's column count"))
         return false;
     uint64_t line = is_factor ? FACTOR_LINE_BITS / matrix->width : known_value(m, line_id);
-    return line == ABSENT || require_size(m, instruction, array->words[3],
+    return line == ABSENT || require_size(m, instruction, array->words[OpTypeArray_Length],
                                           line * matrix->width / array->element->width, "the array's length");
 }

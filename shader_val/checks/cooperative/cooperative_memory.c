@@ -45,10 +45,12 @@ bool check_cooperative_access(Module *m, const Instruction *instruction) {
     const Token *token = &opcode_tokens[opcode_index(instruction->opcode)];
     uint32_t pointer_word = opcode_info(instruction->opcode)->first_operand, mask_word = pointer_word;
     while (token->operands[mask_word - pointer_word].kind != OPERAND_MemoryAccess) mask_word++;
-    const Type *object =
-        instruction->result
-            ? instruction->type
-            : operand_type(m, instruction, instruction->opcode == SpvOpCooperativeVectorStoreNV ? 3 : 2);
+    const Type *object = instruction->result
+                             ? instruction->type
+                             : operand_type(m, instruction,
+                                            instruction->opcode == SpvOpCooperativeVectorStoreNV
+                                                ? OpCooperativeVectorStoreNV_Object
+                                                : OpCooperativeMatrixStoreKHR_Object);
     return check_memory_operands(m, instruction, mask_word, instruction->words[pointer_word], object,
                                  instruction->result ? MEMORY_READ : MEMORY_WRITE);
 }
@@ -71,17 +73,21 @@ static bool check_blocked_layout(Module *m, const Instruction *instruction, uint
             m, instruction, stride_id,
             (ConstantRule){&rule_cooperative_matrix_layout, "the stride of a blocked layout", 1, 4, true}))
         return false;
-    const Type *matrix = instruction->result ? instruction->type : operand_type(m, instruction, 2);
+    const Type *matrix = instruction->result
+                             ? instruction->type
+                             : operand_type(m, instruction, OpCooperativeMatrixStoreKHR_Object);
     uint32_t stride = known_value(m, stride_id), block_columns = MAX(128 / MAX(matrix->width, 1), 1);
     if (stride == ABSENT) stride = 1;
-    return require_multiple(m, instruction, matrix->words[ROWS_WORD], 4 * (is_by_rows ? 1 : stride),
-                            "rows") &&
-           require_multiple(m, instruction, matrix->words[COLUMNS_WORD],
+    return require_multiple(m, instruction, matrix->words[OpTypeCooperativeMatrixKHR_Rows],
+                            4 * (is_by_rows ? 1 : stride), "rows") &&
+           require_multiple(m, instruction, matrix->words[OpTypeCooperativeMatrixKHR_Columns],
                             block_columns * (is_by_rows ? stride : 1), "columns");
 }
 
 bool check_matrix_layout(Module *m, const Instruction *instruction) {
-    uint32_t layout_word = instruction->result ? 4 : 3, stride_word = layout_word + 1;
+    uint32_t layout_word = instruction->result ? OpCooperativeMatrixLoadKHR_MemoryLayout
+                                               : OpCooperativeMatrixStoreKHR_MemoryLayout,
+             stride_word = layout_word + 1;
     uint32_t layout = known_value(m, instruction->words[layout_word]);
     if (layout == ABSENT) return true;
     const Token *token = find_enumerant(OPERAND_CooperativeMatrixLayout, layout);
@@ -102,18 +108,21 @@ bool check_matrix_layout(Module *m, const Instruction *instruction) {
 }
 
 bool check_vector_product(Module *m, const Instruction *instruction) {
-    const Type *result = instruction->type, *input = operand_type(m, instruction, 3);
+    const Type *result = instruction->type,
+               *input = operand_type(m, instruction, OpCooperativeVectorMatrixMulNV_Input);
     if (result->width != 32 && !(result->width == 16 && result->kind == KIND_FLOAT_VECTOR))
         return fail_result_type(m, instruction, "a vector of 32-bit integers, or of 16- or 32-bit floats",
                                 NULL);
-    const uint32_t *sizes =
-        instruction->words + (instruction->opcode == SpvOpCooperativeVectorMatrixMulNV ? 8 : 11);
-    uint32_t interpretation = known_value(m, instruction->words[4]);
+    const uint32_t *sizes = instruction->words + (instruction->opcode == SpvOpCooperativeVectorMatrixMulNV
+                                                      ? OpCooperativeVectorMatrixMulNV_M
+                                                      : OpCooperativeVectorMatrixMulAddNV_M);
+    uint32_t interpretation =
+        known_value(m, instruction->words[OpCooperativeVectorMatrixMulNV_InputInterpretation]);
     bool may_be_packed = interpretation == ABSENT || interpretation == SpvComponentTypeSignedInt8PackedNV ||
                          interpretation == SpvComponentTypeUnsignedInt8PackedNV;
-    return require_equal_constants(m, instruction, result->words[3], sizes[0], &rule_cooperative_dimensions,
-                                   "the components of the result and M") &&
+    return require_equal_constants(m, instruction, result->words[OpTypeVectorIdEXT_ComponentCount], sizes[0],
+                                   &rule_cooperative_dimensions, "the components of the result and M") &&
            (may_be_packed || input->opcode != SpvOpTypeVectorIdEXT ||
-            require_equal_constants(m, instruction, input->words[3], sizes[1], &rule_cooperative_dimensions,
-                                    "the components of Input and K"));
+            require_equal_constants(m, instruction, input->words[OpTypeVectorIdEXT_ComponentCount], sizes[1],
+                                    &rule_cooperative_dimensions, "the components of Input and K"));
 }

@@ -5,7 +5,7 @@
 #include "shader_val/checks/memory/memory.h"
 
 // A function of each element takes the row, the column and the element before the instruction's own operands.
-enum { FIRST_EXTRA_WORD = 5, FIRST_EXTRA_PARAMETER = 3 };
+enum { FIRST_EXTRA_WORD = OpCooperativeMatrixPerElementOpNV_Operands, FIRST_EXTRA_PARAMETER = 3 };
 
 // An operand that names a function.
 typedef struct Callback {
@@ -64,14 +64,15 @@ static bool is_index(const Type *type) {
 
 bool check_combining_function(Module *m, const Instruction *instruction) {
     Callback callback;
-    return read_callback(m, instruction, 5, 2, false, &callback) &&
+    return read_callback(m, instruction, OpCooperativeMatrixReduceNV_CombineFunc, 2, false, &callback) &&
            require_component_parameter(&callback, 0) && require_component_parameter(&callback, 1);
 }
 
 bool check_per_element_function(Module *m, const Instruction *instruction) {
     uint32_t extra_count = instruction->count - FIRST_EXTRA_WORD;
     Callback callback;
-    if (!read_callback(m, instruction, 4, FIRST_EXTRA_PARAMETER + extra_count, false, &callback))
+    if (!read_callback(m, instruction, OpCooperativeMatrixPerElementOpNV_Func,
+                       FIRST_EXTRA_PARAMETER + extra_count, false, &callback))
         return false;
     for (uint32_t index = 0; index < 2; index++)
         if (!is_index(parameter(&callback, index)))
@@ -96,12 +97,13 @@ static bool check_decoding_function(Module *m, const Instruction *instruction, u
     if (!read_callback(m, instruction, word, 3, returns_vector, &callback)) return false;
     if (parameter(&callback, 0)->storage_class != SpvStorageClassPhysicalStorageBuffer)
         return fail_parameter(&callback, 0, "a PhysicalStorageBuffer pointer");
-    uint32_t dimensions = operand_type(m, instruction, 5)->words[2];
+    uint32_t dimensions = operand_type(m, instruction, OpCooperativeMatrixLoadTensorNV_TensorLayout)
+                              ->words[OpTypeTensorLayoutNV_Dim];
     for (uint32_t index = 1; index < 3; index++) {
         const Type *coordinates = parameter(&callback, index);
         if (coordinates->kind != KIND_SIZED_ARRAY || !is_index(coordinates->element))
             return fail_parameter(&callback, index, "an array of 32-bit integers");
-        if (!require_equal_constants(m, instruction, coordinates->words[3], dimensions,
+        if (!require_equal_constants(m, instruction, coordinates->words[OpTypeArray_Length], dimensions,
                                      &rule_cooperative_function,
                                      "the decoding function's coordinates and the layout's dimensions"))
             return false;
@@ -110,7 +112,9 @@ static bool check_decoding_function(Module *m, const Instruction *instruction, u
 }
 
 bool check_tensor_addressing(Module *m, const Instruction *instruction) {
-    uint32_t word = memory_operands_end(instruction, instruction->result ? 6 : 4),
+    uint32_t word = memory_operands_end(instruction, instruction->result
+                                                         ? OpCooperativeMatrixLoadTensorNV_MemoryOperand
+                                                         : OpCooperativeMatrixStoreTensorNV_MemoryOperand),
              mask = instruction->words[word];
     if (mask & SpvTensorAddressingOperandsTensorViewMask &&
         operand_type(m, instruction, ++word)->opcode != SpvOpTypeTensorViewNV)

@@ -20,7 +20,7 @@ bool check_cooperative_matrix_type(Module *m, const Instruction *instruction) {
         !require_capability_for(m, instruction, type->element, CAP_Float8CooperativeMatrixEXT))
         return false;
     return !m->is_vulkan ||
-           require_constant(m, instruction, instruction->words[SCOPE_WORD],
+           require_constant(m, instruction, instruction->words[OpTypeCooperativeMatrixKHR_Scope],
                             (ConstantRule){&rule_cooperative_matrix_scope,
                                            "the matrix's scope (2 is Workgroup, 3 Subgroup)",
                                            SpvScopeWorkgroup, SpvScopeSubgroup, .vuid_number = 12243});
@@ -28,7 +28,7 @@ bool check_cooperative_matrix_type(Module *m, const Instruction *instruction) {
 
 bool check_use_is_known(Module *m, const Instruction *instruction) {
     return require_constant(
-        m, instruction, instruction->words[USE_WORD],
+        m, instruction, instruction->words[OpTypeCooperativeMatrixKHR_Use],
         (ConstantRule){&rule_cooperative_by_specification, "the matrix's Use", USE_A, USE_ACCUMULATOR});
 }
 
@@ -36,7 +36,7 @@ static const Type *first_workgroup_matrix(const Module *m) {
     ARRAY_EACH (Type *const, each, m->types) {
         const Type *type = *each;
         if (type->opcode == SpvOpTypeCooperativeMatrixKHR && !(m->ids[type->id].flags & ID_POISON) &&
-            known_value(m, type->words[SCOPE_WORD]) == SpvScopeWorkgroup)
+            known_value(m, type->words[OpTypeCooperativeMatrixKHR_Scope]) == SpvScopeWorkgroup)
             return type;
     }
     return NULL;
@@ -65,7 +65,8 @@ void check_workgroup_matrices(Module *m) {
         }
     ARRAY_EACH (const uint32_t, mode, m->execution_modes) {
         const uint32_t *words = m->words + *mode;
-        EACH (const uint32_t, size, words + 3, words[2] == SpvExecutionModeLocalSizeId ? 3 : 0) {
+        EACH (const uint32_t, size, words + ModeLocalSizeId_XSize,
+              words[OpExecutionMode_Mode] == SpvExecutionModeLocalSizeId ? 3 : 0) {
             if (m->ids[*size].offset < offset) continue;
             report(m, AT_OFFSET(offset, &rule_cooperative_matrix_before_size),
                    "a matrix of Workgroup scope is declared before %s, which gives the workgroup size",
@@ -81,45 +82,56 @@ static bool require_same(Module *m, const Instruction *instruction, uint32_t fir
 }
 
 bool check_matrix_product_shapes(Module *m, const Instruction *instruction) {
-    const uint32_t *a = operand_type(m, instruction, 3)->words, *b = operand_type(m, instruction, 4)->words,
-                   *c = operand_type(m, instruction, 5)->words, *result = instruction->type->words;
-    return require_same(m, instruction, a[SCOPE_WORD], b[SCOPE_WORD], "the scopes of A and B") &&
-           require_same(m, instruction, a[SCOPE_WORD], c[SCOPE_WORD], "the scopes of A and C") &&
-           require_same(m, instruction, c[SCOPE_WORD], result[SCOPE_WORD],
-                        "the scopes of C and the result") &&
-           require_same(m, instruction, a[COLUMNS_WORD], b[ROWS_WORD],
-                        "the columns of A and the rows of B") &&
-           require_same(m, instruction, a[ROWS_WORD], c[ROWS_WORD], "the rows of A and C") &&
-           require_same(m, instruction, b[COLUMNS_WORD], c[COLUMNS_WORD], "the columns of B and C") &&
-           require_same(m, instruction, c[ROWS_WORD], result[ROWS_WORD], "the rows of C and the result") &&
-           require_same(m, instruction, c[COLUMNS_WORD], result[COLUMNS_WORD],
-                        "the columns of C and the result");
+    const uint32_t *a = operand_type(m, instruction, OpCooperativeMatrixMulAddKHR_A)->words,
+                   *b = operand_type(m, instruction, OpCooperativeMatrixMulAddKHR_B)->words,
+                   *c = operand_type(m, instruction, OpCooperativeMatrixMulAddKHR_C)->words,
+                   *result = instruction->type->words;
+    return require_same(m, instruction, a[OpTypeCooperativeMatrixKHR_Scope],
+                        b[OpTypeCooperativeMatrixKHR_Scope], "the scopes of A and B") &&
+           require_same(m, instruction, a[OpTypeCooperativeMatrixKHR_Scope],
+                        c[OpTypeCooperativeMatrixKHR_Scope], "the scopes of A and C") &&
+           require_same(m, instruction, c[OpTypeCooperativeMatrixKHR_Scope],
+                        result[OpTypeCooperativeMatrixKHR_Scope], "the scopes of C and the result") &&
+           require_same(m, instruction, a[OpTypeCooperativeMatrixKHR_Columns],
+                        b[OpTypeCooperativeMatrixKHR_Rows], "the columns of A and the rows of B") &&
+           require_same(m, instruction, a[OpTypeCooperativeMatrixKHR_Rows],
+                        c[OpTypeCooperativeMatrixKHR_Rows], "the rows of A and C") &&
+           require_same(m, instruction, b[OpTypeCooperativeMatrixKHR_Columns],
+                        c[OpTypeCooperativeMatrixKHR_Columns], "the columns of B and C") &&
+           require_same(m, instruction, c[OpTypeCooperativeMatrixKHR_Rows],
+                        result[OpTypeCooperativeMatrixKHR_Rows], "the rows of C and the result") &&
+           require_same(m, instruction, c[OpTypeCooperativeMatrixKHR_Columns],
+                        result[OpTypeCooperativeMatrixKHR_Columns], "the columns of C and the result");
 }
 
 static bool require_use(Module *m, const Instruction *instruction, const Type *matrix, uint32_t use,
                         const char *what) {
-    return require_constant(m, instruction, matrix->words[USE_WORD],
+    return require_constant(m, instruction, matrix->words[OpTypeCooperativeMatrixKHR_Use],
                             (ConstantRule){&rule_cooperative_matrix_use, what, use, use});
 }
 
 // For the uses that spirv-val does not look at.
 static void note_use_range(Module *m, const Instruction *instruction, const Type *matrix, uint32_t least,
                            uint32_t most, const char *what) {
-    require_constant(m, instruction, matrix->words[USE_WORD],
+    require_constant(m, instruction, matrix->words[OpTypeCooperativeMatrixKHR_Use],
                      (ConstantRule){&rule_cooperative_by_specification, what, least, most});
 }
 
 bool check_matrix_product_uses(Module *m, const Instruction *instruction) {
     // In the order of their bits among the cooperative matrix operands.
-    const Type *matrices[] = {operand_type(m, instruction, 3), operand_type(m, instruction, 4),
-                              operand_type(m, instruction, 5), instruction->type};
+    const Type *matrices[] = {operand_type(m, instruction, OpCooperativeMatrixMulAddKHR_A),
+                              operand_type(m, instruction, OpCooperativeMatrixMulAddKHR_B),
+                              operand_type(m, instruction, OpCooperativeMatrixMulAddKHR_C),
+                              instruction->type};
     if (!require_use(m, instruction, matrices[0], USE_A, "the Use of A") ||
         !require_use(m, instruction, matrices[1], USE_B, "the Use of B") ||
         !require_use(m, instruction, matrices[2], USE_ACCUMULATOR, "the Use of C"))
         return false;
     note_use_range(m, instruction, instruction->type, USE_ACCUMULATOR, USE_ACCUMULATOR,
                    "the Use of the result");
-    uint32_t mask = instruction->count > 6 ? instruction->words[6] : 0;
+    uint32_t mask = instruction->count > OpCooperativeMatrixMulAddKHR_CooperativeMatrixOperands
+                        ? instruction->words[OpCooperativeMatrixMulAddKHR_CooperativeMatrixOperands]
+                        : 0;
     for (uint32_t index = 0; index < COUNT_OF(matrices); index++)
         if (mask >> index & 1 && matrices[index]->kind == KIND_FLOAT_COOP_MATRIX)
             report(m, AT(instruction, &rule_cooperative_by_specification),
@@ -130,21 +142,25 @@ bool check_matrix_product_uses(Module *m, const Instruction *instruction) {
 }
 
 bool check_matrix_use_conversion(Module *m, const Instruction *instruction) {
-    const Type *result = instruction->type, *matrix = operand_type(m, instruction, 3);
+    const Type *result = instruction->type,
+               *matrix = operand_type(m, instruction, OpCooperativeMatrixConvertNV_Matrix);
     bool transposes = instruction->opcode == SpvOpCooperativeMatrixTransposeNV;
-    if (!require_same(m, instruction, result->words[SCOPE_WORD], matrix->words[SCOPE_WORD],
+    if (!require_same(m, instruction, result->words[OpTypeCooperativeMatrixKHR_Scope],
+                      matrix->words[OpTypeCooperativeMatrixKHR_Scope],
                       "the scopes of the result and Matrix") ||
-        !require_same(m, instruction, result->words[ROWS_WORD],
-                      matrix->words[transposes ? COLUMNS_WORD : ROWS_WORD],
-                      transposes ? "the rows of the result and the columns of Matrix"
-                                 : "the rows of the result and Matrix") ||
-        !require_same(m, instruction, result->words[COLUMNS_WORD],
-                      matrix->words[transposes ? ROWS_WORD : COLUMNS_WORD],
-                      transposes ? "the columns of the result and the rows of Matrix"
-                                 : "the columns of the result and Matrix"))
+        !require_same(
+            m, instruction, result->words[OpTypeCooperativeMatrixKHR_Rows],
+            matrix->words[transposes ? OpTypeCooperativeMatrixKHR_Columns : OpTypeCooperativeMatrixKHR_Rows],
+            transposes ? "the rows of the result and the columns of Matrix"
+                       : "the rows of the result and Matrix") ||
+        !require_same(
+            m, instruction, result->words[OpTypeCooperativeMatrixKHR_Columns],
+            matrix->words[transposes ? OpTypeCooperativeMatrixKHR_Rows : OpTypeCooperativeMatrixKHR_Columns],
+            transposes ? "the columns of the result and the rows of Matrix"
+                       : "the columns of the result and Matrix"))
         return false;
     if (transposes && !require_use(m, instruction, result, USE_B, "the Use of the result")) return false;
-    if (transposes && known_value(m, matrix->words[USE_WORD]) == USE_A)
+    if (transposes && known_value(m, matrix->words[OpTypeCooperativeMatrixKHR_Use]) == USE_A)
         return require_use(m, instruction, matrix, USE_ACCUMULATOR, "the Use of Matrix");
     if (!transposes) note_use_range(m, instruction, result, USE_A, USE_B, "the Use of the result");
     note_use_range(m, instruction, matrix, USE_ACCUMULATOR, USE_ACCUMULATOR, "the Use of Matrix");
@@ -152,31 +168,37 @@ bool check_matrix_use_conversion(Module *m, const Instruction *instruction) {
 }
 
 static bool require_half(Module *m, const Instruction *instruction, uint32_t word, const char *what) {
-    uint32_t whole = known_value(m, operand_type(m, instruction, 3)->words[word]);
+    uint32_t whole =
+        known_value(m, operand_type(m, instruction, OpCooperativeMatrixReduceNV_Matrix)->words[word]);
     return whole == ABSENT ||
            require_constant(m, instruction, instruction->type->words[word],
                             (ConstantRule){&rule_cooperative_dimensions, what, whole / 2, whole / 2});
 }
 
 bool check_matrix_reduction(Module *m, const Instruction *instruction) {
-    const Type *result = instruction->type, *matrix = operand_type(m, instruction, 3);
-    if (!require_same(m, instruction, result->words[SCOPE_WORD], matrix->words[SCOPE_WORD],
+    const Type *result = instruction->type,
+               *matrix = operand_type(m, instruction, OpCooperativeMatrixReduceNV_Matrix);
+    if (!require_same(m, instruction, result->words[OpTypeCooperativeMatrixKHR_Scope],
+                      matrix->words[OpTypeCooperativeMatrixKHR_Scope],
                       "the scopes of the result and Matrix") ||
         !require_use(m, instruction, result, USE_ACCUMULATOR, "the Use of the result") ||
         !require_use(m, instruction, matrix, USE_ACCUMULATOR, "the Use of Matrix"))
         return false;
-    switch (instruction->words[4]) {
+    switch (instruction->words[OpCooperativeMatrixReduceNV_Reduce]) {
     case SpvCooperativeMatrixReduceRowMask:
-        return require_same(m, instruction, result->words[ROWS_WORD], matrix->words[ROWS_WORD],
+        return require_same(m, instruction, result->words[OpTypeCooperativeMatrixKHR_Rows],
+                            matrix->words[OpTypeCooperativeMatrixKHR_Rows],
                             "the rows of the result and Matrix");
     case SpvCooperativeMatrixReduceColumnMask:
-        return require_same(m, instruction, result->words[COLUMNS_WORD], matrix->words[COLUMNS_WORD],
+        return require_same(m, instruction, result->words[OpTypeCooperativeMatrixKHR_Columns],
+                            matrix->words[OpTypeCooperativeMatrixKHR_Columns],
                             "the columns of the result and Matrix");
     case SpvCooperativeMatrixReduce2x2Mask:
-        return require_half(m, instruction, ROWS_WORD, "the result's row count") &&
-               require_half(m, instruction, COLUMNS_WORD, "the result's column count");
+        return require_half(m, instruction, OpTypeCooperativeMatrixKHR_Rows, "the result's row count") &&
+               require_half(m, instruction, OpTypeCooperativeMatrixKHR_Columns, "the result's column count");
     default:
-        return !(instruction->words[4] & SpvCooperativeMatrixReduce2x2Mask) ||
+        return !(instruction->words[OpCooperativeMatrixReduceNV_Reduce] &
+                 SpvCooperativeMatrixReduce2x2Mask) ||
                report(m, AT(instruction, &rule_cooperative_reduction),
                       "a 2x2 reduction cannot also be over rows or columns");
     }

@@ -1,9 +1,7 @@
-// The operands of a cooperative matrix type, which are ids of constants.
+// Reads the operands of cooperative types, which are ids of constants.
 #pragma once
 
 #include "shader_val/module/constants.h"
-
-enum { SCOPE_WORD = 3, ROWS_WORD, COLUMNS_WORD, USE_WORD };
 
 // The value of a constant, or ABSENT if it can be specialized.
 static inline uint32_t known_value(const Module *m, uint32_t id) {

@@ -10,8 +10,9 @@
 static bool require_sibling(Module *m, const Instruction *instruction, uint32_t word, uint32_t number,
                             const char *wanted) {
     const uint32_t *words = words_of(m, instruction->words[word]);
-    return (is_extended_result(operand_id(m, instruction, word)) && words[3] == instruction->words[3] &&
-            words[4] == number) ||
+    return (is_extended_result(operand_id(m, instruction, word)) &&
+            words[OpExtInst_Set] == instruction->words[OpExtInst_Set] &&
+            words[OpExtInst_Instruction] == number) ||
            fail_operand_origin(m, instruction, word, wanted);
 }
 
@@ -42,8 +43,8 @@ static void index_entry_points(Module *m) {
 
 bool check_kernel_entry_point(Module *m, const Instruction *instruction) {
     if (!m->clspv_kernels.count) index_entry_points(m);
-    uint32_t function = instruction->words[5];
-    const char *name = string_operand(m, instruction, 6);
+    uint32_t function = instruction->words[CLSPV_REFLECTION_Kernel_Kernel];
+    const char *name = string_operand(m, instruction, CLSPV_REFLECTION_Kernel_Name);
     if (word_map_get(&m->clspv_kernels, pair_key(1, function)) != STAGE_COMPUTE)
         return m->is_incomplete ||
                report(m, AT(instruction, &rule_clspv_reflection),

@@ -29,8 +29,17 @@ typedef uint64_t Origins;
      IS(TypeCooperativeMatrixKHR))
 #define DEBUG_VARIABLES (IS(GlobalVariable) | IS(LocalVariable))
 
-enum { NUMBER_WORD = 4, TYPE_WORD = 6, TAG_WORD = 6, COUNT_WORD = 6, SIZE_WORD = 6, ENCODING_WORD = 7 };
-enum { ENUM_SIZE_WORD = 11, FIRST_ENUMERATOR_WORD = 13 };
+enum {
+    TYPE_WORD = SHADER_DEBUG_INFO_DebugLocalVariable_Type,
+    TAG_WORD = SHADER_DEBUG_INFO_DebugTypeComposite_Tag,
+    COUNT_WORD = SHADER_DEBUG_INFO_DebugTypeVector_ComponentCount,
+    SIZE_WORD = SHADER_DEBUG_INFO_DebugTypeBasic_Size,
+    ENCODING_WORD = SHADER_DEBUG_INFO_DebugTypeBasic_Encoding
+};
+enum {
+    ENUM_SIZE_WORD = SHADER_DEBUG_INFO_DebugTypeEnum_Size,
+    FIRST_ENUMERATOR_WORD = SHADER_DEBUG_INFO_DebugTypeEnum_Value
+};
 
 static Origins origins_of(const Module *m, uint32_t number) {
     const Id *id = &m->ids[number];
@@ -38,10 +47,10 @@ static Origins origins_of(const Module *m, uint32_t number) {
         const uint32_t *words = words_of(m, number);
         InstructionSet set = extended_set(m, words);
         bool is_known = (set == SET_SHADER_DEBUG_INFO || set == SET_OPENCL_DEBUG_INFO) &&
-                        (words[NUMBER_WORD] <= NUMBER(Source) ||
-                         (words[NUMBER_WORD] >= NUMBER(FunctionDefinition) &&
-                          words[NUMBER_WORD] <= NUMBER(TypeCooperativeMatrixKHR)));
-        return is_known ? BIT_OF_NUMBER(words[NUMBER_WORD]) : 0;
+                        (words[OpExtInst_Instruction] <= NUMBER(Source) ||
+                         (words[OpExtInst_Instruction] >= NUMBER(FunctionDefinition) &&
+                          words[OpExtInst_Instruction] <= NUMBER(TypeCooperativeMatrixKHR)));
+        return is_known ? BIT_OF_NUMBER(words[OpExtInst_Instruction]) : 0;
     }
     if (id->flags & ID_CONSTANT)
         return IS_CONSTANT | (id->type->kind & KIND_SCALAR ? IS_SCALAR_CONSTANT : 0) |
@@ -188,9 +197,10 @@ bool check_debug_definition(Module *m, const Instruction *instruction) {
     const Function *function = current_function(m);
     // Outside a function it has been reported as out of place.
     if (!m->function) return true;
-    if (instruction->words[6] != function->id)
+    if (instruction->words[SHADER_DEBUG_INFO_DebugFunctionDefinition_Definition] != function->id)
         return report(m, AT(instruction, &rule_debug_function_definition),
-                      "DebugFunctionDefinition names %s, but stands in %s", id_name(m, instruction->words[6]),
+                      "DebugFunctionDefinition names %s, but stands in %s",
+                      id_name(m, instruction->words[SHADER_DEBUG_INFO_DebugFunctionDefinition_Definition]),
                       id_name(m, function->id));
     return m->block == function->first_block ||
            report(m, AT(instruction, &rule_debug_function_definition),

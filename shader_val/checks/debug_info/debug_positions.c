@@ -32,12 +32,13 @@ static void measure_lines(Module *m, SourceExtent *source, const char *text) {
 bool note_source_text(Module *m, const Instruction *instruction) {
     if (!m->source_extents) m->source_extents = ARENA_NEW(m->arena, SourceExtents, 1);
     SourceExtents *extents = m->source_extents;
-    bool starts_source = instruction->words[4] == SHADER_DEBUG_INFO_DebugSource;
+    bool starts_source = instruction->words[OpExtInst_Instruction] == SHADER_DEBUG_INFO_DebugSource;
     if (starts_source) {
         ARRAY_PUSH(m->arena, extents->sources, (SourceExtent){.first_line = extents->line_lengths.count});
         *word_map_at(m->arena, &extents->source_of, instruction->result) = extents->sources.count;
     }
-    uint32_t text_word = starts_source ? 6 : 5;
+    uint32_t text_word =
+        starts_source ? SHADER_DEBUG_INFO_DebugSource_Text : SHADER_DEBUG_INFO_DebugSourceContinued_Text;
     if (!extents->sources.count || text_word >= instruction->count) return true;
     SourceExtent *source = &extents->sources.items[extents->sources.count - 1];
     // Many sources may name one long string, and the work must stay in proportion to the module.
@@ -79,15 +80,16 @@ static bool check_position(Module *m, const Instruction *instruction, uint32_t s
 }
 
 bool check_declared_position(Module *m, const Instruction *instruction) {
-    uint32_t number = instruction->words[4];
-    uint32_t word = number == SHADER_DEBUG_INFO_DebugLexicalBlock            ? 5
-                    : number == SHADER_DEBUG_INFO_DebugTypeTemplateParameter ? 8
-                                                                             : 7;
+    uint32_t number = instruction->words[OpExtInst_Instruction];
+    uint32_t word = number == SHADER_DEBUG_INFO_DebugLexicalBlock ? SHADER_DEBUG_INFO_DebugLexicalBlock_Source
+                    : number == SHADER_DEBUG_INFO_DebugTypeTemplateParameter
+                        ? SHADER_DEBUG_INFO_DebugTypeTemplateParameter_Source
+                        : SHADER_DEBUG_INFO_DebugFunction_Source;
     return check_position(m, instruction, word, word + 1, word + 2);
 }
 
 bool check_line_range(Module *m, const Instruction *instruction) {
-    enum { SOURCE = 5, FIRST_LINE, LAST_LINE, FIRST_COLUMN, LAST_COLUMN };
+    enum { SOURCE = SHADER_DEBUG_INFO_DebugLine_Source, FIRST_LINE, LAST_LINE, FIRST_COLUMN, LAST_COLUMN };
     uint32_t first = number_operand(m, instruction, FIRST_LINE),
              last = number_operand(m, instruction, LAST_LINE);
     uint32_t from = number_operand(m, instruction, FIRST_COLUMN),

@@ -12,10 +12,10 @@ static inline bool is_extended_result(const Id *id) {
 
 // The value of an operand that check_number_operand has accepted.
 static inline uint32_t number_operand(const Module *m, const Instruction *instruction, uint32_t word) {
-    return words_of(m, instruction->words[word])[3];
+    return words_of(m, instruction->words[word])[OpConstant_Value];
 }
 
 // The text of an operand that check_string_operand has accepted.
 static inline const char *string_operand(const Module *m, const Instruction *instruction, uint32_t word) {
-    return (const char *)&words_of(m, instruction->words[word])[2];
+    return (const char *)&words_of(m, instruction->words[word])[OpString_String];
 }

@@ -40,7 +40,7 @@ bool check_import_version(Module *m, const Instruction *instruction) {
 
 // Any non-semantic set may be imported, so the name is judged at its first use.
 static bool check_reflection_import(Module *m, const Instruction *instruction) {
-    uint32_t id = instruction->words[3], version = version_of_import(m, id);
+    uint32_t id = instruction->words[OpExtInst_Set], version = version_of_import(m, id);
     if (version && version <= NonSemanticClspvReflectionRevision) return true;
     report(m, AT_OFFSET(m->ids[id].offset, &rule_instruction_set_version),
            "`%s` must end in a version from 1 to %d", import_name(m, id), NonSemanticClspvReflectionRevision);
@@ -49,7 +49,7 @@ static bool check_reflection_import(Module *m, const Instruction *instruction) {
 }
 
 static bool require_set_version(Module *m, const Instruction *instruction, uint32_t needed) {
-    uint32_t version = version_of_import(m, instruction->words[3]);
+    uint32_t version = version_of_import(m, instruction->words[OpExtInst_Set]);
     return version >= needed ||
            report(m, AT(instruction, &rule_instruction_set_version),
                   "this %s needs version %u of its instruction set, but the module imports version %u",
@@ -68,9 +68,10 @@ bool check_reflection_version(Module *m, const Instruction *instruction) {
                                          NonSemanticClspvReflectionConstantDataPointerPushConstant,
                                          NonSemanticClspvReflectionNormalizedSamplerMaskPushConstant,
                                          NonSemanticClspvReflectionWorkgroupVariableSize};
-    uint32_t number = instruction->words[4], needed = 1;
+    uint32_t number = instruction->words[OpExtInst_Instruction], needed = 1;
     EACH (const uint32_t, first, additions, COUNT_OF(additions)) needed += number >= *first;
-    bool has_later_operands = number == NonSemanticClspvReflectionKernel && instruction->count > 7;
+    bool has_later_operands = number == NonSemanticClspvReflectionKernel &&
+                              instruction->count > CLSPV_REFLECTION_Kernel_NumArguments;
     return check_reflection_import(m, instruction) &&
            require_set_version(m, instruction, has_later_operands ? 5 : needed);
 }

@@ -45,8 +45,8 @@ bool check_group_application(Module *m, const Instruction *instruction) {
 
 static bool is_rounded_store(const Module *m, const Instruction *instruction) {
     if (instruction->opcode != SpvOpStore) return false;
-    const Type *type = operand_type(m, instruction, 2);
-    switch (operand_type(m, instruction, 1)->storage_class) {
+    const Type *type = operand_type(m, instruction, OpStore_Object);
+    switch (operand_type(m, instruction, OpStore_Pointer)->storage_class) {
     case SpvStorageClassStorageBuffer:
     case SpvStorageClassPhysicalStorageBuffer:
     case SpvStorageClassUniform:

@@ -199,7 +199,7 @@ static bool is_storage_resource(const Module *m, uint32_t id, bool is_read_only)
         return target->opcode != SpvOpVariable || is_block(type);
     if (target->opcode == SpvOpBufferPointerEXT) return !is_read_only;
     if (storage_class == SpvStorageClassUniform) return is_block(type);
-    if (type->kind == KIND_IMAGE && type->words[7] == 2) return true;
+    if (type->kind == KIND_IMAGE && type->words[OpTypeImage_Sampled] == 2) return true;
     if (storage_class == SpvStorageClassUniformConstant) return type->kind == KIND_TENSOR;
     return is_read_only && target->opcode != SpvOpFunctionParameter && m->version >= SPIRV_VERSION(1, 4) &&
            (storage_class == SpvStorageClassFunction || storage_class == SpvStorageClassPrivate);

@@ -140,18 +140,20 @@ static uint32_t sampling_mask_word(uint32_t opcode, uint32_t traits) {
 
 bool check_sampling(Module *m, const Instruction *instruction) {
     uint32_t traits = sampling_traits(instruction->opcode);
-    ImageAccess access = {instruction, operand_type(m, instruction, 3)->element, NULL, traits,
-                          sampling_mask_word(instruction->opcode, traits)};
+    ImageAccess access = {.instruction = instruction,
+                          .image = operand_type(m, instruction, OpImageGather_SampledImage)->element,
+                          .traits = traits,
+                          .mask_word = sampling_mask_word(instruction->opcode, traits)};
     check_sampled_operand(m, instruction);
     if (traits & TRAIT_IMPLICIT_LOD) check_derivative_stage(m, instruction);
     if ((traits & (TRAIT_GATHERS | TRAIT_COMPARES)) == TRAIT_GATHERS && m->is_vulkan &&
-        !(operand_id(m, instruction, 5)->flags & ID_CONSTANT))
+        !(operand_id(m, instruction, OpImageGather_Component)->flags & ID_CONSTANT))
         report(m, AT(instruction, &rule_gather_component),
                "Component of %s comes from %s, but must be a constant", instruction_name(m, instruction),
-               opcode_name(operand_id(m, instruction, 5)->opcode));
+               opcode_name(operand_id(m, instruction, OpImageGather_Component)->opcode));
     if (!take_texel(m, &access) || !check_image_for_sampling(m, &access)) return false;
     const ImageShape *shape = shape_of(access.image);
-    check_coordinate(m, &access, 4, KIND_FLOATS,
+    check_coordinate(m, &access, OpImageRead_Coordinate, KIND_FLOATS,
                      plane_coordinates(shape) + shape->arrayed + !!(traits & TRAIT_PROJECTS));
     return finish_access(m, &access);
 }
@@ -176,8 +178,11 @@ bool check_reserved_sampling(Module *m, const Instruction *instruction) {
 }
 
 bool check_fetch(Module *m, const Instruction *instruction) {
-    ImageAccess access = {instruction, operand_type(m, instruction, 3), NULL,
-                          TRAIT_FETCHES | (instruction->opcode == SpvOpImageFetch ? 0 : TRAIT_IS_SPARSE), 5};
+    ImageAccess access = {.instruction = instruction,
+                          .image = operand_type(m, instruction, OpImageFetch_Image),
+                          .traits =
+                              TRAIT_FETCHES | (instruction->opcode == SpvOpImageFetch ? 0 : TRAIT_IS_SPARSE),
+                          .mask_word = OpImageRead_ImageOperands};
     const ImageShape *shape = shape_of(access.image);
     if (!take_texel(m, &access)) return false;
     if (shape->dim == SpvDimCube)
@@ -185,7 +190,7 @@ bool check_fetch(Module *m, const Instruction *instruction) {
     if (shape->sampled != SAMPLED_WITH_SAMPLER)
         return fail_image(m, instruction, access.image, 0,
                           "one with Sampled 1; a storage image takes OpImageRead");
-    check_coordinate(m, &access, 4, KIND_INTS, texel_coordinates(shape));
+    check_coordinate(m, &access, OpImageRead_Coordinate, KIND_INTS, texel_coordinates(shape));
     return finish_access(m, &access);
 }
 
@@ -235,7 +240,7 @@ static bool is_constant_origin(const Module *m, uint32_t id) {
         definition.opcode != SpvOpConstantCompositeReplicateEXT)
         return false;
     if (definition.type->count != 2) return false;
-    for (uint32_t word = 3; word < definition.count; word++) {
+    for (uint32_t word = OpConstantComposite_Constituents; word < definition.count; word++) {
         uint64_t value;
         if (!judged_value(m, definition.words[word], &value) || value) return false;
     }
@@ -245,16 +250,18 @@ static bool is_constant_origin(const Module *m, uint32_t id) {
 static void check_subpass_read(Module *m, const Instruction *instruction) {
     restrict_to_stages(m, instruction,
                        (StageRule){&rule_image_stage, STAGE_FRAGMENT, 0, "reading an input attachment"});
-    if (!is_constant_origin(m, instruction->words[4]))
+    if (!is_constant_origin(m, instruction->words[OpImageRead_Coordinate]))
         report(m, AT(instruction, &rule_subpass_coordinate),
                "an input attachment is read at %s, which is not the constant (0, 0)",
-               id_name(m, instruction->words[4]));
+               id_name(m, instruction->words[OpImageRead_Coordinate]));
 }
 
 bool check_image_read(Module *m, const Instruction *instruction) {
-    ImageAccess access = {instruction, operand_type(m, instruction, 3), NULL,
-                          TRAIT_READS_STORAGE | (instruction->opcode == SpvOpImageRead ? 0 : TRAIT_IS_SPARSE),
-                          5};
+    ImageAccess access = {.instruction = instruction,
+                          .image = operand_type(m, instruction, OpImageRead_Image),
+                          .traits = TRAIT_READS_STORAGE |
+                                    (instruction->opcode == SpvOpImageRead ? 0 : TRAIT_IS_SPARSE),
+                          .mask_word = OpImageRead_ImageOperands};
     const ImageShape *shape = shape_of(access.image);
     bool has_sound_texel = take_texel(m, &access);
     if (m->is_vulkan && access.texel->kind & KIND_NUMBERS && access.texel->count != 4)
@@ -262,24 +269,30 @@ bool check_image_read(Module *m, const Instruction *instruction) {
                "%s gives a `%s`, but Vulkan asks for four components", instruction_name(m, instruction),
                type_name(m, access.texel));
     if (!has_sound_texel || !check_image_for_storage(m, &access)) return false;
-    check_coordinate(m, &access, 4, KIND_NUMBERS, texel_coordinates(shape));
+    check_coordinate(m, &access, OpImageRead_Coordinate, KIND_NUMBERS, texel_coordinates(shape));
     if (shape->dim == SpvDimSubpassData) check_subpass_read(m, instruction);
     return finish_access(m, &access);
 }
 
 bool check_image_write(Module *m, const Instruction *instruction) {
-    ImageAccess access = {instruction, operand_type(m, instruction, 1), operand_type(m, instruction, 3),
-                          TRAIT_WRITES_STORAGE, 4};
+    ImageAccess access = {.instruction = instruction,
+                          .image = operand_type(m, instruction, OpImageWrite_Image),
+                          .texel = operand_type(m, instruction, OpImageWrite_Texel),
+                          .traits = TRAIT_WRITES_STORAGE,
+                          .mask_word = OpImageWrite_ImageOperands};
     if (!check_image_for_storage(m, &access)) return false;
-    check_coordinate(m, &access, 2, KIND_NUMBERS, texel_coordinates(shape_of(access.image)));
+    check_coordinate(m, &access, OpImageWrite_Coordinate, KIND_NUMBERS,
+                     texel_coordinates(shape_of(access.image)));
     if (!is_texel_of(access.texel, access.image))
-        return fail_operand_type(m, instruction, 3, "a scalar or vector of the image's sampled type",
-                                 access.image->element);
+        return fail_operand_type(m, instruction, OpImageWrite_Texel,
+                                 "a scalar or vector of the image's sampled type", access.image->element);
     return finish_access(m, &access);
 }
 
 bool check_color_attachment_read(Module *m, const Instruction *instruction) {
-    ImageAccess access = {instruction, operand_type(m, instruction, 3), NULL, TRAIT_READS_STORAGE};
+    ImageAccess access = {.instruction = instruction,
+                          .image = operand_type(m, instruction, OpColorAttachmentReadEXT_Attachment),
+                          .traits = TRAIT_READS_STORAGE};
     if (shape_of(access.image)->dim != SpvDimTileImageDataEXT)
         return fail_image(m, instruction, access.image, 0, "a tile image");
     return take_texel(m, &access);

@@ -11,7 +11,7 @@ typedef struct ImageShape {
 } ImageShape;
 
 static inline const ImageShape *shape_of(const Type *image) {
-    return (const ImageShape *)&image->words[3];
+    return (const ImageShape *)&image->words[OpTypeImage_Dim];
 }
 
 // The coordinates within one layer. A cube is addressed by a direction.

@@ -4,7 +4,11 @@
 #include "shader_val/module/decorations.h"
 #include "shader_val/module/pointer_tracing.h"
 
-enum { IMAGE_WORD = 3, SAMPLER_WORD, SECOND_TEXTURE_WORD };
+enum {
+    IMAGE_WORD = OpSampledImage_Image,
+    SAMPLER_WORD = OpSampledImage_Sampler,
+    SECOND_TEXTURE_WORD = OpImageSampleWeightedQCOM_Weights
+};
 
 // The image or the sampler of a value.
 static uint32_t part_of(const Module *m, uint32_t id, uint32_t part_word) {

@@ -38,19 +38,17 @@ static bool require_range(Module *m, const Instruction *instruction, const char 
                   wanted);
 }
 
-enum { DEPTH_WORD = 4, ARRAYED_WORD, MULTISAMPLED_WORD, SAMPLED_WORD };
-
 // Input attachments and tile images take their format and size from the render pass.
 static bool check_attachment(Module *m, const Instruction *instruction, const Type *image) {
     const ImageShape *shape = shape_of(image);
     bool is_tile = shape->dim == SpvDimTileImageDataEXT;
     const char *subject = is_tile ? "a tile image" : "a SubpassData image";
     uint32_t vuid_number = is_tile ? 0 : 6214;
-    if (!require_range(m, instruction, subject, SAMPLED_WORD, SAMPLED_AS_STORAGE, SAMPLED_AS_STORAGE,
+    if (!require_range(m, instruction, subject, OpTypeImage_Sampled, SAMPLED_AS_STORAGE, SAMPLED_AS_STORAGE,
                        vuid_number) ||
         ((is_tile || m->is_vulkan) &&
-         !require_range(m, instruction, subject, ARRAYED_WORD, 0, 0, vuid_number)) ||
-        (is_tile && !require_range(m, instruction, subject, DEPTH_WORD, 0, 0, 0)))
+         !require_range(m, instruction, subject, OpTypeImage_Arrayed, 0, 0, vuid_number)) ||
+        (is_tile && !require_range(m, instruction, subject, OpTypeImage_Depth, 0, 0, 0)))
         return false;
     if (is_tile && image->element->kind == KIND_VOID)
         return report(m, AT(instruction, &rule_image_sampled_type),
@@ -76,13 +74,14 @@ bool check_image_type(Module *m, const Instruction *instruction) {
     const Type *image = declared_type(m, instruction->result);
     const ImageShape *shape = shape_of(image);
     if (!check_sampled_type(m, instruction, image->element) ||
-        !require_range(m, instruction, "an image", DEPTH_WORD, 0, 2, 0) ||
-        !require_range(m, instruction, "an image", ARRAYED_WORD, 0, 1, 0) ||
-        !require_range(m, instruction, "an image", MULTISAMPLED_WORD, 0, 1, 0))
+        !require_range(m, instruction, "an image", OpTypeImage_Depth, 0, 2, 0) ||
+        !require_range(m, instruction, "an image", OpTypeImage_Arrayed, 0, 1, 0) ||
+        !require_range(m, instruction, "an image", OpTypeImage_MS, 0, 1, 0))
         return false;
     if (shape->dim == SpvDimSubpassData || shape->dim == SpvDimTileImageDataEXT)
         return check_attachment(m, instruction, image);
-    if (!require_range(m, instruction, "an image", SAMPLED_WORD, m->is_vulkan, SAMPLED_AS_STORAGE, 4657))
+    if (!require_range(m, instruction, "an image", OpTypeImage_Sampled, m->is_vulkan, SAMPLED_AS_STORAGE,
+                       4657))
         return false;
     if (shape->multisampled && shape->sampled == SAMPLED_AS_STORAGE)
         require_image_capability(m, instruction, CAP_StorageImageMultisample, "a multisampled storage image");
@@ -95,7 +94,8 @@ bool check_image_type(Module *m, const Instruction *instruction) {
 
 bool check_sampled_image_type(Module *m, const Instruction *instruction) {
     const Type *image = declared_type(m, instruction->result)->element;
-    if (image->kind != KIND_IMAGE) return fail_operand_type(m, instruction, 2, "an image type", NULL);
+    if (image->kind != KIND_IMAGE)
+        return fail_operand_type(m, instruction, OpTypeSampledImage_ImageType, "an image type", NULL);
     if (shape_of(image)->sampled == SAMPLED_AS_STORAGE)
         return report(m, AT(instruction, &rule_sampled_image_type, .vuid = 4657),
                       "`%s` has Sampled 2, so it cannot be combined with a sampler", type_name(m, image));

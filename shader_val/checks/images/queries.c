@@ -32,7 +32,7 @@ static bool check_size_result(Module *m, const Instruction *instruction, const T
 }
 
 static void check_not_tile_attachment(Module *m, const Instruction *instruction) {
-    Instruction source = definition_of(m, instruction->words[3]);
+    Instruction source = definition_of(m, instruction->words[OpImageQuerySize_Image]);
     if (source.opcode != SpvOpLoad) return;
     const Id *pointer = operand_id(m, &source, 3);
     if (pointer->type->storage_class != SpvStorageClassTileAttachmentQCOM) return;
@@ -44,7 +44,7 @@ static void check_not_tile_attachment(Module *m, const Instruction *instruction)
 
 bool check_image_query(Module *m, const Instruction *instruction) {
     uint32_t opcode = instruction->opcode;
-    const Type *image = operand_type(m, instruction, 3);
+    const Type *image = operand_type(m, instruction, OpImageQueryLod_SampledImage);
     if (opcode == SpvOpImageQueryLod) image = image->element;
     const ImageShape *shape = shape_of(image);
     const char *wanted = image_wanted_by(opcode, shape);
@@ -58,9 +58,9 @@ bool check_image_query(Module *m, const Instruction *instruction) {
     if (opcode == SpvOpImageQuerySize || opcode == SpvOpImageQuerySizeLod)
         return check_size_result(m, instruction, image);
     return opcode != SpvOpImageQueryLod ||
-           operand_type(m, instruction, 4)->count >= plane_coordinates(shape) ||
+           operand_type(m, instruction, OpImageQueryLod_Coordinate)->count >= plane_coordinates(shape) ||
            fail_operand_type(
-               m, instruction, 4,
+               m, instruction, OpImageQueryLod_Coordinate,
                arena_printf(m->arena, "at least %u floats for this image", plane_coordinates(shape)), image);
 }
 
@@ -87,14 +87,15 @@ static bool check_texel_pointer_type(Module *m, const Instruction *instruction, 
 
 bool check_texel_pointer(Module *m, const Instruction *instruction) {
     bool is_untyped = instruction->opcode == SpvOpUntypedImageTexelPointerEXT;
-    const Type *image =
-        is_untyped ? declared_type(m, instruction->words[3]) : operand_type(m, instruction, 3)->element;
+    const Type *image = is_untyped
+                            ? declared_type(m, instruction->words[OpUntypedImageTexelPointerEXT_ImageType])
+                            : operand_type(m, instruction, OpImageTexelPointer_Image)->element;
     const ImageShape *shape = shape_of(image);
     if (!check_texel_pointer_type(m, instruction, image)) return false;
     if (shape->dim > SpvDimBuffer || (shape->arrayed && (shape->dim == SpvDim3D || !can_have_levels(shape))))
         return fail_image(m, instruction, image, 0,
                           "an image that is no attachment, and arrayed only if 1D, 2D or Cube");
-    uint32_t coordinate_word = 4 + is_untyped, count = texel_coordinates(shape);
+    uint32_t coordinate_word = OpImageTexelPointer_Coordinate + is_untyped, count = texel_coordinates(shape);
     if (operand_type(m, instruction, coordinate_word)->count != count)
         fail_operand_type(m, instruction, coordinate_word,
                           arena_printf(m->arena, "%u integer%s for this image", count, plural(count)), image);

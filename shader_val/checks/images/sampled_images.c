@@ -5,17 +5,19 @@
 #include "shader_val/checks/images/image.h"
 
 bool check_combination(Module *m, const Instruction *instruction) {
-    const Type *given = operand_type(m, instruction, 3), *wanted = instruction->type->element;
+    const Type *given = operand_type(m, instruction, OpSampledImage_Image),
+               *wanted = instruction->type->element;
     m->ids[instruction->result].flags |= ID_SAMPLED_IMAGE;
     if (LIKELY(given == wanted)) return true;
     ImageShape shape = *shape_of(given);
     if (shape.sampled == SAMPLED_AS_STORAGE)
         return report(m, AT(instruction, &rule_sampled_image_type, .vuid = 6671),
                       "%s is a storage image, so it cannot be combined with a sampler",
-                      id_name(m, instruction->words[3]));
+                      id_name(m, instruction->words[OpSampledImage_Image]));
     shape.depth = shape_of(wanted)->depth;
     return (given->element == wanted->element && !memcmp(&shape, shape_of(wanted), sizeof shape)) ||
-           fail_operand_type(m, instruction, 3, "the image of the result type, but for its Depth", wanted);
+           fail_operand_type(m, instruction, OpSampledImage_Image,
+                             "the image of the result type, but for its Depth", wanted);
 }
 
 static bool check_same_block(Module *m, const Instruction *instruction, uint32_t word) {
@@ -29,7 +31,7 @@ static bool check_same_block(Module *m, const Instruction *instruction, uint32_t
 }
 
 bool check_sampled_operand(Module *m, const Instruction *instruction) {
-    check_same_block(m, instruction, 3);
+    check_same_block(m, instruction, OpImage_SampledImage);
     return true;
 }
 

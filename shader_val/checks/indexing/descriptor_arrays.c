@@ -9,9 +9,8 @@ typedef struct IndexingNeed {
 } IndexingNeed;
 
 static IndexingNeed need_of_image(const Type *image) {
-    enum { DIM_WORD = 3, SAMPLED_WORD = 7 };
-    bool is_storage = image->words[SAMPLED_WORD] == 2;
-    switch (image->words[DIM_WORD]) {
+    bool is_storage = image->words[OpTypeImage_Sampled] == 2;
+    switch (image->words[OpTypeImage_Dim]) {
     case SpvDimSubpassData: return (IndexingNeed){CAP_InputAttachmentArrayDynamicIndexing, 10131};
     case SpvDimBuffer:
         return is_storage ? (IndexingNeed){CAP_StorageTexelBufferArrayDynamicIndexing, 10133}
@@ -42,9 +41,10 @@ void check_dynamic_indexing(Module *m) {
         return;
     bool is_reported[CAP_COUNT] = {0};
     EACH_INSTRUCTION (words, m, m->functions_offset, m->word_count) {
-        if (!is_plain_access_chain(words) || word_count_of(words) < 5 || m->ids[words[4]].flags & ID_CONSTANT)
+        if (!is_plain_access_chain(words) || word_count_of(words) <= OpAccessChain_Indexes ||
+            m->ids[words[OpAccessChain_Indexes]].flags & ID_CONSTANT)
             continue;
-        const Variable *variable = global_variable(m, words[3]);
+        const Variable *variable = global_variable(m, words[OpAccessChain_Base]);
         IndexingNeed need = variable ? need_of_variable(variable) : (IndexingNeed){0};
         if (!need.vuid_number || m->has_capability[need.capability] || is_reported[need.capability]) continue;
         is_reported[need.capability] = true;

@@ -15,8 +15,8 @@ static bool has_row_major_member(const Module *m) {
 }
 
 static Place follow_chain(const Module *m, const uint32_t *words, Place place) {
-    const Type *type = m->ids[words[3]].type->element;
-    for (uint32_t word = 4; word < word_count_of(words); word++) {
+    const Type *type = m->ids[words[OpAccessChain_Base]].type->element;
+    for (uint32_t word = OpAccessChain_Indexes; word < word_count_of(words); word++) {
         uint64_t member;
         if (type->kind == KIND_STRUCT && constant_value(m, words[word], &member) && member < type->count) {
             place = type->members[member].qualifiers.flags & QUALIFIER_ROW_MAJOR ? AT_ROW_MAJOR_MEMBER
@@ -53,8 +53,8 @@ void check_row_major_pointers(Module *m) {
     bool has_inner_pointer = false;
     EACH_INSTRUCTION (words, m, m->functions_offset, m->word_count) {
         if (is_plain_access_chain(words)) {
-            places[words[2]] = follow_chain(m, words, places[words[3]]);
-            has_inner_pointer |= places[words[2]] == INSIDE_ROW_MAJOR_MATRIX;
+            places[words[RESULT_WORD]] = follow_chain(m, words, places[words[OpAccessChain_Base]]);
+            has_inner_pointer |= places[words[RESULT_WORD]] == INSIDE_ROW_MAJOR_MATRIX;
         } else if (has_inner_pointer) {
             Instruction instruction = instruction_at(m, (uint32_t)(words - m->words));
             check_uses(m, &instruction, places, &operands);

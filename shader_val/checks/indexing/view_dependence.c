@@ -43,8 +43,8 @@ static bool holds_primitive_indices(const Variable *variable) {
 
 static void follow_store(ViewFlow *flow, const Instruction *instruction) {
     Module *m = flow->m;
-    uint32_t pointer = instruction->words[1], root = m->ids[pointer].root;
-    if (!flow->depends[instruction->words[2]]) return;
+    uint32_t pointer = instruction->words[OpStore_Pointer], root = m->ids[pointer].root;
+    if (!flow->depends[instruction->words[OpStore_Object]]) return;
     if (holds_primitive_indices(global_variable(m, root)))
         report(m, AT(instruction, &rule_mesh_depends_on_view, .vuid = 7110),
                "the value stored in %s depends on ViewIndex", id_name(m, root));
@@ -54,9 +54,9 @@ static void follow_store(ViewFlow *flow, const Instruction *instruction) {
 
 static void follow_chain(ViewFlow *flow, const Instruction *instruction) {
     Module *m = flow->m;
-    uint32_t base = instruction->words[3], root = m->ids[base].root,
+    uint32_t base = instruction->words[OpAccessChain_Base], root = m->ids[base].root,
              storage_class = instruction->type->storage_class;
-    bool has_dependent_index = has_dependent_operand(flow, instruction, 4);
+    bool has_dependent_index = has_dependent_operand(flow, instruction, OpAccessChain_Indexes);
     flow->depends[instruction->result] = has_dependent_index || (base != root && flow->depends[base]);
     bool is_indices = holds_primitive_indices(global_variable(m, root));
     if (has_dependent_index &&

@@ -21,9 +21,10 @@ static bool check_file(Module *m, const Instruction *instruction, uint32_t word,
 }
 
 bool check_line(Module *m, const Instruction *instruction) {
-    return check_file(m, instruction, 1, &rule_file_not_string);
+    return check_file(m, instruction, OpLine_File, &rule_file_not_string);
 }
 
 bool check_source(Module *m, const Instruction *instruction) {
-    return instruction->count < 4 || check_file(m, instruction, 3, &rule_source_file_not_string);
+    return instruction->count <= OpSource_File ||
+           check_file(m, instruction, OpSource_File, &rule_source_file_not_string);
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 bool check_entry_point(Module *m, const Instruction *instruction) {
-    uint32_t id = instruction->words[2];
+    uint32_t id = instruction->words[OpEntryPoint_EntryPoint];
     const Function *function = function_named(m, id);
     if (!function)
         return report(m, AT(instruction, &rule_entry_point_not_function),
@@ -18,7 +18,7 @@ bool check_entry_point(Module *m, const Instruction *instruction) {
         return report(m, AT(instruction, &rule_entry_point_signature),
                       "entry point %s returns `%s`, but must return void", id_name(m, id),
                       type_name(m, type->element));
-    return !type->count || instruction->words[1] == SpvExecutionModelKernel ||
+    return !type->count || instruction->words[OpEntryPoint_ExecutionModel] == SpvExecutionModelKernel ||
            report(m, AT(instruction, &rule_entry_point_signature),
                   "entry point %s takes %u parameter%s, but must take none", id_name(m, id), type->count,
                   plural(type->count));

@@ -37,7 +37,7 @@ static uint32_t first_vulkan_with(uint32_t capability) {
 }
 
 static bool check_vulkan_capability(Module *m, const Instruction *instruction) {
-    uint32_t capability = instruction->words[1], first = first_vulkan_with(capability);
+    uint32_t capability = instruction->words[OpCapability_Capability], first = first_vulkan_with(capability);
     if (capability == SpvCapabilityGroups && !m->has_extension[EXT_AMD_shader_ballot])
         return report(m, AT(instruction, &rule_capability_not_in_target),
                       "Vulkan has the Groups capability only with OpExtension \"SPV_AMD_shader_ballot\"");
@@ -55,8 +55,8 @@ static bool check_vulkan_capability(Module *m, const Instruction *instruction) {
 }
 
 bool check_capability(Module *m, const Instruction *instruction) {
-    if (instruction->words[1] == SpvCapabilityCooperativeMatrixKHR && m->has_capability[CAP_Shader] &&
-        !m->has_capability[CAP_VulkanMemoryModel])
+    if (instruction->words[OpCapability_Capability] == SpvCapabilityCooperativeMatrixKHR &&
+        m->has_capability[CAP_Shader] && !m->has_capability[CAP_VulkanMemoryModel])
         return report(m, AT(instruction, &rule_capability_needs_another),
                       "a shader with CooperativeMatrixKHR needs OpCapability VulkanMemoryModel");
     return !m->is_vulkan || check_vulkan_capability(m, instruction);
@@ -103,7 +103,7 @@ bool check_extension(Module *m, const Instruction *instruction) {
 }
 
 bool check_memory_model(Module *m, const Instruction *instruction) {
-    uint32_t model = instruction->words[2];
+    uint32_t model = instruction->words[OpMemoryModel_MemoryModel];
     return model == SpvMemoryModelVulkan || !m->has_capability[CAP_VulkanMemoryModel] ||
            report(m, AT(instruction, &rule_memory_model_capability),
                   "the module declares the VulkanMemoryModel capability, but its memory model is %s",

@@ -16,15 +16,16 @@ static bool check_fast_math_default(Module *m, const Instruction *instruction) {
     };
     const uint32_t *words = instruction->words;
     const Rule *rule = &rule_fast_math_default;
-    if (declared_type(m, words[3])->kind != KIND_FLOAT)
+    if (declared_type(m, words[ModeFPFastMathDefault_TargetType])->kind != KIND_FLOAT)
         return report(m, AT(instruction, rule), "the target %s is not a scalar float type",
-                      id_name(m, words[3]));
-    const Type *type = operand_type(m, instruction, 4);
+                      id_name(m, words[ModeFPFastMathDefault_TargetType]));
+    const Type *type = operand_type(m, instruction, ModeFPFastMathDefault_FastMathMode);
     uint64_t mask;
-    if (!(type->kind & KIND_INT) || type->width != 32 || !judged_value(m, words[4], &mask))
+    if (!(type->kind & KIND_INT) || type->width != 32 ||
+        !judged_value(m, words[ModeFPFastMathDefault_FastMathMode], &mask))
         return report(m, AT(instruction, rule),
                       "the mask %s must be a 32-bit integer constant that cannot be specialized",
-                      id_name(m, words[4]));
+                      id_name(m, words[ModeFPFastMathDefault_FastMathMode]));
     if (mask & ~(uint64_t)ALLOWED)
         return report(m, AT(instruction, rule), "the mask 0x%x has %s", (uint32_t)mask,
                       mask & SpvFPFastMathModeFastMask ? "Fast, which cannot be a default"
@@ -35,13 +36,13 @@ static bool check_fast_math_default(Module *m, const Instruction *instruction) {
 }
 
 static bool check_mode_ids(Module *m, const Instruction *instruction) {
-    uint32_t mode = instruction->words[2];
+    uint32_t mode = instruction->words[OpExecutionMode_Mode];
     if (mode == SpvExecutionModeFPFastMathDefault) return check_fast_math_default(m, instruction);
     if (mode == SpvExecutionModeLocalSizeId && m->is_vulkan && m->options->vulkan < VULKAN_1_3 &&
         !m->options->allow_local_size_id)
         report(m, AT(instruction, &rule_local_size_id_not_allowed),
                "LocalSizeId needs Vulkan 1.3 or the maintenance4 feature");
-    for (uint32_t word = 3; word < instruction->count; word++) {
+    for (uint32_t word = OpExecutionMode_Mode + 1; word < instruction->count; word++) {
         const Id *id = operand_id(m, instruction, word);
         bool is_name = id->opcode == SpvOpConstantStringAMDX || id->opcode == SpvOpSpecConstantStringAMDX;
         if (!(id->flags & ID_CONSTANT) && !is_name)
@@ -63,15 +64,17 @@ static bool check_mode_literals(Module *m, const Instruction *instruction) {
                                           .vuid = words[2] == SpvExecutionModeOriginLowerLeft ? 4653 : 4654),
                                        "Vulkan has no %s mode", mode_name(words[2]));
     case SpvExecutionModeTileShadingRateQCOM:
-        return !((words[3] & (words[3] - 1)) | (words[4] & (words[4] - 1))) ||
+        return !((words[ModeTileShadingRateQCOM_XRate] & (words[ModeTileShadingRateQCOM_XRate] - 1)) |
+                 (words[ModeTileShadingRateQCOM_YRate] & (words[ModeTileShadingRateQCOM_YRate] - 1))) ||
                report(m, AT(instruction, &rule_tile_shading_rate, .is_strict = !m->is_vulkan),
-                      "the rate is %u by %u, but both must be powers of two", words[3], words[4]);
+                      "the rate is %u by %u, but both must be powers of two",
+                      words[ModeTileShadingRateQCOM_XRate], words[ModeTileShadingRateQCOM_YRate]);
     default: return true;
     }
 }
 
 bool check_execution_mode(Module *m, const Instruction *instruction) {
-    const Token *token = find_enumerant(OPERAND_ExecutionMode, instruction->words[2]);
+    const Token *token = find_enumerant(OPERAND_ExecutionMode, instruction->words[OpExecutionMode_Mode]);
     bool takes_ids = token->operand_count && operand_kinds[token->operands[0].kind].category == CATEGORY_ID;
     if (takes_ids != (instruction->opcode == SpvOpExecutionModeId))
         return report(m, AT(instruction, &rule_mode_form), "%s has %s, so it takes %s", token->name,
@@ -91,7 +94,7 @@ void check_mode_targets(Module *m) {
         if (m->is_incomplete || (!m->entries.count && m->has_error)) return;
         report(m, AT_OFFSET(*offset, &rule_mode_target),
                "%s is not an entry point, so it cannot have mode %s", id_name(m, id),
-               mode_name(m->words[*offset + 2]));
+               mode_name(m->words[*offset + OpExecutionMode_Mode]));
     }
 }
 
@@ -203,7 +206,8 @@ static uint32_t opposite_mode(uint32_t mode) {
 
 // `seen` has the offsets of the earlier modes that belong to no group or may be repeated.
 static bool is_repeated(Module *m, const Entry *entry, WordMap *seen, uint32_t offset, ModeFacts facts) {
-    uint32_t mode = m->words[offset + 2], operand = facts.is_per_operand ? m->words[offset + 3] : 0;
+    uint32_t mode = m->words[offset + OpExecutionMode_Mode],
+             operand = facts.is_per_operand ? m->words[offset + ModeDenormPreserve_TargetWidth] : 0;
     uint32_t *earlier = word_map_at(m->arena, seen, pair_key(mode + 1, operand));
     if (*earlier) return true;
     *earlier = offset;
@@ -215,7 +219,7 @@ static bool is_repeated(Module *m, const Entry *entry, WordMap *seen, uint32_t o
 
 // Returns false after an error.
 static COLD bool report_mode_stage(Module *m, const Entry *entry, uint32_t offset, uint32_t stages) {
-    uint32_t mode = m->words[offset + 2];
+    uint32_t mode = m->words[offset + OpExecutionMode_Mode];
     uint32_t number = mode == SpvExecutionModeNonCoherentTileAttachmentReadQCOM ? 10687
                       : mode == SpvExecutionModeTileShadingRateQCOM             ? 10688
                                                                                 : 0;
@@ -233,7 +237,7 @@ static bool sort_modes_into_groups(Module *m, Interface *io) {
     bool fit_stage = true;
     memset(io->modes, 0, sizeof io->modes);
     ARRAY_EACH (const uint32_t, offset, entry->modes) {
-        uint32_t mode = m->words[*offset + 2];
+        uint32_t mode = m->words[*offset + OpExecutionMode_Mode];
         ModeFacts facts = mode_facts(mode);
         if (!(facts.stages & entry->stage)) {
             fit_stage &= report_mode_stage(m, entry, *offset, facts.stages);

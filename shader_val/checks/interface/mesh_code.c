@@ -8,11 +8,12 @@
 
 bool check_emit_mesh_tasks(Module *m, const Instruction *instruction) {
     restrict_to_stages(m, instruction, (StageRule){&rule_mesh_instruction_stage, STAGE_TASK_EXT});
-    if (instruction->count < 5) return true;
-    const Variable *payload = global_variable(m, instruction->words[4]);
+    if (instruction->count <= OpEmitMeshTasksEXT_Payload) return true;
+    const Variable *payload = global_variable(m, instruction->words[OpEmitMeshTasksEXT_Payload]);
     return (payload && payload->storage_class == SpvStorageClassTaskPayloadWorkgroupEXT) ||
            report(m, AT(instruction, &rule_task_payload_operand),
-                  "payload %s is not a TaskPayloadWorkgroupEXT variable", id_name(m, instruction->words[4]));
+                  "payload %s is not a TaskPayloadWorkgroupEXT variable",
+                  id_name(m, instruction->words[OpEmitMeshTasksEXT_Payload]));
 }
 
 bool check_set_mesh_outputs(Module *m, const Instruction *instruction) {
@@ -80,9 +81,9 @@ static void read_mesh_function(Module *m, const Function *function, MeshFunction
             check_counts(m, offset, facts);
         } else if (opcode == SpvOpStore) {
             if (!facts->output_write && is_output_pointer(m, words[1])) facts->output_write = offset;
-        } else if (is_output_pointer(m, words[3])) {
+        } else if (is_output_pointer(m, words[OpLoad_Pointer])) {
             report(m, AT_OFFSET(offset, &rule_mesh_output_read), "a mesh shader reads output %s",
-                   id_name(m, m->ids[words[3]].root));
+                   id_name(m, m->ids[words[OpLoad_Pointer]].root));
         }
     }
 }

@@ -89,7 +89,7 @@ static bool has_sound_storage_class(const Module *m, uint32_t id) {
     if (!(target->flags & ID_POISON)) return target->offset != 0;
     return target->opcode == SpvOpVariable && target->type->kind & KIND_POINTER &&
            !is_poisoned(m, target->type->id) && is_readable_instruction(m, target->offset) &&
-           words_of(m, id)[3] == target->type->storage_class;
+           words_of(m, id)[OpVariable_StorageClass] == target->type->storage_class;
 }
 
 // The rules for all decorations report targets of the wrong kind.
@@ -114,7 +114,8 @@ static void check_input_attachment(Module *m, const Decoration *decoration) {
     const Variable *variable = global_variable(m, decoration->target);
     if (!variable || variable->storage_class != SpvStorageClassUniformConstant) return;
     const Type *image = variable->type->innermost;
-    if (image != &no_type && (image->kind != KIND_IMAGE || image->words[3] != SpvDimSubpassData))
+    if (image != &no_type &&
+        (image->kind != KIND_IMAGE || image->words[OpTypeImage_Dim] != SpvDimSubpassData))
         report(m, AT_OFFSET(decoration->offset, &rule_input_attachment_index_type, .once = true),
                "%s has an InputAttachmentIndex, but it is a `%s` and no subpass input",
                id_name(m, variable->id), type_name(m, variable->type));

@@ -23,10 +23,12 @@ static bool is_volatile_in(const Variable *variable, uint32_t stages) {
 
 static void check_loads(Module *m, const Function *function) {
     EACH_INSTRUCTION (words, m, function->offset, function->end_offset) {
-        if (opcode_of(words) != SpvOpLoad || !(m->ids[words[3]].type->kind & KIND_POINTER)) continue;
-        const Variable *variable = root_variable(m, words[3]);
+        if (opcode_of(words) != SpvOpLoad || !(m->ids[words[OpLoad_Pointer]].type->kind & KIND_POINTER))
+            continue;
+        const Variable *variable = root_variable(m, words[OpLoad_Pointer]);
         if (variable && is_volatile_in(variable, function->stages) &&
-            (word_count_of(words) < 5 || !(words[4] & SpvMemoryAccessVolatileMask)))
+            (word_count_of(words) <= OpLoad_MemoryAccess ||
+             !(words[OpLoad_MemoryAccess] & SpvMemoryAccessVolatileMask)))
             report(m,
                    AT_OFFSET((uint32_t)(words - m->words), &rule_builtin_not_volatile, .vuid = 4679,
                              .once = true),

@@ -10,7 +10,7 @@ static bool read_size_ids(Module *m, uint32_t offset, uint64_t size[3]) {
     Instruction instruction = instruction_at(m, offset);
     bool is_known = true;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        uint32_t id = instruction.words[3 + axis];
+        uint32_t id = instruction.words[ModeLocalSizeId_XSize + axis];
         if (constant_value(m, id, &size[axis])) continue;
         is_known = false;
         if (!is_poisoned(m, id))

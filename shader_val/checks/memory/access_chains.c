@@ -56,7 +56,7 @@ static inline const Type *walk_indexes(Module *m, const Instruction *instruction
         if (LIKELY(index->type->kind & KIND_INT && index->type->width == 32 &&
                    !(index->flags & ID_SPEC_CONSTANT))) {
             bool is_literal = index->opcode == SpvOpConstant;
-            uint32_t value = is_literal ? m->words[index->offset + 3] : 0;
+            uint32_t value = is_literal ? m->words[index->offset + OpConstant_Value] : 0;
             if (type->kind == KIND_STRUCT && is_literal && value < type->count) {
                 type = type->members[value].type;
                 continue;
@@ -79,19 +79,21 @@ static bool check_same_class(Module *m, const Instruction *instruction, const Ty
 
 // A variable reports the layout of its own type.
 static COLD void check_chain_layout(Module *m, const Instruction *instruction) {
-    const Id *base = operand_id(m, instruction, 3);
+    const Id *base = operand_id(m, instruction, OpAccessChain_Base);
     bool is_inherited = base->type->element->holds & HOLDS_LAYOUT;
-    if (is_inherited && (base->opcode == SpvOpVariable || base->root != instruction->words[3])) return;
+    if (is_inherited &&
+        (base->opcode == SpvOpVariable || base->root != instruction->words[OpAccessChain_Base]))
+        return;
     report_forbidden_layout(m, instruction, is_inherited ? "the base" : "the result",
                             is_inherited ? base->type : instruction->type, base->type->storage_class);
 }
 
 static inline bool check_typed_chain(Module *m, const Instruction *instruction, uint32_t first_index) {
-    const Type *base = operand_type(m, instruction, 3), *result = instruction->type;
+    const Type *base = operand_type(m, instruction, OpAccessChain_Base), *result = instruction->type;
     if (UNLIKELY(result->kind != KIND_TYPED_POINTER))
         return fail_result_type(m, instruction, "a typed pointer", NULL);
     if (UNLIKELY(base->kind != KIND_TYPED_POINTER))
-        return fail_operand_type(m, instruction, 3, "a typed pointer", NULL);
+        return fail_operand_type(m, instruction, OpAccessChain_Base, "a typed pointer", NULL);
     if (!check_same_class(m, instruction, base)) return false;
     const Type *reached = walk_indexes(m, instruction, first_index, base->element);
     if (UNLIKELY(reached != result->element))
@@ -101,7 +103,7 @@ static inline bool check_typed_chain(Module *m, const Instruction *instruction, 
 }
 
 bool check_access_chain(Module *m, const Instruction *instruction) {
-    return check_typed_chain(m, instruction, 4);
+    return check_typed_chain(m, instruction, OpAccessChain_Indexes);
 }
 
 // `stepped` is the type that the Element operand, which follows the base, counts in.
@@ -133,8 +135,9 @@ static bool check_step(Module *m, const Instruction *instruction, uint32_t base_
 }
 
 bool check_stepping_chain(Module *m, const Instruction *instruction) {
-    return check_typed_chain(m, instruction, 5) &&
-           check_step(m, instruction, 3, operand_type(m, instruction, 3)->element);
+    return check_typed_chain(m, instruction, OpPtrAccessChain_Indexes) &&
+           check_step(m, instruction, OpPtrAccessChain_Base,
+                      operand_type(m, instruction, OpPtrAccessChain_Base)->element);
 }
 
 void note_untyped_access(Module *m, const Instruction *instruction, uint32_t pointer_id, const Type *type) {
@@ -161,27 +164,31 @@ static const Type *known_base_type(Module *m, uint32_t id) {
 }
 
 bool check_untyped_chain(Module *m, const Instruction *instruction) {
-    const Type *type = declared_type(m, instruction->words[3]);
+    const Type *type = declared_type(m, instruction->words[OpUntypedAccessChainKHR_BaseType]);
     if (type == &no_type || type->kind & KIND_POINTER)
-        return fail_operand_type(m, instruction, 3, "a type other than a pointer", NULL);
+        return fail_operand_type(m, instruction, OpUntypedAccessChainKHR_BaseType,
+                                 "a type other than a pointer", NULL);
     bool steps = instruction->opcode == SpvOpUntypedPtrAccessChainKHR ||
                  instruction->opcode == SpvOpUntypedInBoundsPtrAccessChainKHR;
-    if (!check_same_class(m, instruction, operand_type(m, instruction, 4)) ||
-        !walk_indexes(m, instruction, 5 + steps, type) || (steps && !check_step(m, instruction, 4, type)))
+    if (!check_same_class(m, instruction, operand_type(m, instruction, OpUntypedAccessChainKHR_Base)) ||
+        !walk_indexes(m, instruction, OpUntypedAccessChainKHR_Indexes + steps, type) ||
+        (steps && !check_step(m, instruction, OpUntypedAccessChainKHR_Base, type)))
         return false;
-    const Type *actual = known_base_type(m, instruction->words[4]);
+    const Type *actual = known_base_type(m, instruction->words[OpUntypedAccessChainKHR_Base]);
     if (actual != type && actual != &no_type && (is_block_array(actual) || is_block_array(type)))
         return report(
             m, AT(instruction, &rule_block_reinterpreted),
             "Base Type is `%s` and Base holds `%s`, but an array of blocks cannot be read as another type",
             type_name(m, type), type_name(m, actual));
-    note_untyped_access(m, instruction, instruction->words[4], type);
+    note_untyped_access(m, instruction, instruction->words[OpUntypedAccessChainKHR_Base], type);
     return true;
 }
 
 bool check_raw_access_chain(Module *m, const Instruction *instruction) {
     const Type *result = instruction->type;
-    uint32_t robustness = instruction->count > 7 ? instruction->words[7] : 0;
+    uint32_t robustness = instruction->count > OpRawAccessChainNV_RawAccessChainOperands
+                              ? instruction->words[OpRawAccessChainNV_RawAccessChainOperands]
+                              : 0;
     uint32_t per_element = SpvRawAccessChainOperandsRobustnessPerElementNVMask;
     bool is_physical = result->storage_class == SpvStorageClassPhysicalStorageBuffer;
     const char *fault = NULL;
@@ -191,22 +198,24 @@ bool check_raw_access_chain(Module *m, const Instruction *instruction) {
         fault = "must point to StorageBuffer, PhysicalStorageBuffer or Uniform memory";
     else if (result->element->kind & (KIND_SIZED_ARRAY | KIND_MATRIX | KIND_STRUCT))
         fault = "cannot point to an array, a matrix or a struct";
-    else if (operand_id(m, instruction, 4)->opcode != SpvOpConstant)
+    else if (operand_id(m, instruction, OpRawAccessChainNV_ByteStride)->opcode != SpvOpConstant)
         fault = "needs a Stride that is an OpConstant";
     else if (robustness && is_physical)
         fault = "cannot be robust in PhysicalStorageBuffer memory";
     else if (robustness & (robustness - 1))
         fault = "cannot be robust both per component and per element";
-    else if (robustness & per_element && judged_value(m, instruction->words[4], &stride) && stride == 0)
+    else if (robustness & per_element &&
+             judged_value(m, instruction->words[OpRawAccessChainNV_ByteStride], &stride) && stride == 0)
         fault = "cannot be robust per element with a stride of 0";
     return !fault || report(m, AT(instruction, &rule_raw_access_chain), "a raw access chain %s", fault);
 }
 
 bool check_array_length_query(Module *m, const Instruction *instruction) {
     bool is_untyped = instruction->opcode == SpvOpUntypedArrayLengthKHR;
-    const Type *pointer = operand_type(m, instruction, 3 + is_untyped);
-    const Type *type = is_untyped ? declared_type(m, instruction->words[3]) : pointer->element;
-    uint32_t member = instruction->words[4 + is_untyped];
+    const Type *pointer = operand_type(m, instruction, OpArrayLength_Structure + is_untyped);
+    const Type *type = is_untyped ? declared_type(m, instruction->words[OpUntypedArrayLengthKHR_Structure])
+                                  : pointer->element;
+    uint32_t member = instruction->words[OpArrayLength_ArrayMember + is_untyped];
     if (member >= type->count || member + 1 != type->count ||
         type->members[member].type->kind != KIND_RUNTIME_ARRAY)
         return report(m, AT(instruction, &rule_array_length_query, .vuid = NO_VUID),
@@ -215,6 +224,7 @@ bool check_array_length_query(Module *m, const Instruction *instruction) {
     if (m->is_vulkan && pointer->storage_class == SpvStorageClassUniform && type->flags & QUALIFIER_BLOCK)
         return report(m, AT(instruction, &rule_array_length_query),
                       "the array in uniform buffer %s cannot be measured", id_name(m, type->id));
-    if (is_untyped) note_untyped_access(m, instruction, instruction->words[4], type);
+    if (is_untyped)
+        note_untyped_access(m, instruction, instruction->words[OpUntypedArrayLengthKHR_Pointer], type);
     return true;
 }

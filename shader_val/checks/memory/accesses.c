@@ -128,13 +128,16 @@ static bool check_moved_value(Module *m, const Instruction *instruction, uint32_
 }
 
 static bool check_any_load(Module *m, const Instruction *instruction) {
-    const Type *type = instruction->type, *pointer = operand_type(m, instruction, 3);
-    if (!(pointer->kind & KIND_POINTER)) return fail_operand_type(m, instruction, 3, "a pointer", NULL);
+    const Type *type = instruction->type, *pointer = operand_type(m, instruction, OpLoad_Pointer);
+    if (!(pointer->kind & KIND_POINTER))
+        return fail_operand_type(m, instruction, OpLoad_Pointer, "a pointer", NULL);
     if (pointer->kind == KIND_TYPED_POINTER && pointer->element != type)
         return fail_result_type(m, instruction, "what Pointer points to", pointer->element);
     if (m->has_capability[CAP_DescriptorHeapEXT] && !check_descriptor_source(m, instruction)) return false;
-    return check_fixed_size(m, instruction, type) && check_moved_value(m, instruction, 3, type) &&
-           check_memory_operands(m, instruction, 4, instruction->words[3], type, MEMORY_READ);
+    return check_fixed_size(m, instruction, type) &&
+           check_moved_value(m, instruction, OpLoad_Pointer, type) &&
+           check_memory_operands(m, instruction, OpLoad_MemoryAccess, instruction->words[OpLoad_Pointer],
+                                 type, MEMORY_READ);
 }
 
 // Whether the pointer is a variable or an access chain that leads to that type in logical memory.
@@ -146,7 +149,8 @@ static inline bool is_plain_pointer_to(const Id *pointer, const Type *type) {
 bool check_load(Module *m, const Instruction *instruction) {
     const Type *type = instruction->type;
     uint32_t unusual = KIND_RUNTIME_ARRAY | (m->has_capability[CAP_DescriptorHeapEXT] ? KIND_HANDLE : 0);
-    return LIKELY(instruction->count == 4 && is_plain_pointer_to(operand_id(m, instruction, 3), type) &&
+    return LIKELY(instruction->count == OpLoad_MemoryAccess &&
+                  is_plain_pointer_to(operand_id(m, instruction, OpLoad_Pointer), type) &&
                   !(type->kinds_held & unusual)) ||
            check_any_load(m, instruction);
 }
@@ -183,16 +187,19 @@ static COLD bool check_other_stored_type(Module *m, const Instruction *instructi
     if (m->options->relax_struct_store && type->kind == KIND_STRUCT) {
         if (types_match(m, wanted, type, MATCH_OFFSETS)) return true;
         if (differ_only_in_last_member(m, wanted, type))
-            return note_strict_operand_type(m, instruction, 2, phrase, wanted);
+            return note_strict_operand_type(m, instruction, OpStore_Object, phrase, wanted);
     }
-    return fail_operand_type(m, instruction, 2, phrase, wanted);
+    return fail_operand_type(m, instruction, OpStore_Object, phrase, wanted);
 }
 
 static bool check_any_store(Module *m, const Instruction *instruction) {
-    const Type *pointer = operand_type(m, instruction, 1), *type = operand_type(m, instruction, 2);
-    if (!(pointer->kind & KIND_POINTER)) return fail_operand_type(m, instruction, 1, "a pointer", NULL);
-    if (!check_writable(m, instruction, instruction->words[1])) return false;
-    if (type->kind == KIND_VOID) return fail_operand_type(m, instruction, 2, "other than void", NULL);
+    const Type *pointer = operand_type(m, instruction, OpStore_Pointer),
+               *type = operand_type(m, instruction, OpStore_Object);
+    if (!(pointer->kind & KIND_POINTER))
+        return fail_operand_type(m, instruction, OpStore_Pointer, "a pointer", NULL);
+    if (!check_writable(m, instruction, instruction->words[OpStore_Pointer])) return false;
+    if (type->kind == KIND_VOID)
+        return fail_operand_type(m, instruction, OpStore_Object, "other than void", NULL);
     if (pointer->kind == KIND_TYPED_POINTER && pointer->element != type &&
         !check_other_stored_type(m, instruction, type, pointer->element))
         return false;
@@ -201,16 +208,18 @@ static bool check_any_store(Module *m, const Instruction *instruction) {
         return report(
             m, AT(instruction, kinds & KIND_HANDLE & ~KIND_TENSOR ? &rule_opaque_store : &rule_tensor_store),
             "a value of type `%s` cannot be stored", type_name(m, type));
-    return check_moved_value(m, instruction, 1, type) &&
-           check_memory_operands(m, instruction, 3, instruction->words[1], type, MEMORY_WRITE);
+    return check_moved_value(m, instruction, OpStore_Pointer, type) &&
+           check_memory_operands(m, instruction, OpStore_MemoryAccess, instruction->words[OpStore_Pointer],
+                                 type, MEMORY_WRITE);
 }
 
 bool check_store(Module *m, const Instruction *instruction) {
-    const Id *pointer = operand_id(m, instruction, 1);
-    const Type *type = operand_type(m, instruction, 2);
+    const Id *pointer = operand_id(m, instruction, OpStore_Pointer);
+    const Type *type = operand_type(m, instruction, OpStore_Object);
     uint32_t storage_class = pointer->type->storage_class;
-    return LIKELY(instruction->count == 3 && is_plain_pointer_to(pointer, type) && storage_class < 32 &&
-                  WRITABLE_CLASSES >> storage_class & 1 && !(type->kinds_held & KIND_HANDLE)) ||
+    return LIKELY(instruction->count == OpStore_MemoryAccess && is_plain_pointer_to(pointer, type) &&
+                  storage_class < 32 && WRITABLE_CLASSES >> storage_class & 1 &&
+                  !(type->kinds_held & KIND_HANDLE)) ||
            check_any_store(m, instruction);
 }
 
@@ -246,7 +255,8 @@ static bool check_copied_size(Module *m, const Instruction *instruction, const T
             m, instruction, id,
             (ConstantRule){&rule_copy_size, "Size", 1, INT64_MAX, .vuid_number = NO_VUID});
     if (!constant_value(m, id, &size)) return true;
-    if (!size || (operand_type(m, instruction, 3)->kind == KIND_SINT && (int64_t)size < 0))
+    if (!size ||
+        (operand_type(m, instruction, OpCopyMemorySized_Size)->kind == KIND_SINT && (int64_t)size < 0))
         return report(m, AT(instruction, &rule_copy_size, .vuid = NO_VUID),
                       "Size is %" PRId64 ", but must be positive", (int64_t)size);
     if (size % 4 == 0 || !m->has_capability[CAP_Shader] || both_store_width(m, target, source, 8))
@@ -261,9 +271,11 @@ static bool check_copied_size(Module *m, const Instruction *instruction, const T
 static bool check_copied_type(Module *m, const Instruction *instruction, const Type *target,
                               const Type *source) {
     if (target->kind == KIND_UNTYPED_POINTER && source->kind == KIND_UNTYPED_POINTER)
-        return fail_operand_type(m, instruction, 2, "a typed pointer, since Target is untyped", NULL);
+        return fail_operand_type(m, instruction, OpCopyMemory_Source,
+                                 "a typed pointer, since Target is untyped", NULL);
     if (target->kind == source->kind && target->element != source->element)
-        return fail_operand_type(m, instruction, 2, "a pointer to what Target points to", target->element);
+        return fail_operand_type(m, instruction, OpCopyMemory_Source, "a pointer to what Target points to",
+                                 target->element);
     uint32_t typed_word = target->kind == KIND_TYPED_POINTER ? 1 : 2;
     const Type *type = operand_type(m, instruction, typed_word)->element;
     if (type->kind == KIND_VOID)
@@ -275,13 +287,14 @@ static bool check_copied_type(Module *m, const Instruction *instruction, const T
 
 bool check_copy_memory(Module *m, const Instruction *instruction) {
     const uint32_t *words = instruction->words;
-    const Type *target = operand_type(m, instruction, 1), *source = operand_type(m, instruction, 2);
+    const Type *target = operand_type(m, instruction, OpCopyMemory_Target),
+               *source = operand_type(m, instruction, OpCopyMemory_Source);
     bool is_sized = instruction->opcode == SpvOpCopyMemorySized;
     if (!(is_sized ? check_copied_size : check_copied_type)(m, instruction, target, source)) return false;
     const Type *type = is_sized                             ? &no_type
                        : target->kind == KIND_TYPED_POINTER ? target->element
                                                             : source->element;
-    uint32_t first = 3 + is_sized, second = memory_operands_end(instruction, first);
+    uint32_t first = OpCopyMemory_MemoryAccess + is_sized, second = memory_operands_end(instruction, first);
     if (second >= instruction->count) {
         return check_memory_operands(m, instruction, first, words[1], type, MEMORY_READ | MEMORY_WRITE) &&
                check_memory_operands(m, instruction, first, words[2], type, MEMORY_READ | MEMORY_WRITE);

@@ -5,7 +5,7 @@
 
 bool check_descriptor_source(Module *m, const Instruction *instruction) {
     uint32_t kind = instruction->type->kind;
-    const Variable *variable = root_variable(m, instruction->words[3]);
+    const Variable *variable = root_variable(m, instruction->words[OpLoad_Pointer]);
     // A parameter's source is not known here.
     if (!m->is_vulkan || !variable || !(kind & (KIND_SAMPLER | KIND_IMAGE | KIND_ACCELERATION_STRUCTURE)))
         return true;
@@ -30,16 +30,17 @@ static bool check_buffer_class(Module *m, const Instruction *instruction, uint32
 }
 
 bool check_buffer_type(Module *m, const Instruction *instruction) {
-    return check_buffer_class(m, instruction, instruction->words[2]);
+    return check_buffer_class(m, instruction, instruction->words[OpTypeBufferEXT_StorageClass]);
 }
 
 bool check_buffer_pointer(Module *m, const Instruction *instruction) {
     const Type *pointer = instruction->type, *type = pointer->element;
     if (!check_buffer_class(m, instruction, pointer->storage_class)) return false;
-    const Variable *heap = root_variable(m, instruction->words[3]);
+    const Variable *heap = root_variable(m, instruction->words[OpBufferPointerEXT_Buffer]);
     if (!heap || heap->qualifiers.builtin != SpvBuiltInResourceHeapEXT)
         return report(m, AT(instruction, &rule_heap_buffer),
-                      "Buffer %s does not point into the ResourceHeapEXT", id_name(m, instruction->words[3]));
+                      "Buffer %s does not point into the ResourceHeapEXT",
+                      id_name(m, instruction->words[OpBufferPointerEXT_Buffer]));
     if (pointer->kind == KIND_UNTYPED_POINTER || !m->is_vulkan) return true;
     bool is_uniform_block = pointer->storage_class == SpvStorageClassUniform &&
                             !(without_array(type)->flags & QUALIFIER_BUFFER_BLOCK);
@@ -49,8 +50,8 @@ bool check_buffer_pointer(Module *m, const Instruction *instruction) {
 }
 
 bool check_descriptor_size(Module *m, const Instruction *instruction) {
-    return is_descriptor_type(declared_type(m, instruction->words[3])) ||
-           fail_operand_type(m, instruction, 3, "a descriptor type", NULL);
+    return is_descriptor_type(declared_type(m, instruction->words[OpConstantSizeOfEXT_Type])) ||
+           fail_operand_type(m, instruction, OpConstantSizeOfEXT_Type, "a descriptor type", NULL);
 }
 
 bool check_handle_width(Module *m, const Instruction *instruction) {
@@ -58,7 +59,7 @@ bool check_handle_width(Module *m, const Instruction *instruction) {
     if (state->handle_width)
         return report(m, AT(instruction, &rule_bindless_addressing),
                       "the width of handles is declared already");
-    uint32_t width = instruction->words[1];
+    uint32_t width = instruction->words[OpSamplerImageAddressingModeNV_BitWidth];
     state->handle_width = width == 32 || width == 64 ? width : ABSENT;
     return state->handle_width != ABSENT ||
            report(m, AT(instruction, &rule_bindless_addressing), "a handle has 32 or 64 bits, not %u", width);

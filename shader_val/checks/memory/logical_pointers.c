@@ -33,8 +33,8 @@ static bool check_pointer_argument(Module *m, const Instruction *instruction, ui
     case SpvStorageClassTileAttachmentQCOM: break;
     default:
         return report(m, AT(instruction, &rule_pointer_argument),
-                      "argument %u is a %s pointer, which cannot be passed%s", word - 4,
-                      storage_class_name(storage_class),
+                      "argument %u is a %s pointer, which cannot be passed%s",
+                      word - OpFunctionCall_Argument0, storage_class_name(storage_class),
                       storage_class == SpvStorageClassStorageBuffer
                           ? " without OpCapability VariablePointersStorageBuffer"
                           : "");
@@ -43,11 +43,12 @@ static bool check_pointer_argument(Module *m, const Instruction *instruction, ui
            argument->opcode == SpvOpUntypedVariableKHR ||
            report(m, AT(instruction, &rule_pointer_argument),
                   "argument %u comes from %s, but a %s pointer must be a whole variable or parameter",
-                  word - 4, opcode_name(argument->opcode), storage_class_name(storage_class));
+                  word - OpFunctionCall_Argument0, opcode_name(argument->opcode),
+                  storage_class_name(storage_class));
 }
 
 static bool check_call_pointers(Module *m, const Instruction *instruction) {
-    for (uint32_t word = 4; word < instruction->count; word++)
+    for (uint32_t word = OpFunctionCall_Argument0; word < instruction->count; word++)
         if (operand_id(m, instruction, word)->flags & ID_LOGICAL_POINTER)
             check_pointer_argument(m, instruction, word);
     // The callee has answered for the type that it returns.
@@ -100,7 +101,8 @@ bool check_logical_pointer_use(Module *m, const Instruction *instruction) {
 }
 
 bool check_pointer_comparison(Module *m, const Instruction *instruction) {
-    const Type *a = operand_type(m, instruction, 3), *b = operand_type(m, instruction, 4);
+    const Type *a = operand_type(m, instruction, OpPtrEqual_Operand1),
+               *b = operand_type(m, instruction, OpPtrEqual_Operand2);
     bool are_typed = a->kind == KIND_TYPED_POINTER && b->kind == KIND_TYPED_POINTER;
     if (are_typed ? a != b : a->storage_class != b->storage_class)
         return report(m, AT(instruction, &rule_pointer_comparison), "`%s` cannot be compared with `%s`",

@@ -52,14 +52,15 @@ static bool is_variable_pointer_source(uint32_t opcode) {
 
 // The chain has been checked, so its indexes fit.
 static bool enters_matrix(const Module *m, const Instruction *chain, uint32_t base_word) {
-    const Type *type =
-        base_word == 4 ? declared_type(m, chain->words[3]) : operand_type(m, chain, 3)->element;
+    const Type *type = base_word == OpUntypedAccessChainKHR_Base
+                           ? declared_type(m, chain->words[OpUntypedAccessChainKHR_BaseType])
+                           : operand_type(m, chain, OpAccessChain_Base)->element;
     if (chain->opcode == SpvOpRawAccessChainNV) return false;
     for (uint32_t word = base_word + 1 + is_stepping_chain(chain->opcode);
          word < chain->count && type->kinds_held & KIND_MATRIX; word++) {
         if (type->kind == KIND_MATRIX) return true;
         const Id *index = operand_id(m, chain, word);
-        uint32_t member = index->opcode == SpvOpConstant ? m->words[index->offset + 3] : 0;
+        uint32_t member = index->opcode == SpvOpConstant ? m->words[index->offset + OpConstant_Value] : 0;
         type = type->kind == KIND_STRUCT && member < type->count ? type->members[member].type : type->element;
     }
     return false;
@@ -67,10 +68,10 @@ static bool enters_matrix(const Module *m, const Instruction *chain, uint32_t ba
 
 static void add_call_flows(Graph *graph, const Instruction *call) {
     const Module *m = graph->m;
-    const Function *callee = function_named(m, call->words[3]);
+    const Function *callee = function_named(m, call->words[OpFunctionCall_Function]);
     if (!callee) return;
     add_flow(graph, callee->id, call->result);
-    uint32_t word = 4;
+    uint32_t word = OpFunctionCall_Argument0;
     EACH_INSTRUCTION (words, m, callee->offset, callee->end_offset) {
         if (word >= call->count || opcode_of(words) == SpvOpLabel) break;
         if (opcode_of(words) != SpvOpFunctionParameter || !is_readable_instruction(m, words - m->words))
@@ -99,18 +100,20 @@ static void add_instruction(Graph *graph, const Instruction *instruction, uint32
     }
     switch (opcode) {
     case SpvOpVariable:
-        if (instruction->count > 4) add_flow(graph, words[4], contents_of(m, result));
+        if (instruction->count > OpVariable_Initializer)
+            add_flow(graph, words[OpVariable_Initializer], contents_of(m, result));
         node->origin = result;
         break;
     case SpvOpUntypedVariableKHR:
         node->origin = result;
-        node->is_block_array = instruction->count > 4 && is_block_array(declared_type(m, words[4]));
+        node->is_block_array = instruction->count > OpUntypedVariableKHR_DataType &&
+                               is_block_array(declared_type(m, words[OpUntypedVariableKHR_DataType]));
         break;
-    case SpvOpCopyObject: add_flow(graph, words[3], result); break;
-    case SpvOpLoad: add_flow(graph, contents_of(m, words[3]), result); break;
+    case SpvOpCopyObject: add_flow(graph, words[OpCopyObject_Operand], result); break;
+    case SpvOpLoad: add_flow(graph, contents_of(m, words[OpLoad_Pointer]), result); break;
     case SpvOpSelect:
     case SpvOpPhi:
-        for (uint32_t word = 3; word < instruction->count; word++)
+        for (uint32_t word = RESULT_WORD + 1; word < instruction->count; word++)
             if (is_pointer(m, words[word])) add_flow(graph, words[word], result);
         break;
     default: break;
@@ -157,12 +160,12 @@ static uint32_t untyped_use(const Module *m, const Instruction *instruction, con
     uint32_t word = 0;
     if (instruction->opcode == SpvOpLoad) {
         *type = instruction->type;
-        word = 3;
+        word = OpLoad_Pointer;
     } else if (instruction->opcode == SpvOpStore) {
         *type = operand_type(m, instruction, 2);
-        word = 1;
+        word = OpStore_Pointer;
     } else if (opcode_info(instruction->opcode)->flags & OPCODE_IS_ACCESS_CHAIN) {
-        *type = declared_type(m, instruction->words[3]);
+        *type = declared_type(m, instruction->words[OpUntypedAccessChainKHR_BaseType]);
         word = access_chain_base_word(m, instruction->words);
     }
     return word && operand_type(m, instruction, word)->kind == KIND_UNTYPED_POINTER ? word : 0;

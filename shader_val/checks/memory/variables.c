@@ -12,7 +12,7 @@ enum {
 };
 
 static uint32_t storage_class_of(const Instruction *variable) {
-    return variable->words[3];
+    return variable->words[OpUntypedVariableKHR_StorageClass];
 }
 
 static bool is_private_to_invocation(uint32_t storage_class) {
@@ -125,7 +125,7 @@ static bool check_bool_visibility(Module *m, const Instruction *variable, const 
 static bool check_tile_attachment(Module *m, const Instruction *variable, const Type *type) {
     const Type *image = without_array(type);
     if (image->kind == KIND_SAMPLED_IMAGE) image = image->element;
-    return image->kind != KIND_IMAGE || image->words[3] == SpvDim2D ||
+    return image->kind != KIND_IMAGE || image->words[OpTypeImage_Dim] == SpvDim2D ||
            report(m, AT(variable, &rule_tile_attachment_type, .vuid = 10693), "%s, but must be a 2D image",
                   describe_holding(m, variable, type));
 }
@@ -269,14 +269,15 @@ bool check_variable(Module *m, const Instruction *variable) {
     const Type *type = variable->type->element;
     bool has_forbidden_layout = variable->type->holds & HOLDS_LAYOUT;
     if (UNLIKELY(is_untyped)) {
-        if (variable->count == 4) return check_missing_data_type(m, variable);
-        type = declared_type(m, variable->words[4]);
-        if (type == &no_type) return fail_operand_type(m, variable, 4, "a type", NULL);
+        if (variable->count == OpUntypedVariableKHR_DataType) return check_missing_data_type(m, variable);
+        type = declared_type(m, variable->words[OpUntypedVariableKHR_DataType]);
+        if (type == &no_type)
+            return fail_operand_type(m, variable, OpUntypedVariableKHR_DataType, "a type", NULL);
         has_forbidden_layout = m->is_vulkan && type->holds & HOLDS_LAYOUT &&
                                forbids_explicit_layout(m, storage_class_of(variable));
     }
-    if (variable->count > 4u + is_untyped)
-        check_initializer(m, variable, type, variable->words[4 + is_untyped]);
+    if (variable->count > (uint32_t)OpVariable_Initializer + is_untyped)
+        check_initializer(m, variable, type, variable->words[OpVariable_Initializer + is_untyped]);
     if (!m->function) {
         if (!check_resource_type(m, variable, type)) return true;
         if (UNLIKELY(type->holds & HOLDS_PLAIN_BOOL)) check_bool_visibility(m, variable, type);
@@ -290,7 +291,7 @@ bool check_variable(Module *m, const Instruction *variable) {
 }
 
 bool check_addressing_model(Module *m, const Instruction *instruction) {
-    uint32_t model = instruction->words[1];
+    uint32_t model = instruction->words[OpMemoryModel_AddressingModel];
     return !m->is_vulkan || model == SpvAddressingModelLogical ||
            model == SpvAddressingModelPhysicalStorageBuffer64 ||
            report(m, AT(instruction, &rule_addressing_model), "Vulkan has no %s addressing model",

@@ -32,7 +32,7 @@ static void review_mode(Review *review, uint32_t offset) {
 static bool is_writable_resource(const Variable *variable) {
     const Type *type = variable->type->innermost;
     if (variable->qualifiers.flags & QUALIFIER_NON_WRITABLE) return false;
-    if (type->kind == KIND_IMAGE) return type->words[7] == 2;
+    if (type->kind == KIND_IMAGE) return type->words[OpTypeImage_Sampled] == 2;
     if (variable->storage_class != SpvStorageClassStorageBuffer && !(type->flags & QUALIFIER_BUFFER_BLOCK))
         return false;
     EACH (const Member, member, type->members, type->count)
@@ -157,7 +157,8 @@ static const char *missing_function(const Module *m, const uint32_t *words, uint
         models & MODEL_BIT(Vertex))
         return "subgroup operation in a vertex shader";
     if (opcode >= SpvOpGroupNonUniformSMin && opcode <= SpvOpGroupNonUniformLogicalXor &&
-        (words[4] == SpvGroupOperationInclusiveScan || words[4] == SpvGroupOperationExclusiveScan))
+        (words[OpGroupNonUniformIAdd_Operation] == SpvGroupOperationInclusiveScan ||
+         words[OpGroupNonUniformIAdd_Operation] == SpvGroupOperationExclusiveScan))
         return "subgroup scan but for sums and products";
     if (opcode < SpvOpImageSampleImplicitLod || opcode > SpvOpImageDrefGather ||
         word_count_of(words) <= mask_word)

@@ -52,7 +52,7 @@ bool check_ray_flags(Module *m, const Instruction *instruction, uint32_t word) {
 }
 
 bool check_query_object(Module *m, const Instruction *instruction) {
-    return check_points_to_object(m, instruction, instruction->result ? 3 : 1);
+    return check_points_to_object(m, instruction, opcode_info(instruction->opcode)->first_operand);
 }
 
 static bool require_variable_in(Module *m, const Instruction *instruction, uint32_t word,

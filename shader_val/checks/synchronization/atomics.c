@@ -55,12 +55,12 @@ static const Type *accessed_type(Module *m, const Instruction *instruction, uint
     const Type *pointer = operand_type(m, instruction, pointer_word), *type = instruction->type;
     bool is_typed = pointer->kind == KIND_TYPED_POINTER;
     if (instruction->opcode == SpvOpAtomicStore) {
-        type = is_typed ? pointer->element : operand_type(m, instruction, 4);
+        type = is_typed ? pointer->element : operand_type(m, instruction, OpAtomicStore_Value);
         if (type->kind & KIND_NUMBER) return type;
         if (is_typed)
             fail_operand_type(m, instruction, pointer_word, "a pointer to an integer or float scalar", NULL);
         else
-            fail_operand_type(m, instruction, 4, "an integer or float scalar", NULL);
+            fail_operand_type(m, instruction, OpAtomicStore_Value, "an integer or float scalar", NULL);
     } else if (type->kind & KIND_VECTOR && !(type->kind == KIND_FLOAT_VECTOR && type->width == 16 &&
                                              (type->count == 2 || type->count == 4))) {
         fail_result_type(m, instruction, "a scalar, or a vector of two or four 16-bit floats", NULL);
@@ -86,7 +86,8 @@ static bool check_values(Module *m, const Instruction *instruction, uint32_t poi
 }
 
 bool check_atomic(Module *m, const Instruction *instruction) {
-    uint32_t pointer_word = instruction->opcode == SpvOpAtomicStore ? 1 : 3;
+    uint32_t pointer_word =
+        instruction->opcode == SpvOpAtomicStore ? OpAtomicStore_Pointer : OpAtomicLoad_Pointer;
     const Id *pointer = operand_id(m, instruction, pointer_word);
     if (!(pointer->type->kind & KIND_POINTER))
         fail_operand_type(m, instruction, pointer_word, "a pointer", NULL);

@@ -47,7 +47,7 @@ static bool read_scope(Module *m, const Instruction *instruction, uint32_t word,
     return *scope == ABSENT || find_enumerant(OPERAND_Scope, *scope) ||
            report(m, AT(instruction, &rule_unknown_scope), "%s of %s is %u, which is no scope",
                   operand_name(m, instruction, word), instruction_name(m, instruction),
-                  words_of(m, instruction->words[word])[3]);
+                  words_of(m, instruction->words[word])[OpConstant_Value]);
 }
 
 static bool is_subgroup_operation(uint32_t opcode) {
@@ -128,14 +128,15 @@ bool check_memory_scope(Module *m, const Instruction *instruction, uint32_t word
 
 bool check_control_barrier(Module *m, const Instruction *instruction) {
     uint64_t scope;
-    bool is_judged_by_scope =
-        m->is_vulkan && judged_value(m, instruction->words[1], &scope) && scope == SpvScopeWorkgroup;
+    bool is_judged_by_scope = m->is_vulkan &&
+                              judged_value(m, instruction->words[OpControlBarrier_Execution], &scope) &&
+                              scope == SpvScopeWorkgroup;
     if (m->version < SPIRV_VERSION(1, 3) && !is_judged_by_scope)
         restrict_to_stages(m, instruction,
                            (StageRule){&rule_barrier_stage, STAGES_WITH_WORKGROUP_SCOPE | STAGE_KERNEL, 0,
                                        "OpControlBarrier before SPIR-V 1.3"});
-    check_execution_scope(m, instruction, 1);
-    return check_memory_ordering(m, instruction, 2);
+    check_execution_scope(m, instruction, OpControlBarrier_Execution);
+    return check_memory_ordering(m, instruction, OpControlBarrier_Memory);
 }
 
 bool check_split_barrier(Module *m, const Instruction *instruction) {
@@ -152,12 +153,12 @@ bool check_split_barrier(Module *m, const Instruction *instruction) {
 }
 
 bool check_memory_barrier(Module *m, const Instruction *instruction) {
-    return check_memory_ordering(m, instruction, 1);
+    return check_memory_ordering(m, instruction, OpMemoryBarrier_Memory);
 }
 
 bool check_clock(Module *m, const Instruction *instruction) {
     uint32_t scope;
-    if (read_scope(m, instruction, 3, &scope) && m->is_vulkan && scope != ABSENT &&
+    if (read_scope(m, instruction, OpReadClockKHR_Scope, &scope) && m->is_vulkan && scope != ABSENT &&
         scope != SpvScopeSubgroup && scope != SpvScopeDevice)
         report(m, AT(instruction, &rule_clock_scope),
                "the scope of OpReadClockKHR is %s, but must be Subgroup or Device", scope_name(scope));
@@ -170,9 +171,10 @@ bool check_clock(Module *m, const Instruction *instruction) {
 
 bool check_group_scope(Module *m, const Instruction *instruction) {
     uint64_t scope;
-    if (!(operand_type(m, instruction, 3)->kind & KIND_INT))
-        return note_strict_operand_type(m, instruction, 3, "an integer scalar", NULL);
-    if (m->is_vulkan && judged_value(m, instruction->words[3], &scope) && scope != SpvScopeSubgroup)
+    if (!(operand_type(m, instruction, OpGroupAll_Execution)->kind & KIND_INT))
+        return note_strict_operand_type(m, instruction, OpGroupAll_Execution, "an integer scalar", NULL);
+    if (m->is_vulkan && judged_value(m, instruction->words[OpGroupAll_Execution], &scope) &&
+        scope != SpvScopeSubgroup)
         report(m, AT(instruction, &rule_group_scope), "the execution scope of %s is %s, but must be Subgroup",
                instruction_name(m, instruction), scope_name(saturate(scope)));
     return true;

@@ -52,22 +52,23 @@ bool check_graph_type(Module *m, const Instruction *instruction) {
 }
 
 bool check_graph_constant(Module *m, const Instruction *instruction) {
-    uint32_t *first = word_map_at(m->arena, &graph_state(m)->constants, pair_key(1, instruction->words[3]));
+    uint32_t *first = word_map_at(m->arena, &graph_state(m)->constants,
+                                  pair_key(1, instruction->words[OpGraphConstantARM_GraphConstantID]));
     if (*first)
         return report(m, AT(instruction, &rule_graph_constant_repeated), "%s has GraphConstantID %u already",
-                      id_name(m, *first), instruction->words[3]);
+                      id_name(m, *first), instruction->words[OpGraphConstantARM_GraphConstantID]);
     *first = instruction->result;
     return true;
 }
 
 bool check_graph_entry_point(Module *m, const Instruction *instruction) {
-    if (operand_id(m, instruction, 1)->opcode != SpvOpGraphARM)
-        return fail_operand_type(m, instruction, 1, "an OpGraphARM", NULL);
+    if (operand_id(m, instruction, OpGraphEntryPointARM_Graph)->opcode != SpvOpGraphARM)
+        return fail_operand_type(m, instruction, OpGraphEntryPointARM_Graph, "an OpGraphARM", NULL);
     const char *name = operand_string(instruction, 2);
     if ((*word_map_at(m->arena, &graph_state(m)->entry_names, XXH3_64bits(name, strlen(name)) | 1))++)
         report(m, AT(instruction, &rule_graph_entry_name_repeated), "another graph is named `%s` already",
                abridged(m->arena, name));
-    const uint32_t *type = operand_type(m, instruction, 1)->words;
+    const uint32_t *type = operand_type(m, instruction, OpGraphEntryPointARM_Graph)->words;
     uint32_t first = 2 + string_words(name);
     if (instruction->count - first != port_count(type))
         return report(m, AT(instruction, &rule_graph_entry_point),
@@ -118,7 +119,7 @@ static bool claim_port(Module *m, uint32_t port, uint32_t element) {
 
 bool check_graph_port(Module *m, const Instruction *instruction) {
     bool is_input = instruction->opcode == SpvOpGraphInputARM;
-    uint32_t index_word = is_input ? 3 : 2;
+    uint32_t index_word = is_input ? OpGraphInputARM_InputIndex : OpGraphSetOutputARM_OutputIndex;
     for (uint32_t word = index_word; word < instruction->count; word++)
         if (!(operand_id(m, instruction, word)->flags & ID_CONSTANT))
             report(m,
@@ -136,7 +137,8 @@ bool check_graph_port(Module *m, const Instruction *instruction) {
                       "there is no %s %" PRId64 ": the graph has %u", side, (int64_t)index, count);
     uint32_t port = (uint32_t)index + (is_input ? 0 : inputs);
     const Type *wanted = port_type(m, graph, port),
-               *given = is_input ? instruction->type : operand_type(m, instruction, 1);
+               *given =
+                   is_input ? instruction->type : operand_type(m, instruction, OpGraphSetOutputARM_Value);
     bool has_element = instruction->count > index_word + 1;
     bool is_known = !has_element || judged_value(m, instruction->words[index_word + 1], &element);
     if (has_element && (!(wanted->kind & KIND_ARRAY) || (wanted->count && element >= wanted->count)))

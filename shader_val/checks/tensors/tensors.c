@@ -3,7 +3,7 @@
 #include "tensor_instructions_rules.h"
 #include "tensors_hooks.h"
 
-enum { RANK_WORD = 3, SHAPE_WORD, DIMENSIONS_WORD = 2, MOST_DIMENSIONS = 5 };
+enum { MOST_DIMENSIONS = 5 };
 
 // Far above any device's rank. It bounds the work if many types share one long shape.
 enum { MOST_EXTENTS_CHECKED = 256 };
@@ -15,22 +15,24 @@ static bool is_composite_of_ids(uint32_t opcode) {
 
 static bool require_one_for_each_dimension(Module *m, const Instruction *instruction, const Type *array,
                                            uint32_t rank, const char *what) {
-    return require_equal_constants(m, instruction, array->words[3], rank, &rule_tensor_shape, what);
+    return require_equal_constants(m, instruction, array->words[OpTypeArray_Length], rank, &rule_tensor_shape,
+                                   what);
 }
 
 bool check_tensor_type(Module *m, const Instruction *instruction) {
     const uint32_t *words = instruction->words;
-    if (instruction->count <= RANK_WORD) return true;
-    if (!require_constant(m, instruction, words[RANK_WORD],
+    if (instruction->count <= OpTypeTensorARM_Rank) return true;
+    if (!require_constant(m, instruction, words[OpTypeTensorARM_Rank],
                           (ConstantRule){&rule_tensor_shape, "the tensor's rank", 1, UINT64_MAX}))
         return false;
-    if (instruction->count <= SHAPE_WORD) return true;
-    if (!require_one_for_each_dimension(m, instruction, operand_type(m, instruction, SHAPE_WORD),
-                                        words[RANK_WORD], "the length of Shape and the rank"))
+    if (instruction->count <= OpTypeTensorARM_Shape) return true;
+    if (!require_one_for_each_dimension(m, instruction, operand_type(m, instruction, OpTypeTensorARM_Shape),
+                                        words[OpTypeTensorARM_Rank], "the length of Shape and the rank"))
         return false;
-    Instruction shape = definition_of(m, words[SHAPE_WORD]);
+    Instruction shape = definition_of(m, words[OpTypeTensorARM_Shape]);
     if (!is_composite_of_ids(shape.opcode)) return true;
-    for (uint32_t word = 3; word < MIN(shape.count, 3 + MOST_EXTENTS_CHECKED); word++)
+    for (uint32_t word = OpConstantComposite_Constituents;
+         word < MIN(shape.count, OpConstantComposite_Constituents + MOST_EXTENTS_CHECKED); word++)
         if (!require_constant(m, instruction, shape.words[word],
                               (ConstantRule){&rule_tensor_shape, "a dimension of the tensor", 1, UINT64_MAX}))
             return false;
@@ -39,7 +41,7 @@ bool check_tensor_type(Module *m, const Instruction *instruction) {
 
 bool check_ranked_tensor(Module *m, const Instruction *instruction, uint32_t word) {
     const Type *type = operand_type(m, instruction, word);
-    return (type->kind == KIND_TENSOR && word_count_of(type->words) > RANK_WORD) ||
+    return (type->kind == KIND_TENSOR && word_count_of(type->words) > OpTypeTensorARM_Rank) ||
            fail_operand_type(m, instruction, word, "a tensor with a rank", NULL);
 }
 
@@ -73,16 +75,20 @@ static bool check_tensor_operands(Module *m, const Instruction *instruction, uin
 }
 
 bool check_tensor_access(Module *m, const Instruction *instruction) {
-    uint32_t tensor_word = instruction->result ? 3 : 1, mask_word = instruction->result ? 5 : 4;
+    uint32_t tensor_word = instruction->result ? OpTensorReadARM_Tensor : OpTensorWriteARM_Tensor,
+             mask_word =
+                 instruction->result ? OpTensorReadARM_TensorOperands : OpTensorWriteARM_TensorOperands;
     const Type *tensor = operand_type(m, instruction, tensor_word);
-    const Type *data = instruction->result ? instruction->type : operand_type(m, instruction, 3);
+    const Type *data =
+        instruction->result ? instruction->type : operand_type(m, instruction, OpTensorWriteARM_Object);
     if ((data->kind == KIND_SIZED_ARRAY ? data->element : data) != tensor->element) {
         const char *wanted = "an element of the tensor, or an array of them";
-        return instruction->result ? fail_result_type(m, instruction, wanted, tensor->element)
-                                   : fail_operand_type(m, instruction, 3, wanted, tensor->element);
+        return instruction->result
+                   ? fail_result_type(m, instruction, wanted, tensor->element)
+                   : fail_operand_type(m, instruction, OpTensorWriteARM_Object, wanted, tensor->element);
     }
     return require_one_for_each_dimension(m, instruction, operand_type(m, instruction, tensor_word + 1),
-                                          tensor->words[RANK_WORD],
+                                          tensor->words[OpTypeTensorARM_Rank],
                                           "the length of Coordinates and the tensor's rank") &&
            (mask_word >= instruction->count ||
             check_tensor_operands(m, instruction, mask_word, tensor->element));
@@ -90,8 +96,10 @@ bool check_tensor_access(Module *m, const Instruction *instruction) {
 
 bool check_tensor_query(Module *m, const Instruction *instruction) {
     uint64_t rank;
-    return !judged_value(m, operand_type(m, instruction, 3)->words[RANK_WORD], &rank) ||
-           require_constant(m, instruction, instruction->words[4],
+    return !judged_value(
+               m, operand_type(m, instruction, OpTensorQuerySizeARM_Tensor)->words[OpTypeTensorARM_Rank],
+               &rank) ||
+           require_constant(m, instruction, instruction->words[OpTensorQuerySizeARM_Dimension],
                             (ConstantRule){&rule_tensor_shape, "the dimension that is queried", 0, rank - 1});
 }
 
@@ -102,20 +110,21 @@ static bool require_range(Module *m, const Instruction *instruction, uint32_t wo
 }
 
 bool check_tensor_layout_type(Module *m, const Instruction *instruction) {
-    return require_range(m, instruction, DIMENSIONS_WORD, 1, MOST_DIMENSIONS,
+    return require_range(m, instruction, OpTypeTensorLayoutNV_Dim, 1, MOST_DIMENSIONS,
                          "the layout's dimension count") &&
-           require_range(m, instruction, 3, 0, SpvTensorClampModeRepeatMirrored, "the clamp mode");
+           require_range(m, instruction, OpTypeTensorLayoutNV_ClampMode, 0, SpvTensorClampModeRepeatMirrored,
+                         "the clamp mode");
 }
 
 bool check_tensor_view_type(Module *m, const Instruction *instruction) {
-    enum { PERMUTATION_WORD = 4 };
-    uint32_t count = instruction->count - PERMUTATION_WORD, seen = 0;
+    uint32_t count = instruction->count - OpTypeTensorViewNV_P, seen = 0;
     if (!count || count > MOST_DIMENSIONS)
         return report(m, AT(instruction, &rule_tensor_addressing_type),
                       "the view permutes %u dimensions, but must have from 1 to %d", count, MOST_DIMENSIONS);
-    if (!require_range(m, instruction, DIMENSIONS_WORD, count, count, "Dim, the length of the permutation,"))
+    if (!require_range(m, instruction, OpTypeTensorLayoutNV_Dim, count, count,
+                       "Dim, the length of the permutation,"))
         return false;
-    for (uint32_t word = PERMUTATION_WORD; word < instruction->count; word++) {
+    for (uint32_t word = OpTypeTensorViewNV_P; word < instruction->count; word++) {
         if (!require_range(m, instruction, word, 0, count - 1, "a dimension in the permutation"))
             return false;
         uint64_t dimension;
@@ -130,8 +139,8 @@ bool check_tensor_view_type(Module *m, const Instruction *instruction) {
 
 bool check_values_by_dimension(Module *m, const Instruction *instruction) {
     uint64_t dimensions;
-    if (!judged_value(m, instruction->type->words[DIMENSIONS_WORD], &dimensions)) return true;
-    uint32_t given = instruction->count - 4,
+    if (!judged_value(m, instruction->type->words[OpTypeTensorLayoutNV_Dim], &dimensions)) return true;
+    uint32_t given = instruction->count - OpTensorLayoutSetDimensionNV_Dim,
              wanted = (uint32_t)dimensions * (instruction->opcode == SpvOpTensorLayoutSliceNV ? 2 : 1);
     return given == wanted || report(m, AT(instruction, &rule_tensor_addressing_operands),
                                      "%s has %u values, but %u dimensions need %u",

@@ -26,24 +26,29 @@ static bool check_constituent(Module *m, const Instruction *instruction, uint32_
 
 // The length of one dimension of a tensor that has a shape, or 0 if that is not known.
 static uint32_t tensor_extent(const Module *m, const Type *tensor, uint32_t dimension) {
-    const uint32_t *shape = words_of(m, tensor->words[4]);
+    const uint32_t *shape = words_of(m, tensor->words[OpTypeTensorARM_Shape]);
     uint64_t extent;
-    bool is_listed = opcode_of(shape) == SpvOpConstantComposite && 3 + dimension < word_count_of(shape);
-    return is_listed && judged_value(m, shape[3 + dimension], &extent) ? saturate(extent) : 0;
+    bool is_listed = opcode_of(shape) == SpvOpConstantComposite &&
+                     OpConstantComposite_Constituents + dimension < word_count_of(shape);
+    return is_listed && judged_value(m, shape[OpConstantComposite_Constituents + dimension], &extent)
+               ? saturate(extent)
+               : 0;
 }
 
 static bool is_shaped_tensor(const Type *type) {
-    return type->kind == KIND_TENSOR && word_count_of(type->words) > 4;
+    return type->kind == KIND_TENSOR && word_count_of(type->words) > OpTypeTensorARM_Shape;
 }
 
 // The constituents of a tensor are its elements, or tensors without its first dimension.
 static bool is_tensor_slice(const Module *m, const Type *tensor, const Type *slice) {
     uint64_t rank, slice_rank;
-    if (!judged_value(m, tensor->words[3], &rank)) return true;
+    if (!judged_value(m, tensor->words[OpTypeTensorARM_Rank], &rank)) return true;
     if (rank == 1) return slice == tensor->element;
     if (!is_shaped_tensor(slice) || slice->element != tensor->element) return false;
-    if (judged_value(m, slice->words[3], &slice_rank) && slice_rank + 1 != rank) return false;
-    for (uint32_t dimension = 1; dimension < MIN(rank, word_count_of(words_of(m, tensor->words[4])));
+    if (judged_value(m, slice->words[OpTypeTensorARM_Rank], &slice_rank) && slice_rank + 1 != rank)
+        return false;
+    for (uint32_t dimension = 1;
+         dimension < MIN(rank, word_count_of(words_of(m, tensor->words[OpTypeTensorARM_Shape])));
          dimension++) {
         uint32_t whole = tensor_extent(m, tensor, dimension), part = tensor_extent(m, slice, dimension - 1);
         if (whole && part && whole != part) return false;
@@ -53,7 +58,7 @@ static bool is_tensor_slice(const Module *m, const Type *tensor, const Type *sli
 
 static bool check_constituent_count(Module *m, const Instruction *instruction) {
     const Type *type = instruction->type;
-    uint32_t given = instruction->count - 3, wanted = type->count;
+    uint32_t given = instruction->count - OpConstantComposite_Constituents, wanted = type->count;
     if (LIKELY(given == wanted)) return true;
     if (type->kind & KIND_COOP_MATRIX)
         wanted = 1;
@@ -77,9 +82,12 @@ bool check_composite_constant(Module *m, const Instruction *instruction) {
     bool replicates = instruction->opcode == SpvOpConstantCompositeReplicateEXT ||
                       instruction->opcode == SpvOpSpecConstantCompositeReplicateEXT;
     if (!replicates && !check_constituent_count(m, instruction)) return false;
-    uint32_t part_count = replicates && type->kind == KIND_STRUCT ? type->count : instruction->count - 3;
+    uint32_t part_count = replicates && type->kind == KIND_STRUCT
+                              ? type->count
+                              : instruction->count - OpConstantComposite_Constituents;
     for (uint32_t part = 0; part < part_count; part++) {
-        uint32_t word = replicates ? 3 : 3 + part;
+        uint32_t word =
+            replicates ? OpConstantCompositeReplicateEXT_Value : OpConstantComposite_Constituents + part;
         if (!check_constituent(m, instruction, word)) return false;
         const Type *given = operand_type(m, instruction, word);
         if (UNLIKELY(type->kind == KIND_TENSOR)) {
@@ -116,9 +124,9 @@ bool check_constant_data(Module *m, const Instruction *instruction) {
     uint64_t needed = round_up((uint64_t)type->count * type->element->width, 32) / 32;
     // A pipeline that sets the length of such data sets the data too.
     if (is_open && m->ids[instruction->result].flags & ID_SPEC_CONSTANT) return true;
-    return !type->count || needed == instruction->count - 3 ||
+    return !type->count || needed == instruction->count - OpConstantDataKHR_Data ||
            report(m, AT(instruction, &rule_constant_data), "`%s` needs %" PRIu64 " word%s of data, not %u",
-                  type_name(m, type), needed, plural(needed), instruction->count - 3);
+                  type_name(m, type), needed, plural(needed), instruction->count - OpConstantDataKHR_Data);
 }
 
 static bool is_shader_operation(const Module *m, uint32_t opcode) {
@@ -150,7 +158,7 @@ static bool is_shader_operation(const Module *m, uint32_t opcode) {
 // one word in has them where that instruction's checks look.
 static bool check_as_operation(Module *m, const Instruction *instruction) {
     Instruction view = {instruction->words + 1, instruction->type, instruction->count - 1,
-                        instruction->words[3], instruction->result};
+                        instruction->words[OpSpecConstantOp_Opcode], instruction->result};
     const OpcodeCheck *check = &opcode_checks[opcode_index(view.opcode)];
     m->spec_operation = instruction;
     bool is_sound = !check->run || check->run(m, &view);
@@ -159,7 +167,7 @@ static bool check_as_operation(Module *m, const Instruction *instruction) {
 }
 
 bool check_spec_constant_operation(Module *m, const Instruction *instruction) {
-    uint32_t opcode = instruction->words[3];
+    uint32_t opcode = instruction->words[OpSpecConstantOp_Opcode];
     if (!is_shader_operation(m, opcode))
         return (m->has_capability[CAP_Kernel] && opcode != SpvOpQuantizeToF16) ||
                report(m, AT(instruction, &rule_spec_constant_operation),

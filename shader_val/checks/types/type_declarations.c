@@ -73,7 +73,7 @@ bool classify_type(Module *m, const Instruction *instruction) {
     case SpvOpTypeTensorViewNV: type->holds |= HOLDS_NO_NULL; return true;
     default: break;
     }
-    bool is_shaped_tensor = type->kind == KIND_TENSOR && instruction->count > 4;
+    bool is_shaped_tensor = type->kind == KIND_TENSOR && instruction->count > OpTypeTensorARM_Shape;
     if (!is_shaped_tensor) type->holds |= HOLDS_NO_NULL;
 
     if (is_descriptor_type(type))
@@ -100,8 +100,8 @@ static bool may_store_16_bits(const bool *has) {
 
 bool check_integer_type(Module *m, const Instruction *instruction) {
     const bool *has = m->has_capability;
-    uint32_t width = instruction->words[2];
-    uint32_t signedness = instruction->words[3];
+    uint32_t width = instruction->words[OpTypeInt_Width];
+    uint32_t signedness = instruction->words[OpTypeInt_Signedness];
     if (UNLIKELY(signedness > 1))
         report(m,
                AT(instruction,
@@ -176,7 +176,7 @@ bool check_vector_type(Module *m, const Instruction *instruction) {
             return report(m, AT(instruction, &rule_vector_type, .vuid = NO_VUID),
                           "a cooperative vector's components are numbers");
         return require_constant(
-            m, instruction, instruction->words[3],
+            m, instruction, instruction->words[OpTypeVectorIdEXT_ComponentCount],
             (ConstantRule){&rule_vector_type, "the component count", 1, UINT64_MAX, .vuid_number = NO_VUID});
     }
     if (LIKELY(count >= 2 && count <= 4) || (count && m->has_capability[CAP_LongVectorEXT])) return true;
@@ -195,12 +195,13 @@ bool check_matrix_type(Module *m, const Instruction *instruction) {
 }
 
 static bool check_array_length(Module *m, const Instruction *instruction) {
-    const Id *length = operand_id(m, instruction, 3);
+    const Id *length = operand_id(m, instruction, OpTypeArray_Length);
     if (!(length->flags & ID_CONSTANT) || !(length->type->kind & KIND_INT))
         return report(m, AT(instruction, &rule_array_length),
-                      "the array's length %s is not an integer constant", id_name(m, instruction->words[3]));
+                      "the array's length %s is not an integer constant",
+                      id_name(m, instruction->words[OpTypeArray_Length]));
     uint64_t most = length->type->kind == KIND_SINT ? INT64_MAX : UINT64_MAX;
-    return require_constant(m, instruction, instruction->words[3],
+    return require_constant(m, instruction, instruction->words[OpTypeArray_Length],
                             (ConstantRule){&rule_array_length, "the array's length", 1, most});
 }
 
@@ -343,7 +344,8 @@ bool check_pointer_type(Module *m, const Instruction *instruction) {
 }
 
 bool check_forward_pointer(Module *m, const Instruction *instruction) {
-    uint32_t id = instruction->words[1], storage_class = instruction->words[2];
+    uint32_t id = instruction->words[OpTypeForwardPointer_PointerType],
+             storage_class = instruction->words[OpTypeForwardPointer_StorageClass];
     const Type *pointer = declared_type(m, id);
     if (!(pointer->kind & KIND_POINTER))
         return report(m, AT(instruction, &rule_forward_pointer),

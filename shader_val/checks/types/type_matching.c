@@ -28,7 +28,7 @@ static bool has_decorations_of(Module *m, const Type *a, const Type *b) {
 
 static bool have_same_shape(Module *m, const Type *a, const Type *b, TypeMatch match) {
     if (a->kind != b->kind || (match == MATCH_DECORATIONS && !has_decorations_of(m, a, b))) return false;
-    if (a->kind == KIND_SIZED_ARRAY) return a->words[3] == b->words[3];
+    if (a->kind == KIND_SIZED_ARRAY) return a->words[OpTypeArray_Length] == b->words[OpTypeArray_Length];
     if (a->kind != KIND_STRUCT || a->count != b->count) return false;
     for (uint32_t index = 0; match == MATCH_OFFSETS && index < a->count; index++) {
         uint32_t first = a->members[index].qualifiers.offset, second = b->members[index].qualifiers.offset;

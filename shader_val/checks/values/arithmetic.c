@@ -6,7 +6,7 @@
 // For instructions of one or two operands.
 static inline bool has_only_result_type(const Module *m, const Instruction *instruction, uint32_t kinds) {
     const Type *type = instruction->type;
-    return type->kind & kinds && operand_type(m, instruction, 3) == type &&
+    return type->kind & kinds && operand_type(m, instruction, OpFAdd_Operand1) == type &&
            operand_type(m, instruction, instruction->count - 1) == type;
 }
 
@@ -56,8 +56,8 @@ static bool has_arithmetic_result(const Instruction *instruction, uint32_t kinds
 static COLD bool check_one_type_throughout(Module *m, const Instruction *instruction, uint32_t kinds,
                                            const char *wanted) {
     if (!has_arithmetic_result(instruction, kinds)) return fail_result_type(m, instruction, wanted, NULL);
-    return check_matches_result(m, instruction, 3) &&
-           (instruction->count == 4 || check_matches_result(m, instruction, 4));
+    return check_matches_result(m, instruction, OpFAdd_Operand1) &&
+           (instruction->count == OpFAdd_Operand2 || check_matches_result(m, instruction, OpFAdd_Operand2));
 }
 
 bool check_float_arithmetic(Module *m, const Instruction *instruction) {
@@ -76,13 +76,13 @@ bool check_integer_arithmetic(Module *m, const Instruction *instruction) {
     if (LIKELY(has_only_result_type(m, instruction, KIND_INTS))) return true;
     if (!has_arithmetic_result(instruction, KIND_INTS | KIND_INT_COOP_MATRIX))
         return fail_result_type(m, instruction, "an integer scalar or vector", NULL);
-    return check_integer_operand(m, instruction, 3) &&
-           (instruction->count == 4 || check_integer_operand(m, instruction, 4));
+    return check_integer_operand(m, instruction, OpIAdd_Operand1) &&
+           (instruction->count == OpIAdd_Operand2 || check_integer_operand(m, instruction, OpIAdd_Operand2));
 }
 
 bool check_scaled_operand(Module *m, const Instruction *instruction) {
-    return LIKELY(operand_type(m, instruction, 3) == instruction->type) ||
-           check_matches_result(m, instruction, 3);
+    return LIKELY(operand_type(m, instruction, OpVectorTimesScalar_Vector) == instruction->type) ||
+           check_matches_result(m, instruction, OpVectorTimesScalar_Vector);
 }
 
 bool check_extended_arithmetic(Module *m, const Instruction *instruction) {
@@ -95,7 +95,7 @@ bool check_extended_arithmetic(Module *m, const Instruction *instruction) {
                                           : "a struct of two members of one unsigned scalar or vector type",
                                 NULL);
     const Type *half = pair->members[0].type;
-    for (uint32_t word = 3; word < 5; word++)
+    for (uint32_t word = OpIAddCarry_Operand1; word <= OpIAddCarry_Operand2; word++)
         if (operand_type(m, instruction, word) != half)
             return fail_operand_type(m, instruction, word, "a value with the type of the result's members",
                                      half);
@@ -103,7 +103,7 @@ bool check_extended_arithmetic(Module *m, const Instruction *instruction) {
 }
 
 bool check_bit_operation_width(Module *m, const Instruction *instruction) {
-    const Type *base = operand_type(m, instruction, 3);
+    const Type *base = operand_type(m, instruction, OpBitFieldInsert_Base);
     if (LIKELY(base->width == 32) || !m->is_vulkan || m->options->allow_any_bitwise_width) return true;
     report(m,
            AT(instruction, &rule_bit_operation_width,

@@ -66,16 +66,16 @@ static inline const Type *indexed_part(Module *m, const Instruction *instruction
 }
 
 bool check_extraction(Module *m, const Instruction *instruction) {
-    const Type *part = indexed_part(m, instruction, 3);
+    const Type *part = indexed_part(m, instruction, OpCompositeExtract_Composite);
     return LIKELY(part == instruction->type) ||
            (part && fail_result_type(m, instruction, "the type of the part that it extracts", part));
 }
 
 bool check_insertion(Module *m, const Instruction *instruction) {
-    const Type *part = indexed_part(m, instruction, 4);
-    return LIKELY(part == operand_type(m, instruction, 3)) ||
-           (part &&
-            fail_operand_type(m, instruction, 3, "a value with the type of the part that it replaces", part));
+    const Type *part = indexed_part(m, instruction, OpCompositeInsert_Composite);
+    return LIKELY(part == operand_type(m, instruction, OpCompositeInsert_Object)) ||
+           (part && fail_operand_type(m, instruction, OpCompositeInsert_Object,
+                                      "a value with the type of the part that it replaces", part));
 }
 
 // For a number of parts that is not the count of the result type.
@@ -92,11 +92,12 @@ static COLD bool check_unusual_part_count(Module *m, const Instruction *instruct
 }
 
 bool check_shuffle(Module *m, const Instruction *instruction) {
-    if (UNLIKELY(instruction->count - 5 != instruction->type->count) &&
-        !check_unusual_part_count(m, instruction, instruction->count - 5))
+    if (UNLIKELY(instruction->count - OpVectorShuffle_Components != instruction->type->count) &&
+        !check_unusual_part_count(m, instruction, instruction->count - OpVectorShuffle_Components))
         return false;
-    uint64_t first = operand_type(m, instruction, 3)->count, second = operand_type(m, instruction, 4)->count;
-    for (uint32_t word = 5; word < instruction->count; word++) {
+    uint64_t first = operand_type(m, instruction, OpVectorShuffle_Vector1)->count,
+             second = operand_type(m, instruction, OpVectorShuffle_Vector2)->count;
+    for (uint32_t word = OpVectorShuffle_Components; word < instruction->count; word++) {
         uint32_t component = instruction->words[word];
         if (UNLIKELY(component >= first + second) && component != (uint32_t)UNDEFINED_COMPONENT && first &&
             second)
@@ -111,7 +112,7 @@ static COLD bool fail_constituent(Module *m, const Instruction *instruction, uin
                                   const Type *wanted) {
     const Type *type = instruction->type;
     const char *part = type->kind == KIND_STRUCT
-                           ? member_name(m, type, word - 3)
+                           ? member_name(m, type, word - OpCompositeConstruct_Constituents)
                            : arena_printf(m->arena, "the result's %ss", part_noun(type));
     const char *text = arena_printf(m->arena, "a value with the type of %s", part);
     if (type->kind == KIND_SIZED_ARRAY && has_specialized_length(type))
@@ -123,7 +124,7 @@ static bool check_vector_construction(Module *m, const Instruction *instruction)
     const Type *type = instruction->type;
     uint64_t given = 0;
     bool is_known = true;
-    for (uint32_t word = 3; word < instruction->count; word++) {
+    for (uint32_t word = OpCompositeConstruct_Constituents; word < instruction->count; word++) {
         const Type *part = operand_type(m, instruction, word);
         if (UNLIKELY(part->scalar != type->scalar || !(part->kind & KIND_SCALARS)))
             return fail_operand_type(m, instruction, word,
@@ -131,8 +132,8 @@ static bool check_vector_construction(Module *m, const Instruction *instruction)
         given += part->count;
         is_known &= part->count != 0;
     }
-    if (UNLIKELY(instruction->count < 5) && type->opcode == SpvOpTypeVector &&
-        !m->has_capability[CAP_LongVectorEXT])
+    if (UNLIKELY(instruction->count < OpCompositeConstruct_Constituents + 2) &&
+        type->opcode == SpvOpTypeVector && !m->has_capability[CAP_LongVectorEXT])
         return report(m, AT(instruction, &rule_constituent_count),
                       "a vector is constructed from at least two constituents");
     return LIKELY(given == type->count) || !is_known || check_unusual_part_count(m, instruction, given);
@@ -147,7 +148,7 @@ bool check_construction(Module *m, const Instruction *instruction) {
     const Type *type = instruction->type;
     if (LIKELY(type->kind & KIND_VECTOR)) return check_vector_construction(m, instruction);
     if (!check_composite_result(m, instruction)) return false;
-    uint32_t given = instruction->count - 3;
+    uint32_t given = instruction->count - OpCompositeConstruct_Constituents;
     if (type->kind & KIND_COOP_MATRIX) {
         if (given != 1)
             return report(m, AT(instruction, &rule_constituent_count),
@@ -155,20 +156,23 @@ bool check_construction(Module *m, const Instruction *instruction) {
     } else if (given != type->count && !check_unusual_part_count(m, instruction, given)) {
         return false;
     }
-    for (uint32_t word = 3; word < instruction->count; word++)
-        if (UNLIKELY(operand_type(m, instruction, word) != part_type(type, word - 3)))
-            return fail_constituent(m, instruction, word, part_type(type, word - 3));
+    for (uint32_t word = OpCompositeConstruct_Constituents; word < instruction->count; word++)
+        if (UNLIKELY(operand_type(m, instruction, word) !=
+                     part_type(type, word - OpCompositeConstruct_Constituents)))
+            return fail_constituent(m, instruction, word,
+                                    part_type(type, word - OpCompositeConstruct_Constituents));
     return true;
 }
 
 bool check_replication(Module *m, const Instruction *instruction) {
-    const Type *type = instruction->type, *value = operand_type(m, instruction, 3);
+    const Type *type = instruction->type,
+               *value = operand_type(m, instruction, OpCompositeConstructReplicateEXT_Value);
     if (type->kind != KIND_TENSOR && !check_composite_result(m, instruction)) return false;
     uint32_t distinct_parts = type->kind == KIND_STRUCT ? type->count : 1;
     for (uint32_t i = 0; i < distinct_parts; i++)
         if (part_type(type, i) != value)
-            return fail_operand_type(m, instruction, 3, "a value with the type of every part of the result",
-                                     part_type(type, i));
+            return fail_operand_type(m, instruction, OpCompositeConstructReplicateEXT_Value,
+                                     "a value with the type of every part of the result", part_type(type, i));
     return true;
 }
 
@@ -178,7 +182,7 @@ bool check_copy(Module *m, const Instruction *instruction) {
 }
 
 bool check_logical_copy(Module *m, const Instruction *instruction) {
-    const Type *from = operand_type(m, instruction, 3), *to = instruction->type;
+    const Type *from = operand_type(m, instruction, OpCopyLogical_Operand), *to = instruction->type;
     if (from == to)
         return report(m, AT(instruction, &rule_copy_logical),
                       "OpCopyLogical copies `%s` to the same type, as OpCopyObject does", type_name(m, from));
@@ -199,13 +203,14 @@ static bool check_selected_type(Module *m, const Instruction *instruction) {
 }
 
 bool check_select(Module *m, const Instruction *instruction) {
-    const Type *type = instruction->type, *condition = operand_type(m, instruction, 3);
+    const Type *type = instruction->type, *condition = operand_type(m, instruction, OpSelect_Condition);
     if (UNLIKELY(!(type->kind & KIND_SCALARS)))
         return check_selected_type(m, instruction) &&
                (condition->kind == KIND_BOOL ||
-                fail_operand_type(m, instruction, 3, "a Boolean scalar", NULL));
+                fail_operand_type(m, instruction, OpSelect_Condition, "a Boolean scalar", NULL));
     if (have_equal_count(m, instruction, condition, type) ||
         (condition->kind == KIND_BOOL && m->version >= SPIRV_VERSION(1, 4)))
         return true;
-    return fail_operand_type(m, instruction, 3, "a Boolean with as many components as the result", type);
+    return fail_operand_type(m, instruction, OpSelect_Condition,
+                             "a Boolean with as many components as the result", type);
 }

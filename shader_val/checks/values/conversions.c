@@ -11,11 +11,12 @@ bool check_conversion(Module *m, const Instruction *instruction) {
     if (UNLIKELY((from->encoding & to->encoding) != ABSENT) && !check_microscaling_conversion(m, instruction))
         return false;
     return LIKELY(to->count && from->count == to->count) ||
-           check_same_shape(m, instruction, 3, m->has_capability[CAP_CooperativeMatrixConversionsNV]);
+           check_same_shape(m, instruction, OpFConvert_FloatValue,
+                            m->has_capability[CAP_CooperativeMatrixConversionsNV]);
 }
 
 bool check_width_conversion(Module *m, const Instruction *instruction) {
-    const Type *from = operand_type(m, instruction, 3), *to = instruction->type;
+    const Type *from = operand_type(m, instruction, OpFConvert_FloatValue), *to = instruction->type;
     if (!check_conversion(m, instruction)) return false;
     if (LIKELY(from->width != to->width) || from->encoding != to->encoding) return true;
     report(m,
@@ -46,7 +47,7 @@ static bool check_address_types(Module *m, const Instruction *instruction, const
 }
 
 bool check_pointer_conversion(Module *m, const Instruction *instruction) {
-    const Type *operand = operand_type(m, instruction, 3);
+    const Type *operand = operand_type(m, instruction, OpConvertPtrToU_Pointer);
     bool gives_pointer = instruction->opcode == SpvOpConvertUToPtr;
     const Type *pointer = gives_pointer ? instruction->type : operand;
     const Type *address = gives_pointer ? operand : instruction->type;
@@ -68,32 +69,32 @@ bool check_pointer_conversion(Module *m, const Instruction *instruction) {
 }
 
 static bool check_pointer_bitcast(Module *m, const Instruction *instruction) {
-    const Type *from = operand_type(m, instruction, 3), *to = instruction->type;
+    const Type *from = operand_type(m, instruction, OpBitcast_Operand), *to = instruction->type;
     bool gives_pointer = to->kind & KIND_POINTER;
     const Type *other = gives_pointer ? from : to;
     if (other->kind & KIND_POINTER)
         return from->storage_class == to->storage_class ||
-               note_strict_operand_type(m, instruction, 3, "a pointer into the storage class of the result",
-                                        to);
+               note_strict_operand_type(m, instruction, OpBitcast_Operand,
+                                        "a pointer into the storage class of the result", to);
     bool allows_vectors =
         m->version >= SPIRV_VERSION(1, 5) || m->has_extension[EXT_KHR_physical_storage_buffer];
     if (other->kind & KIND_INT || (allows_vectors && other->kind & KIND_INT_VECTOR && other->width == 32))
         return true;
     const char *wanted = allows_vectors ? "a pointer, an integer or a vector of 32-bit integers"
                                         : "a pointer or an integer scalar";
-    return gives_pointer ? fail_operand_type(m, instruction, 3, wanted, NULL)
+    return gives_pointer ? fail_operand_type(m, instruction, OpBitcast_Operand, wanted, NULL)
                          : fail_result_type(m, instruction, wanted, NULL);
 }
 
 static COLD bool check_matrix_bitcast(Module *m, const Instruction *instruction) {
-    return check_same_shape(m, instruction, 3, false) &&
-           (operand_type(m, instruction, 3)->width == instruction->type->width ||
-            note_strict_operand_type(m, instruction, 3, "a matrix with the component width of the result",
-                                     instruction->type));
+    return check_same_shape(m, instruction, OpBitcast_Operand, false) &&
+           (operand_type(m, instruction, OpBitcast_Operand)->width == instruction->type->width ||
+            note_strict_operand_type(m, instruction, OpBitcast_Operand,
+                                     "a matrix with the component width of the result", instruction->type));
 }
 
 bool check_bitcast(Module *m, const Instruction *instruction) {
-    const Type *from = operand_type(m, instruction, 3), *to = instruction->type;
+    const Type *from = operand_type(m, instruction, OpBitcast_Operand), *to = instruction->type;
     uint32_t kinds = from->kind | to->kind;
     if (UNLIKELY(kinds & KIND_POINTER)) return check_pointer_bitcast(m, instruction);
     if (UNLIKELY(kinds & KIND_COOP_MATRIX)) return check_matrix_bitcast(m, instruction);

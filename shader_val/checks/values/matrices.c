@@ -19,32 +19,36 @@ static inline bool require_size(Module *m, const Instruction *instruction, uint3
 }
 
 bool check_vector_times_matrix(Module *m, const Instruction *instruction) {
-    const Type *matrix = operand_type(m, instruction, 4), *column = matrix->element;
+    const Type *matrix = operand_type(m, instruction, OpVectorTimesMatrix_Matrix), *column = matrix->element;
     if (!have_equal_count(m, instruction, instruction->type, matrix))
         return fail_result_type(m, instruction, "a vector with a component for each column of Matrix",
                                 matrix);
-    return have_equal_count(m, instruction, operand_type(m, instruction, 3), column) ||
-           fail_operand_type(m, instruction, 3, "a vector as long as a column of Matrix", column);
+    return have_equal_count(m, instruction, operand_type(m, instruction, OpVectorTimesMatrix_Vector),
+                            column) ||
+           fail_operand_type(m, instruction, OpVectorTimesMatrix_Vector,
+                             "a vector as long as a column of Matrix", column);
 }
 
 bool check_matrix_times_vector(Module *m, const Instruction *instruction) {
-    const Type *matrix = operand_type(m, instruction, 3);
+    const Type *matrix = operand_type(m, instruction, OpMatrixTimesVector_Matrix);
     if (instruction->type != matrix->element)
         return fail_result_type(m, instruction, "the type of a column of Matrix", matrix->element);
-    return have_equal_count(m, instruction, operand_type(m, instruction, 4), matrix) ||
-           fail_operand_type(m, instruction, 4, "a vector with a component for each column of Matrix",
-                             matrix);
+    return have_equal_count(m, instruction, operand_type(m, instruction, OpMatrixTimesVector_Vector),
+                            matrix) ||
+           fail_operand_type(m, instruction, OpMatrixTimesVector_Vector,
+                             "a vector with a component for each column of Matrix", matrix);
 }
 
 bool check_matrix_product(Module *m, const Instruction *instruction) {
     const Type *result = instruction->type;
-    uint32_t inner = operand_type(m, instruction, 3)->count;
-    return require_size(m, instruction, 3, inner, result->element->count) &&
-           require_size(m, instruction, 4, result->count, inner);
+    uint32_t inner = operand_type(m, instruction, OpMatrixTimesMatrix_LeftMatrix)->count;
+    return require_size(m, instruction, OpMatrixTimesMatrix_LeftMatrix, inner, result->element->count) &&
+           require_size(m, instruction, OpMatrixTimesMatrix_RightMatrix, result->count, inner);
 }
 
 bool check_transpose(Module *m, const Instruction *instruction) {
-    return require_size(m, instruction, 3, instruction->type->element->count, instruction->type->count);
+    return require_size(m, instruction, OpTranspose_Matrix, instruction->type->element->count,
+                        instruction->type->count);
 }
 
 bool check_square_operand(Module *m, const Instruction *instruction, uint32_t word) {
