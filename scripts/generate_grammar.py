@@ -42,12 +42,17 @@ FLAGS = (
     ("DECLARES_CONSTANT", "Op(Spec)?Constant(?!CompositeContinued).*"),
     ("DECLARES_SPEC_CONSTANT", "OpSpecConstant(?!CompositeContinued).*"),
     ("IS_ACCESS_CHAIN", "Op(Untyped)?(InBounds)?(Ptr)?AccessChain(KHR)?|OpRawAccessChainNV"),
+    ("KEEPS_ROOT", "Op(Untyped)?(InBounds)?(Ptr)?AccessChain(KHR)?|OpRawAccessChainNV|OpCopyObject"),
     ("IS_ATOMIC", "OpAtomic.*"),
     ("NAMES_LABELS", "Op(Branch|BranchConditional|Switch|LoopMerge|SelectionMerge|Phi)"),
 )
 ID_KINDS = ("IdRef", "IdScope", "IdMemorySemantics")
 WORD_KINDS = ("LiteralInteger", "LiteralFloat")
 QUANTITIES = {None: "ONE", "?": "OPTIONAL", "*": "REPEATED"}
+# Enumerants below this are found by a table.
+SMALL_VALUE_LIMIT = 80
+# Opcodes from here on belong to extensions.
+OWN_DECODER_LIMIT = 404
 
 
 def matches(pattern: str, instruction: Entry) -> bool:
@@ -121,7 +126,19 @@ class Tables:
 
     def token(self, name: str, value: int, requirement: int, operands: list[Entry], prefix: str = "") -> str:
         rows = self.operand_rows(operands, prefix, name)
-        return f'{{"{name}", {value}u, {requirement}, {len(rows)}, {list_literal("OperandSpec", rows)}}}'
+        least = sum("quantifier" not in operand for operand in operands)
+        counts = f"{len(rows)}, PARAMETERS_{self.parameters(operands, prefix)}, {least}"
+        return f'{{"{name}", {value}u, {requirement}, {counts}, {list_literal("OperandSpec", rows)}}}'
+
+    def parameters(self, operands: list[Entry], prefix: str) -> str:
+        kinds = [operand["kind"] for operand in operands]
+        is_fixed = all("quantifier" not in operand for operand in operands)
+        if is_fixed and all(kind in WORD_KINDS for kind in kinds):
+            return "LITERALS"
+        if all(kind in ID_KINDS for kind in kinds):
+            return "IDS"
+        first = self.kinds.get(prefix + kinds[0]) or self.kinds[kinds[0]]
+        return "ENUMERANT" if is_fixed and len(kinds) == 1 and first["category"] == "ValueEnum" else "MIXED"
 
     def kind_row(self, symbol: str, kind: Entry) -> str:
         tokens = [
@@ -133,7 +150,14 @@ class Tables:
             )
             for enumerant in sorted(kind.get("enumerants", []), key=token_number)
         ]
-        return f'{{"{kind["kind"]}", {category_of(kind)}, {len(tokens)}, {list_literal("Token", tokens)}}},'
+        values = sorted(map(token_number, kind.get("enumerants", [])))
+        places = [
+            f"[{value}] = {place}"
+            for value, place in {value: place for place, value in enumerate(values, 1)}.items()
+            if value < SMALL_VALUE_LIMIT
+        ]
+        lists = f"{list_literal('Token', tokens)}, {{{', '.join(places) or '0'}}}"
+        return f'{{"{kind["kind"]}", {category_of(kind)}, {len(tokens)}, {lists}}},'
 
     def instruction_token(self, instruction: Entry, prefix: str = "") -> str:
         operands = instruction.get("operands", [])[first_operand_word(instruction) - 1 :]
@@ -186,17 +210,6 @@ class Tables:
             lines += [f"const {declaration} = {{", *rows, "};"]
         return lines
 
-    def facts(self) -> list[str]:
-        """The core tables' rows as macros, which a compiler can fold into the code for one opcode."""
-        lines = []
-        for index, entry in enumerate(self.core["instructions"], 1):
-            name = entry["opname"]
-            rows = self.operand_rows(entry.get("operands", [])[first_operand_word(entry) - 1 :], "", name)
-            lines.append(f"#define INDEX_{name} {index}")
-            lines.append(f"#define INFO_{name} {self.opcode_row(entry).rstrip(',')}")
-            lines.append(f"#define OPERANDS_{name} {{{', '.join([*rows, '{0}'])}}}")
-        return lines
-
     def header(self) -> list[str]:
         capabilities = [f"CAP_{entry['enumerant']}" for entry in self.capabilities] + [
             "CAP_LACKING",
@@ -221,6 +234,9 @@ class Tables:
         limit = max(entry["opcode"] for entry in instructions) + 1
         counts = f"OPCODE_COUNT = {len(instructions) + 1}, REQUIREMENT_COUNT = {len(self.requirements)}"
         lines.append(f"enum {{ OPCODE_LIMIT = {limit}, {counts} }};")
+        lines.append(
+            f"enum {{ SMALL_VALUE_LIMIT = {SMALL_VALUE_LIMIT}, OWN_DECODER_LIMIT = {OWN_DECODER_LIMIT} }};"
+        )
         lines.append(f"enum {{ HEADERS_HAVE_UNKNOWN_SETS = {int(bool(self.grammars.unknown_sets))} }};")
         return [*lines, *lacking_names(self.grammars)]
 
@@ -235,7 +251,6 @@ def main() -> None:
     # The source comes first: writing it collects the requirements that the header counts.
     write_source(arguments.output / "grammar_tables.c", tables.source())
     write_source(arguments.output / "grammar_enums.h", tables.header())
-    write_source(arguments.output / "opcode_facts.h", tables.facts())
     write_source(arguments.output / "operand_positions.h", position_lines(grammars.core, grammars.sets))
 
 

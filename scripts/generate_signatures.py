@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from c_source import c_string, write_source
+from opcode_decoders import decoder_lines
 from signature_terms import Constraint, read_constraint
 from spirv_grammar import INSTRUCTION_SETS, Entry, Grammars, first_operand_word, operand_kinds
 
@@ -203,12 +204,14 @@ class Tables:
         opcodes = [*self.sets[CORE].items(), *self.sets["GLSL"].items()]
         return [name for name, opcode in opcodes if not opcode.is_covered]
 
-    def source(self, tables: list[Path]) -> list[str]:
+    def source(self, grammars: Grammars, tables: list[Path]) -> list[str]:
         watched = " | ".join(flag for flag, _ in self.watches) or "0"
         lines = ["const OpcodeCheck opcode_checks[OPCODE_COUNT] = {{0},"]
+        core_checks = {}
         for opcode in self.distinct_opcodes(CORE):
             expected = " | ".join(opcode.expected_flags) or "0"
-            lines.append(f"{{{self.function(opcode)}, WATCHED & ~({expected})}},")
+            core_checks[opcode.entry["opcode"]] = f"{{{self.function(opcode)}, WATCHED & ~({expected})}}"
+        lines += [f"{check}," for check in core_checks.values()]
         lines.append("};\nconst ExtendedChecks extended_checks[SET_COUNT] = {")
         for entry in INSTRUCTION_SETS:
             checks = {
@@ -233,6 +236,7 @@ class Tables:
             f"#define WATCHED ({watched})",
             *functions,
             *lines,
+            *decoder_lines(grammars, core_checks),
         ]
 
 
@@ -242,7 +246,8 @@ def main() -> None:
     parser.add_argument("grammars", type=Path)
     parser.add_argument("tables", type=Path, nargs="+")
     arguments = parser.parse_args()
-    tables = Tables(Grammars(arguments.grammars))
+    grammars = Grammars(arguments.grammars)
+    tables = Tables(grammars)
     for table in arguments.tables:
         tables.read(table)
         prototypes = [f"{prototype};" for prototype in tables.prototypes[table]]
@@ -250,7 +255,7 @@ def main() -> None:
         write_source(arguments.output / f"{table.stem}_hooks.h", header)
     if uncovered := tables.uncovered():
         raise SystemExit(f"no signature, hook or waiver for: {' '.join(uncovered)}")
-    write_source(arguments.output / "signatures.c", tables.source(arguments.tables))
+    write_source(arguments.output / "signatures.c", tables.source(grammars, arguments.tables))
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ list(TRANSFORM grammar_inputs PREPEND ${PROJECT_SOURCE_DIR}/scripts/)
 list(APPEND grammar_inputs ${CMAKE_CURRENT_SOURCE_DIR}/grammar/known_tokens.txt
      ${TENON_SPIRV_GRAMMARS}/spirv.core.grammar.json)
 tenon_generate(tenon_shader_val generate_grammar.py
-               OUTPUTS grammar_tables.c grammar_enums.h opcode_facts.h operand_positions.h
+               OUTPUTS grammar_tables.c grammar_enums.h operand_positions.h
                ARGUMENTS ${TENON_SPIRV_GRAMMARS} DEPENDS ${grammar_inputs})
 
 file(GLOB_RECURSE tables CONFIGURE_DEPENDS *.signatures)
@@ -16,4 +16,5 @@ foreach(table ${tables})
   list(APPEND outputs ${stem}_hooks.h)
 endforeach()
 tenon_generate(tenon_shader_val generate_signatures.py OUTPUTS ${outputs} ARGUMENTS ${TENON_SPIRV_GRAMMARS}
-               INPUTS ${tables} DEPENDS ${grammar_inputs} ${PROJECT_SOURCE_DIR}/scripts/signature_terms.py)
+               INPUTS ${tables} DEPENDS ${grammar_inputs} ${PROJECT_SOURCE_DIR}/scripts/signature_terms.py
+               ${PROJECT_SOURCE_DIR}/scripts/generate_grammar.py ${PROJECT_SOURCE_DIR}/scripts/opcode_decoders.py)

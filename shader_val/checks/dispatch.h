@@ -27,15 +27,19 @@ bool run_watches(Module *m, const Instruction *instruction, uint32_t flags);
 void run_final_hooks(Module *m);
 
 // `flags` are those of its operands and of the values of its result type.
-static inline void check_instruction(Module *m, const Instruction *instruction, uint32_t index,
-                                     uint32_t flags) {
-    const OpcodeCheck *check = &opcode_checks[index];
-    uint32_t watched = flags & check->watched_flags;
+static ALWAYS_INLINE void run_check(Module *m, const Instruction *instruction, OpcodeCheck check,
+                                    Section section, uint32_t flags) {
+    uint32_t watched = flags & check.watched_flags;
     if (LIKELY((LIKELY(!watched) || run_watches(m, instruction, watched)) &&
-               (!check->run || check->run(m, instruction))))
+               (!check.run || check.run(m, instruction))))
         return;
     // Checks trust the words of a declaration that is not poisoned, even one that has strayed into a
     // function.
-    if (!m->block || instruction->type->kind & KIND_POINTER || opcode_infos[index].section == SECTION_GLOBAL)
+    if (!m->block || instruction->type->kind & KIND_POINTER || section == SECTION_GLOBAL)
         poison_result(m, instruction);
+}
+
+static inline void check_instruction(Module *m, const Instruction *instruction, uint32_t index,
+                                     uint32_t flags) {
+    run_check(m, instruction, opcode_checks[index], opcode_infos[index].section, flags);
 }

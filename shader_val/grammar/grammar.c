@@ -12,14 +12,6 @@ const Token *search_tokens(const Token *tokens, uint32_t count, uint32_t value) 
     return count && tokens[low].value == value ? &tokens[low] : NULL;
 }
 
-const Token *find_extended_instruction(InstructionSet set, uint32_t number) {
-    const InstructionSetInfo *info = &instruction_sets[set];
-    if (!info->count) return NULL;
-    uint32_t guess = number - info->tokens[0].value;
-    if (guess < info->count && info->tokens[guess].value == number) return &info->tokens[guess];
-    return search_tokens(info->tokens, info->count, number);
-}
-
 const char *unchecked_token_name(uint32_t token_class, uint32_t value) {
     const UncheckedToken *token = unchecked_tokens;
     while (token->name && (token->token_class != token_class || token->value != value)) token++;

@@ -51,6 +51,7 @@ enum {
     OPCODE_IS_ACCESS_CHAIN = 1 << 5,
     OPCODE_IS_ATOMIC = 1 << 6,
     OPCODE_NAMES_LABELS = 1 << 7,
+    OPCODE_KEEPS_ROOT = 1 << 8, // a pointer that it makes leads into the variable of its base
 };
 
 // The facts that the decoder needs for every instruction.
@@ -71,12 +72,21 @@ typedef struct OperandSpec {
     const char *name;
 } OperandSpec;
 
+// What all of a token's operands are.
+typedef enum Parameters {
+    PARAMETERS_LITERALS, // of one word each; or there are none
+    PARAMETERS_IDS,
+    PARAMETERS_ENUMERANT, // a single one
+    PARAMETERS_MIXED,
+} Parameters;
+
 // An opcode, an extended instruction or an enumerant, with the operands that follow it.
 typedef struct Token {
     const char *name;
     uint32_t value;
     uint16_t requirement;
-    uint16_t operand_count;
+    uint8_t operand_count;
+    uint8_t parameters : 2, least_operands : 6;
     const OperandSpec *operands;
 } Token;
 
@@ -100,6 +110,7 @@ typedef struct OperandKindInfo {
     Category category;
     uint32_t count;
     const Token *tokens; // by value; those of OPERAND_Capability are indexed by Capability
+    uint8_t small_places[SMALL_VALUE_LIMIT]; // in `tokens`, counted from 1
 } OperandKindInfo;
 
 typedef struct InstructionSetInfo {
@@ -147,11 +158,18 @@ const Token *search_tokens(const Token *tokens, uint32_t count, uint32_t value);
 // NULL if there is none. For a mask, `value` is one bit.
 static inline const Token *find_enumerant(OperandKind kind, uint32_t value) {
     const OperandKindInfo *info = &operand_kinds[kind];
-    if (value < info->count && info->tokens[value].value == value) return &info->tokens[value];
-    return search_tokens(info->tokens, info->count, value);
+    if (UNLIKELY(value >= SMALL_VALUE_LIMIT)) return search_tokens(info->tokens, info->count, value);
+    return LIKELY(info->small_places[value]) ? &info->tokens[info->small_places[value] - 1] : NULL;
 }
 
-const Token *find_extended_instruction(InstructionSet set, uint32_t number);
+static inline const Token *find_extended_instruction(InstructionSet set, uint32_t number) {
+    const InstructionSetInfo *info = &instruction_sets[set];
+    if (!info->count) return NULL;
+    uint32_t guess = number - info->tokens[0].value;
+    if (guess < info->count && info->tokens[guess].value == number) return &info->tokens[guess];
+    return search_tokens(info->tokens, info->count, number);
+}
+
 // NULL unless it is an UncheckedToken.
 const char *unchecked_token_name(uint32_t token_class, uint32_t value);
 // CAP_COUNT, EXT_COUNT and SET_NONE stand for the unknown. A known capability or extension that the headers

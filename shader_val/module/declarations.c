@@ -1,11 +1,10 @@
-// Records what an instruction declares, beyond the plain value that the decoder has entered.
+#include "shader_val/module/declarations.h"
 #include "shader_val/module/constants.h"
-#include "shader_val/module/decoder.h"
 #include "shader_val/module/decorations.h"
 #include "shader_val/module/unchecked.h"
 #include "structure_rules.h"
 
-static bool declare_variable(Module *m, const Instruction *instruction) {
+bool declare_variable(Module *m, const Instruction *instruction) {
     const uint32_t *words = instruction->words;
     if (!(instruction->type->kind & KIND_POINTER))
         return report(m, AT(instruction, &rule_variable_not_pointer),
@@ -13,10 +12,15 @@ static bool declare_variable(Module *m, const Instruction *instruction) {
                       type_name(m, instruction->type));
     if (m->function) return true;
     bool is_untyped = instruction->opcode == SpvOpUntypedVariableKHR;
-    Variable variable = {
-        .id = instruction->result, .storage_class = words[3], .type = instruction->type->element};
-    if (is_untyped) variable.type = instruction->count > 4 ? declared_type(m, words[4]) : &no_type;
-    if (instruction->count > 4u + is_untyped) variable.initializer = words[4 + is_untyped];
+    Variable variable = {.id = instruction->result,
+                         .storage_class = words[OpVariable_StorageClass],
+                         .type = instruction->type->element};
+    if (is_untyped)
+        variable.type = instruction->count > OpUntypedVariableKHR_DataType
+                            ? declared_type(m, words[OpUntypedVariableKHR_DataType])
+                            : &no_type;
+    uint32_t initializer_word = is_untyped ? OpUntypedVariableKHR_Initializer : OpVariable_Initializer;
+    if (instruction->count > initializer_word) variable.initializer = words[initializer_word];
     qualify_variable(m, &variable);
     // Lengths decide locations, captured bytes and the types of built-ins.
     if (variable.type->holds & HOLDS_SPECIALIZED_LENGTH &&
@@ -30,21 +34,21 @@ static bool declare_variable(Module *m, const Instruction *instruction) {
     return true;
 }
 
-static bool declare_function(Module *m, const Instruction *instruction) {
+bool declare_function(Module *m, const Instruction *instruction) {
     Id *id = &m->ids[instruction->result];
     id->type = &no_type;
     id->flags = (id->flags & ID_ROUNDED) | ID_GLOBAL | ID_NOT_VALUE | ID_FUNCTION;
     id->index = m->function;
     id->seen_until = UINT32_MAX;
-    const Type *type = declared_type(m, instruction->words[4]);
+    const Type *type = declared_type(m, instruction->words[OpFunction_FunctionType]);
     if (type->kind != KIND_FUNCTION)
         return report(m, AT(instruction, &rule_not_a_type), "%s is not a function type",
-                      id_name(m, instruction->words[4]));
+                      id_name(m, instruction->words[OpFunction_FunctionType]));
     current_function(m)->type = type;
     return true;
 }
 
-static bool declare_import(Module *m, const Instruction *instruction) {
+bool declare_import(Module *m, const Instruction *instruction) {
     const char *name = operand_string(instruction, 2);
     InstructionSet set = find_instruction_set(name);
     m->ids[instruction->result].root = set;
@@ -60,7 +64,7 @@ static bool declare_import(Module *m, const Instruction *instruction) {
     return true;
 }
 
-static void declare_memory_model(Module *m, const Instruction *instruction) {
+void declare_memory_model(Module *m, const Instruction *instruction) {
     if (m->memory_model != ABSENT) {
         report(m, AT(instruction, &rule_memory_model_count), "the module has an OpMemoryModel already");
         return;
@@ -76,29 +80,4 @@ void declare_entry_point(Module *m, const Instruction *instruction) {
                    operand_string(instruction, model_word + 2)};
     m->entry_stages |= entry.stage;
     ARRAY_PUSH(m->arena, m->entries, entry);
-}
-
-bool declare(Module *m, const Instruction *instruction) {
-    const OpcodeInfo *info = opcode_info(instruction->opcode);
-    if (info->flags & OPCODE_DECLARES_TYPE) return declare_type(m, instruction);
-    Id *id = &m->ids[instruction->result];
-    if (info->flags & OPCODE_DECLARES_CONSTANT)
-        id->flags |= ID_CONSTANT | (info->flags & OPCODE_DECLARES_SPEC_CONSTANT ? ID_SPEC_CONSTANT : 0);
-    if (info->flags & OPCODE_DECLARES_SPEC_CONSTANT)
-        ARRAY_PUSH(m->arena, m->spec_constants, instruction->result);
-    switch (instruction->opcode) {
-    case SpvOpVariable:
-    case SpvOpUntypedVariableKHR: return declare_variable(m, instruction);
-    case SpvOpFunction: return declare_function(m, instruction);
-    case SpvOpExtInstImport: return declare_import(m, instruction);
-    case SpvOpMemoryModel: declare_memory_model(m, instruction); break;
-    case SpvOpSource: m->source_language = instruction->words[1]; break;
-    case SpvOpString: m->has_strings = true; break;
-    case SpvOpExtInst:
-    case SpvOpExtInstWithForwardRefsKHR:
-        if (is_non_semantic_set(extended_set(m, instruction->words))) id->flags |= ID_NON_SEMANTIC;
-        break;
-    default: break;
-    }
-    return true;
 }

@@ -20,8 +20,8 @@ enum { USES_LATER_ID = 1 << 16, IS_UNREADABLE = 1 << 17 };
 
 struct Decoder {
     Section section;
-    uint32_t offset; // all before it is framed
-    bool is_sparse;  // ids are renumbered as they are read
+    uint32_t offset;    // all before it is framed
+    bool is_by_grammar; // no instruction takes the short way, as when ids are renumbered
     bool has_reported_bound, has_reported_stray, has_definitions, must_stop;
     uint32_t declared_bound;
     bool has_reported_order;
@@ -34,7 +34,8 @@ struct Decoder {
     ARRAY(ForwardUse) forward_uses;
     // Of the current function.
     ARRAY(DistantUse) distant_uses;
-    WordArray phis; // offsets
+    WordArray phis;             // offsets
+    WordArray seen_in_function; // ids whose further uses in it need no bookkeeping
     bool is_function_damaged;
 
     bool awaits_specialization; // some rule can only be judged by validating again
@@ -45,6 +46,8 @@ bool read_header(Module *m, const void *code, size_t size);
 
 // requirements.c
 void read_capabilities_and_extensions(Module *m);
+// Reports nothing. Once it is true, so is Decoder.is_met.
+bool meets_requirement(Module *m, const Token *token);
 void check_opcode_requirement(Module *m, const Instruction *instruction);
 void check_operand_requirement(Module *m, const Instruction *instruction, OperandKind kind,
                                const Token *token);
@@ -54,19 +57,3 @@ void reserve_arrays(Module *m);
 
 // consequences.c: keeps, of the errors of structure, those that are likely to be causes.
 void drop_consequent_errors(Findings *findings);
-
-// ids.c
-void prepare_ids(Module *m);
-void renumber_id(Module *m, const uint32_t *word);
-// The slow path of a use; returns the id's flags, or what went wrong.
-uint32_t note_use(Module *m, const Instruction *instruction, uint32_t word);
-void report_bad_id(Module *m, const Instruction *instruction, uint32_t id);
-// Gives the flags of the instruction's id once it has been declared, or ID_POISON after a report.
-uint32_t resolve_forward_use(Module *m, const ForwardUse *use);
-
-// declarations.c: records what is more than a plain value. False if the result must be poisoned.
-bool declare(Module *m, const Instruction *instruction);
-void declare_entry_point(Module *m, const Instruction *instruction);
-// types.c
-bool declare_type(Module *m, const Instruction *instruction);
-void declare_forward_pointer(Module *m, const Instruction *instruction);

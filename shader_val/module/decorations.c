@@ -4,9 +4,6 @@
 #include "shader_val/module/report.h"
 #include "structure_rules.h"
 
-// Groups multiply, so that a small module could ask for any number.
-enum { DECORATION_LIMIT = 1 << 21 };
-
 static const Qualifiers no_qualifiers = {0, ABSENT, ABSENT, ABSENT, ABSENT};
 
 const Decoration *find_decoration(const Module *m, uint32_t id, SpvDecoration kind) {
@@ -20,17 +17,6 @@ uint32_t decoration_value(const Module *m, uint32_t id, SpvDecoration kind) {
     return decoration ? decoration->operands[0] : ABSENT;
 }
 
-static void attach(Module *m, Decoration decoration) {
-    Id *target = &m->ids[decoration.target];
-    decoration.next = target->decorations;
-    target->decorations = m->decorations.count;
-    if (decoration.kind == SpvDecorationFPRoundingMode) target->flags |= ID_ROUNDED;
-    if (decoration.kind == SpvDecorationBuiltIn && decoration.operands[0] == SpvBuiltInWorkgroupSize &&
-        decoration.member == ABSENT)
-        m->workgroup_size = decoration.target;
-    ARRAY_PUSH(m->arena, m->decorations, decoration);
-}
-
 static void apply_group(Module *m, uint32_t group, uint32_t target, uint32_t member) {
     if (m->ids[group].opcode != SpvOpDecorationGroup || target == group) return;
     for (uint32_t at = m->ids[group].decorations; at; at = m->decorations.items[at].next) {
@@ -38,24 +24,13 @@ static void apply_group(Module *m, uint32_t group, uint32_t target, uint32_t mem
         Decoration copy = m->decorations.items[at];
         copy.target = target;
         copy.member = member;
-        attach(m, copy);
+        attach_decoration(m, copy);
     }
 }
 
-void record_decoration(Module *m, const Instruction *instruction) {
+void record_decoration_group(Module *m, const Instruction *instruction) {
     const uint32_t *words = instruction->words;
-    uint32_t offset = offset_of(m, instruction);
     switch (instruction->opcode) {
-    case SpvOpDecorate:
-    case SpvOpDecorateId:
-    case SpvOpDecorateString:
-        attach(m, (Decoration){words[2], words[1], ABSENT, offset, 0, words + 3});
-        break;
-    case SpvOpMemberDecorate:
-    case SpvOpMemberDecorateIdEXT:
-    case SpvOpMemberDecorateString:
-        attach(m, (Decoration){words[3], words[1], MIN(words[2], ABSENT - 1), offset, 0, words + 4});
-        break;
     case SpvOpDecorationGroup:
         if (m->workgroup_size == instruction->result) m->workgroup_size = 0;
         break;
@@ -69,12 +44,13 @@ void record_decoration(Module *m, const Instruction *instruction) {
         break;
     default: break;
     }
-    if (UNLIKELY(m->decorations.count > DECORATION_LIMIT)) {
-        report(m, AT(instruction, &rule_module_too_large),
-               "the module has %d decorations or more, with those that groups apply; Tenon checks fewer",
-               DECORATION_LIMIT);
-        m->decoder->must_stop = true;
-    }
+}
+
+void refuse_decorations(Module *m, const Instruction *instruction) {
+    report(m, AT(instruction, &rule_module_too_large),
+           "the module has %d decorations or more, with those that groups apply; Tenon checks fewer",
+           DECORATION_LIMIT);
+    m->decoder->must_stop = true;
 }
 
 static uint32_t qualifier_flag(uint32_t kind) {

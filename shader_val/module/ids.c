@@ -1,5 +1,5 @@
 // The table of ids, and the bookkeeping of uses that the decoder's fast path leaves out.
-#include "shader_val/module/decoder.h"
+#include "shader_val/module/ids.h"
 #include "shader_val/module/report.h"
 #include "structure_rules.h"
 
@@ -9,7 +9,7 @@ void prepare_ids(Module *m) {
     Decoder *decoder = m->decoder;
     decoder->declared_bound = m->bound;
     if (m->bound > 2 * m->word_count + 512) {
-        decoder->is_sparse = true;
+        decoder->is_by_grammar = true;
         decoder->operands.renumber = renumber_id;
         m->words = ARENA_COPY(m->arena, m->words, m->word_count);
         m->bound = m->word_count;
@@ -18,6 +18,7 @@ void prepare_ids(Module *m) {
     }
     m->ids = ARENA_NEW(m->arena, Id, MAX(m->bound, 1));
     m->ids[0].type = &no_type;
+    decoder->is_met[0] = true;
 }
 
 void renumber_id(Module *m, const uint32_t *word) {
@@ -44,21 +45,7 @@ void report_bad_id(Module *m, const Instruction *instruction, uint32_t id) {
     }
 }
 
-static uint32_t note_later_id(Module *m, const Instruction *instruction, uint32_t word) {
-    uint32_t opcode = instruction->opcode;
-    // Labels, and the values of OpPhi, are judged when their function ends.
-    bool is_condition = word == 1 && (opcode == SpvOpBranchConditional || opcode == SpvOpSwitch);
-    bool is_result_type = word == 1 && opcode == SpvOpPhi;
-    if (opcode_info(opcode)->flags & OPCODE_NAMES_LABELS && !is_condition && !is_result_type) return 0;
-    ARRAY_PUSH(m->arena, m->decoder->forward_uses,
-               (ForwardUse){offset_of(m, instruction), instruction->words[word], m->block});
-    return USES_LATER_ID;
-}
-
 static void note_global_use(Module *m, const Instruction *instruction, uint32_t index) {
-    Variable *variable = &m->variables.items[index];
-    if (variable->last_user == m->function) return;
-    variable->last_user = m->function;
     ARRAY_PUSH(m->arena, m->global_uses, (Reference){index, offset_of(m, instruction)});
     current_function(m)->use_count++;
 }
@@ -77,14 +64,7 @@ uint32_t note_use(Module *m, const Instruction *instruction, uint32_t word) {
         return IS_UNREADABLE;
     }
     Id *id = &m->ids[number];
-    if (!id->offset) {
-        // The result of this instruction stays usable, so a check that looks through it may come here.
-        id->type = &no_type;
-        // A pointer that OpTypeForwardPointer has announced is a type already, for other types.
-        bool is_announced =
-            id->flags & ID_TYPE && opcode_info(instruction->opcode)->flags & OPCODE_DECLARES_TYPE;
-        return is_announced ? id->flags : note_later_id(m, instruction, word);
-    }
+    if (!id->offset) return note_later_id(m, instruction, opcode_info(instruction->opcode), word);
     if (id->flags & ID_GLOBAL_VARIABLE) {
         note_global_use(m, instruction, id->index);
     } else if (instruction->opcode == SpvOpPhi) {
@@ -94,9 +74,17 @@ uint32_t note_use(Module *m, const Instruction *instruction, uint32_t word) {
     } else if (id->opcode != SpvOpLabel && id->block != current_function(m)->first_block) {
         ARRAY_PUSH(m->arena, m->decoder->distant_uses,
                    (DistantUse){offset_of(m, instruction), number, m->block});
+        id->seen_until = m->block + 1;
+        return id->flags;
     }
-    id->seen_until = m->block + 1;
+    id->seen_until = UINT32_MAX;
+    ARRAY_PUSH(m->arena, m->decoder->seen_in_function, number);
     return id->flags;
+}
+
+void forget_uses_of_function(Module *m) {
+    ARRAY_EACH (const uint32_t, id, m->decoder->seen_in_function) m->ids[*id].seen_until = 1;
+    m->decoder->seen_in_function.count = 0;
 }
 
 static bool debug_info_may_precede(const Module *m, const uint32_t *words) {

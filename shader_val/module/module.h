@@ -77,7 +77,6 @@ typedef struct Variable {
     uint32_t set, binding; // ABSENT if not there
     uint32_t index;        // InputAttachmentIndex or Index; ABSENT if not there
     uint32_t initializer;  // 0 if there is none
-    uint32_t last_user;    // for listing it once for each function
 } Variable;
 
 typedef struct Block {

@@ -90,13 +90,24 @@ static bool check_not_removed(Module *m, const Instruction *instruction, const T
                                         token->name, last >> 8 & 0xff, m->version >> 8 & 0xff);
 }
 
+static bool has_version_or_extension(const Module *m, const Requirement *needs) {
+    bool is_in_core = needs->first_version != ABSENT;
+    if (is_in_core && m->version >= needs->first_version) return true;
+    return needs->extension_count ? has_any(m->has_extension, needs->extensions, needs->extension_count)
+                                  : !is_in_core;
+}
+
+bool meets_requirement(Module *m, const Token *token) {
+    const Requirement *needs = &requirements[token->requirement];
+    return m->decoder->is_met[token->requirement] =
+               has_any(m->has_capability, needs->capabilities, needs->capability_count) &&
+               m->version <= needs->last_version && has_version_or_extension(m, needs);
+}
+
 static void check_version_or_extension(Module *m, const Instruction *instruction, const Token *token) {
     const Requirement *needs = &requirements[token->requirement];
+    if (has_version_or_extension(m, needs)) return;
     bool is_in_core = needs->first_version != ABSENT;
-    if (is_in_core && m->version >= needs->first_version) return;
-    if (needs->extension_count ? has_any(m->has_extension, needs->extensions, needs->extension_count)
-                               : !is_in_core)
-        return;
     Text ways = {.arena = m->arena};
     if (is_in_core) text_printf(&ways, "SPIR-V 1.%u", needs->first_version >> 8 & 0xff);
     for (uint32_t i = 0; i < needs->extension_count; i++) {

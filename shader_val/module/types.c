@@ -1,6 +1,6 @@
 // Builds the record of each type. Whether the type is legal is for the checks to say.
 #include "shader_val/module/constants.h"
-#include "shader_val/module/decoder.h"
+#include "shader_val/module/declarations.h"
 #include "shader_val/module/decorations.h"
 #include "shader_val/module/report.h"
 #include "structure_rules.h"

@@ -12,7 +12,3 @@ bool run_passes(Module *m, const void *code, size_t size);
 bool decode_module(Module *m);
 // Checks the instructions that had to wait for later ids.
 void check_deferred_instructions(Module *m);
-
-// sections.c: for an instruction that is not simply of the current section.
-void place_instruction(Module *m, const Instruction *instruction, Section section, bool is_readable);
-void place_end(Module *m);

@@ -4,6 +4,7 @@
 #include "shader_val/checks/dispatch.h"
 #include "shader_val/checks/pass/pass.h"
 #include "shader_val/module/damage.h"
+#include "shader_val/module/ids.h"
 #include "structure_rules.h"
 
 Module unread_module(const ValidatorOptions *options, Findings *findings, Decoder *decoder) {

@@ -1,6 +1,6 @@
-// The order of a module's sections, and the nesting of functions and blocks.
+#include "shader_val/checks/pass/sections.h"
 #include "shader_val/checks/control/control.h"
-#include "shader_val/checks/pass/pass.h"
+#include "shader_val/module/ids.h"
 #include "structure_rules.h"
 
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
@@ -71,7 +71,7 @@ static bool place_in_block(Module *m, const Instruction *instruction) {
     return false;
 }
 
-static void place_terminator(Module *m, const Instruction *instruction) {
+void place_terminator(Module *m, const Instruction *instruction) {
     uint32_t opcode = instruction->opcode;
     Block *block = &m->blocks.items[m->block];
     if (m->decoder->section == SECTION_AFTER_MERGE) {
@@ -98,7 +98,7 @@ static void open_block(Module *m) {
     ARRAY_PUSH(m->arena, m->blocks, (Block){.function = m->function});
 }
 
-static void place_label(Module *m, const Instruction *instruction) {
+void place_label(Module *m, const Instruction *instruction) {
     Decoder *decoder = m->decoder;
     if (!is_in_function(m)) {
         place_in_block(m, instruction);
@@ -125,6 +125,7 @@ static void close_function(Module *m, uint32_t offset) {
                "function %s has no body, so it must come before those that have one",
                id_name(m, function->id));
     }
+    forget_uses_of_function(m);
     m->block = m->function = 0;
     decoder->section = SECTION_BETWEEN_FUNCTIONS;
 }
@@ -138,7 +139,7 @@ static void expect_function_closed(Module *m, uint32_t offset) {
     close_function(m, offset);
 }
 
-static void place_function(Module *m, const Instruction *instruction) {
+void place_function(Module *m, const Instruction *instruction) {
     Decoder *decoder = m->decoder;
     expect_function_closed(m, offset_of(m, instruction));
     place_in_module(m, instruction, SECTION_BETWEEN_FUNCTIONS);
@@ -155,7 +156,7 @@ static void place_function(Module *m, const Instruction *instruction) {
     decoder->distant_uses.count = decoder->phis.count = 0;
 }
 
-static void place_function_end(Module *m, const Instruction *instruction) {
+void place_function_end(Module *m, const Instruction *instruction) {
     if (!is_in_function(m)) {
         if (!m->is_incomplete)
             report(m, AT(instruction, &rule_outside_block), "OpFunctionEnd ends no function");
@@ -197,7 +198,7 @@ static bool is_local_debug_info(InstructionSet set, uint32_t number) {
 static void place_extended(Module *m, const Instruction *instruction) {
     InstructionSet set = extended_set(m, instruction->words);
     Section section = m->decoder->section;
-    if (is_debug_info_set(set) && !is_local_debug_info(set, instruction->words[4])) {
+    if (is_debug_info_set(set) && !is_local_debug_info(set, instruction->words[OpExtInst_Instruction])) {
         place_in_module(m, instruction, SECTION_GLOBAL);
     } else if (is_debug_info_set(set) && is_in_function(m)) {
         // The older sets may stand anywhere in a function.
@@ -214,9 +215,6 @@ static void place_extended(Module *m, const Instruction *instruction) {
 static void place_varying(Module *m, const Instruction *instruction, bool is_readable) {
     Decoder *decoder = m->decoder;
     switch (instruction->opcode) {
-    case SpvOpLabel: place_label(m, instruction); break;
-    case SpvOpFunction: place_function(m, instruction); break;
-    case SpvOpFunctionEnd: place_function_end(m, instruction); break;
     case SpvOpFunctionParameter:
         if (decoder->section == SECTION_PARAMETERS)
             current_function(m)->parameter_count++;
@@ -252,13 +250,12 @@ static void place_varying(Module *m, const Instruction *instruction, bool is_rea
     }
 }
 
-void place_instruction(Module *m, const Instruction *instruction, Section section, bool is_readable) {
+void place_elsewhere(Module *m, const Instruction *instruction, Section section, bool is_readable) {
     switch (section) {
     case SECTION_BLOCK:
         if (m->decoder->section != SECTION_GRAPH || instruction->opcode != SpvOpCompositeExtract)
             place_in_block(m, instruction);
         break;
-    case SECTION_TERMINATOR: place_terminator(m, instruction); break;
     case SECTION_MERGE:
         if (!place_in_block(m, instruction)) break;
         m->blocks.items[m->block].merge_offset = offset_of(m, instruction);
