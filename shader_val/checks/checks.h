@@ -1,6 +1,7 @@
 // What every file of checks needs.
 #pragma once
 
+#include "shader_val/checks/spirv_val_quirks.h"
 #include "shader_val/module/report.h"
 
 // `wanted` ends "but must be", as in "a float scalar". `related` is a type to show beside it, or NULL.

@@ -39,7 +39,7 @@ static bool check_header(Structure *s, uint32_t header) {
     if (block->merge == header || block->merge == block->continue_target) {
         report(m,
                AT_OFFSET(block->merge_offset, &rule_merge_not_dominated,
-                         .is_strict = block->merge != block->continue_target && !s->nodes[header].order),
+                         .is_strict = spirv_val_overlooks_merge_to_header(block, s->nodes[header].order)),
                "the merge block %s is also the %s", block_name(m, block->merge),
                block->merge == header ? "header" : "continue target");
         return false;
@@ -224,18 +224,18 @@ static bool check_selection(Structure *s, uint32_t at) {
     const Block *block = &s->blocks[at];
     const uint32_t *targets = successors_of(s->m, block);
     FlowNode *first = &s->nodes[targets[0]], *second = &s->nodes[targets[1]];
-    bool joins_earlier_branch =
-        first->is_branch_target || second->is_branch_target || first->is_case || second->is_case;
+    bool is_overlooked = spirv_val_takes_for_merge(first->is_branch_target, first->is_case) ||
+                         spirv_val_takes_for_merge(second->is_branch_target, second->is_case);
     first->is_branch_target = second->is_branch_target = true;
     if ((block->merge && !block->continue_target) || is_declared_target(s, targets[0]) ||
         is_declared_target(s, targets[1]))
         return true;
     report(s->m,
            AT_OFFSET(block->terminator_offset,
-                     joins_earlier_branch ? &rule_selection_unmerged : &rule_selection_unstructured),
+                     is_overlooked ? &rule_selection_unmerged : &rule_selection_unstructured),
            "the branch needs an OpSelectionMerge, as neither %s nor %s is a merge block or a continue target",
            block_name(s->m, targets[0]), block_name(s->m, targets[1]));
-    return joins_earlier_branch;
+    return is_overlooked;
 }
 
 static bool check_block(Structure *s, uint32_t at) {

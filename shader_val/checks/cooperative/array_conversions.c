@@ -28,9 +28,8 @@ bool check_sub_array_index(Module *m, const Instruction *instruction, uint32_t w
     static const char wanted[] = "a 32-bit integer scalar";
     const Type *type = operand_type(m, instruction, word);
     if (is_integer_of(type, 32)) return true;
-    return type->kind & (KIND_VECTOR | KIND_ARRAY | KIND_STRUCT) && type->kinds_held & KIND_INTS
-               ? note_strict_operand_type(m, instruction, word, wanted, NULL)
-               : fail_operand_type(m, instruction, word, wanted, NULL);
+    return spirv_val_takes_for_index(type) ? note_strict_operand_type(m, instruction, word, wanted, NULL)
+                                           : fail_operand_type(m, instruction, word, wanted, NULL);
 }
 
 bool check_array_cast(Module *m, const Instruction *instruction) {

@@ -33,13 +33,13 @@ static bool read_callback(Module *m, const Instruction *instruction, uint32_t wo
                       returns_vector ? "must return 2, 4 or 8 of the matrix's" : "the matrix holds",
                       type_name(m, instruction->type->element));
     if (function->type->count == parameter_count) return true;
-    // spirv-val does not count the operands that are passed on to a function of each element.
-    bool is_tolerated = instruction->opcode == SpvOpCooperativeMatrixPerElementOpNV &&
-                        function->type->count >= FIRST_EXTRA_PARAMETER;
-    report(m, AT(instruction, is_tolerated ? &rule_cooperative_by_specification : &rule_cooperative_function),
+    bool is_overlooked = spirv_val_overlooks_extra_parameters(instruction->opcode) &&
+                         function->type->count >= FIRST_EXTRA_PARAMETER;
+    report(m,
+           AT(instruction, is_overlooked ? &rule_cooperative_by_specification : &rule_cooperative_function),
            "%s has %u parameters, but %s passes it %u", id_name(m, callback->id), function->type->count,
            opcode_name(instruction->opcode), parameter_count);
-    return is_tolerated;
+    return is_overlooked;
 }
 
 static const Type *parameter(const Callback *callback, uint32_t index) {

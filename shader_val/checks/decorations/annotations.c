@@ -197,10 +197,9 @@ static bool may_repeat(const Decoration *decoration) {
            kind == SpvDecorationUserTypeGOOGLE || (takes_ids(kind) && decoration->member == ABSENT);
 }
 
-// False if the target has that kind of decoration already, which spirv-val lets pass where a group is
-// involved.
-static bool check_company(Module *m, const Decoration *decoration, KindSet *seen, WordMap *seen_without_bit,
-                          bool has_group) {
+// False if the target has that kind of decoration already.
+static bool check_beside_others(Module *m, const Decoration *decoration, KindSet *seen,
+                                WordMap *seen_without_bit, bool is_overlooked) {
     KindSet bit = kind_bit(decoration->kind), others = *seen;
     bool is_repeated = others & bit;
     if (UNLIKELY(!bit)) {
@@ -210,9 +209,9 @@ static bool check_company(Module *m, const Decoration *decoration, KindSet *seen
     *seen |= bit;
     if (UNLIKELY(is_repeated)) {
         if (may_repeat(decoration)) return true;
-        report(m, AT_OFFSET(decoration->offset, &rule_decoration_repeated, .is_strict = has_group),
+        report(m, AT_OFFSET(decoration->offset, &rule_decoration_repeated, .is_strict = is_overlooked),
                "%s on %s is there twice", decoration_name(decoration->kind), decorated_name(m, decoration));
-        if (!has_group && decoration->member != ABSENT) note_stray_decoration(m, decoration);
+        if (!is_overlooked && decoration->member != ABSENT) note_stray_decoration(m, decoration);
         return false;
     }
     if (others) check_exclusions(m, decoration, others);
@@ -223,9 +222,9 @@ static void check_decorations_of(Module *m, uint32_t id, WordMap *seen_without_b
     const Type *type = declared_type(m, id);
     uint32_t member_count = type->kind == KIND_STRUCT ? type->count : 0;
     KindSet own = 0, *of_members = member_count ? ARENA_NEW(m->arena, KindSet, member_count) : NULL;
-    bool is_group = m->ids[id].opcode == SpvOpDecorationGroup, has_group = false;
+    bool is_group = m->ids[id].opcode == SpvOpDecorationGroup, is_overlooked = false;
     EACH_DECORATION (decoration, m, id) {
-        has_group |= m->words[decoration->offset + 1] != id;
+        is_overlooked |= spirv_val_overlooks_grouped(m, decoration);
         uint32_t member = decoration->member;
         if (UNLIKELY(member != ABSENT && member >= member_count)) {
             // The instruction that applies a group reports its own targets.
@@ -233,8 +232,8 @@ static void check_decorations_of(Module *m, uint32_t id, WordMap *seen_without_b
             if (instruction.words[1] == id && !check_member_exists(m, &instruction, id, member))
                 note_stray_decoration(m, decoration);
         } else if (check_form(m, decoration) && !is_group &&
-                   check_company(m, decoration, member == ABSENT ? &own : &of_members[member],
-                                 seen_without_bit, has_group)) {
+                   check_beside_others(m, decoration, member == ABSENT ? &own : &of_members[member],
+                                       seen_without_bit, is_overlooked)) {
             check_meaning(m, decoration);
             check_decoration_target(m, decoration);
         }

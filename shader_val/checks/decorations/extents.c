@@ -14,7 +14,8 @@ static Extent vector_extent(const Type *type) {
     uint64_t size = (uint64_t)component * type->count;
     Extent extent = plain_extent(size, component, vector_alignment(component, type->count));
     extent.straddles[MEASURE_EXACT] = (uint16_t)(size > 16 ? ~1u : ~0u << (17 - size));
-    if (type->opcode == SpvOpTypeVector) extent.straddles[MEASURE_LENIENT] = extent.straddles[MEASURE_EXACT];
+    if (!spirv_val_overlooks_straddling(type))
+        extent.straddles[MEASURE_LENIENT] = extent.straddles[MEASURE_EXACT];
     return extent;
 }
 
@@ -32,8 +33,8 @@ static Extent matrix_extent(const Member *member, const Type *matrix) {
     uint32_t component = scalar_size(matrix->width), stride = stride_or_zero(member->matrix_stride);
     Extent extent = plain_extent(strided_size(vectors.count, stride, matrix_vector_size(member)), component,
                                  vector_alignment(component, vectors.length));
-    if (!(member->qualifiers.flags & QUALIFIER_ROW_MAJOR))
-        extent.size[MEASURE_LENIENT] = (uint64_t)vectors.count * stride;
+    extent.size[MEASURE_LENIENT] =
+        spirv_val_matrix_size(member, extent.size[MEASURE_EXACT], (uint64_t)vectors.count * stride);
     return extent;
 }
 
@@ -100,18 +101,11 @@ static ArrayShape measure_array(const Layouts *layouts, const Type *type) {
         shape.last_start[measure] =
             MIN(shape.last_start[measure] + MIN((known - 1) * stride, SIZE_LIMIT), SIZE_LIMIT);
     }
-    if (!type->count) {
+    if (spirv_val_gives_no_size(type)) {
         shape.is_open = true;
         shape.last_start[MEASURE_LENIENT] = 0;
     }
     return shape;
-}
-
-// spirv-val gives no size to a matrix that ends a struct.
-static uint64_t lenient_tail_size(const Layouts *layouts, const Member *member, const Extent *extent) {
-    const Type *type = member->type;
-    if (type->innermost->kind != KIND_MATRIX) return extent->size[MEASURE_LENIENT];
-    return type->kind == KIND_MATRIX ? 0 : layouts->types[type->index]->of_array.last_start[MEASURE_LENIENT];
 }
 
 static Extent measure_struct(const Layouts *layouts, const Type *type) {
@@ -122,7 +116,11 @@ static Extent measure_struct(const Layouts *layouts, const Type *type) {
         whole.base_alignment = MAX(whole.base_alignment, part.base_alignment);
         uint64_t offset = member->qualifiers.offset;
         if (offset == ABSENT) continue;
-        whole.size[MEASURE_LENIENT] = offset + lenient_tail_size(layouts, member, &part);
+        const Type *last = member->type;
+        uint64_t last_start =
+            last->kind & KIND_ARRAY ? layouts->types[last->index]->of_array.last_start[MEASURE_LENIENT] : 0;
+        whole.size[MEASURE_LENIENT] =
+            offset + spirv_val_size_of_last_member(last, part.size[MEASURE_LENIENT], last_start);
         whole.size[MEASURE_EXACT] = MAX(whole.size[MEASURE_EXACT], offset + part.size[MEASURE_EXACT]);
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
             whole.straddles[measure] |= shift_straddles(part.straddles[measure], offset);

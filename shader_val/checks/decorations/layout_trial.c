@@ -53,18 +53,15 @@ static bool lacks_stride(const LayoutTrial *trial, const Type *type) {
     return type->kind & KIND_ARRAY && trial->layouts->types[type->index]->of_array.lacks_stride;
 }
 
-// spirv-val asks for the stride of a runtime array, or of one inside an array, only when it finds that the
-// elements overlap.
 static bool overlooks_stride(const LayoutTrial *trial, const Member *member) {
     const Type *element = member->type->element;
     if (trial->measure == MEASURE_EXACT) return false;
-    bool is_runtime = member->type->kind == KIND_RUNTIME_ARRAY;
     if (trial->rules == LAYOUT_DECORATED)
-        return is_runtime || !trial->is_in_variable || has_array_stride(trial->layouts->m, member->type);
-    if (!is_runtime) return false;
-    return member->qualifiers.offset == ABSENT ||
-           (!lacks_stride(trial, element) &&
-            !extent_of(trial->layouts, member, element).size[MEASURE_LENIENT]);
+        return spirv_val_overlooks_stride_decoration(member->type, trial->is_in_variable,
+                                                     has_array_stride(trial->layouts->m, member->type));
+    return spirv_val_overlooks_stride(member,
+                                      !lacks_stride(trial, element) &&
+                                          !extent_of(trial->layouts, member, element).size[MEASURE_LENIENT]);
 }
 
 static bool try_array_decorations(LayoutTrial *trial, Part part) {
@@ -193,7 +190,8 @@ static bool try_placement(LayoutTrial *trial, Part part, const Extent *extent) {
 
 static bool try_gap(LayoutTrial *trial, Part part, const Extent *extent, const Member *next) {
     const Type *type = part.member->type;
-    uint32_t padded_kinds = KIND_ARRAY | KIND_STRUCT | (trial->measure == MEASURE_EXACT ? KIND_MATRIX : 0);
+    uint32_t padded_kinds =
+        trial->measure == MEASURE_EXACT ? KIND_ARRAY | KIND_STRUCT | KIND_MATRIX : SPIRV_VAL_PADDED_KINDS;
     uint32_t padding = type->kind & padded_kinds && trial->rules != LAYOUT_SCALAR
                            ? alignment_of(extent, type, trial->rules)
                            : 1;

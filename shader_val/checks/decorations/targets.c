@@ -215,13 +215,10 @@ static bool check_access_qualifier(Module *m, const Decoration *decoration) {
                    : "a storage image, a tensor or a buffer");
 }
 
-// spirv-val hardly looks at the targets of a group.
 static COLD bool fail_placement(Module *m, const Decoration *decoration, TargetKind wanted) {
-    bool is_enforced =
-        m->words[decoration->offset + 1] == decoration->target ||
-        (decoration->member == ABSENT &&
-         (wanted == NO_TYPE || wanted == OBJECT || wanted >= WRAPPING_OPERATION ||
-          decoration->kind == SpvDecorationBlock || decoration->kind == SpvDecorationBufferBlock));
+    bool is_for_values = wanted == NO_TYPE || wanted == OBJECT || wanted >= WRAPPING_OPERATION;
+    bool is_enforced = !spirv_val_overlooks_grouped(m, decoration) ||
+                       spirv_val_checks_grouped_target(decoration, is_for_values);
     if (is_enforced) note_stray_decoration(m, decoration);
     return fail_target(m, decoration,
                        is_enforced ? &rule_decoration_target : &rule_decoration_target_by_specification,

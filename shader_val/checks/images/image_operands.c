@@ -130,9 +130,9 @@ static bool check_availability(Module *m, ImageOperand operand) {
 static void check_extension(Module *m, ImageOperand operand) {
     const Instruction *instruction = operand.access->instruction;
     bool is_signed = operand.bit == SIGN_EXTEND;
-    // spirv-val looks at the result type alone, so it misses writes and sparse instructions.
-    const Rule *rule = operand.access->texel == instruction->type ? &rule_image_operand
-                                                                  : &rule_image_operand_by_specification;
+    const Rule *rule = spirv_val_overlooks_texel(instruction, operand.access->texel)
+                           ? &rule_image_operand_by_specification
+                           : &rule_image_operand;
     if (!(operand.access->texel->kind & (is_signed ? KIND_INTS : KIND_UINTS)))
         report(m, AT(instruction, rule),
                "%s has the image operand %s, but its texel `%s` is not of %sintegers",

@@ -36,10 +36,10 @@ static void check_not_tile_attachment(Module *m, const Instruction *instruction)
     if (source.opcode != SpvOpLoad) return;
     const Id *pointer = operand_id(m, &source, 3);
     if (pointer->type->storage_class != SpvStorageClassTileAttachmentQCOM) return;
-    report(
-        m,
-        AT(instruction, &rule_unsuitable_image, .vuid = 10697, .is_strict = pointer->opcode != SpvOpVariable),
-        "%s queries the tile attachment %s", instruction_name(m, instruction), id_name(m, pointer->root));
+    report(m,
+           AT(instruction, &rule_unsuitable_image, .vuid = 10697,
+              .is_strict = spirv_val_overlooks_tile_attachment(pointer)),
+           "%s queries the tile attachment %s", instruction_name(m, instruction), id_name(m, pointer->root));
 }
 
 bool check_image_query(Module *m, const Instruction *instruction) {

@@ -37,14 +37,12 @@ static COLD bool report_misplaced(Module *m, const Use *use) {
     const Entry *entry = use->io->entry;
     bool is_strict = builtin->flags & BUILTIN_STRICT, input = is_input(use->variable);
     if (!((builtin->input_stages | builtin->output_stages) & entry->stage)) {
-        is_strict |= builtin->value == SpvBuiltInViewIndex && entry->stage != STAGE_COMPUTE;
+        is_strict |= spirv_val_overlooks_builtin_stage(builtin->value, entry->stage);
         report_stage(m, entry, use->offset, builtin,
                      is_strict ? &rule_extension_builtin_stage : &rule_builtin_stage);
     } else if (input ? builtin->vuids.input : builtin->vuids.output) {
         is_strict |=
-            entry->stage & STAGES_MESH && (builtin->value == SpvBuiltInPointSize ||
-                                           (builtin->value == SpvBuiltInPrimitiveId &&
-                                            (use->member != ABSENT || entry->stage == STAGE_MESH_NV)));
+            spirv_val_overlooks_builtin_direction(builtin->value, entry->stage, use->member != ABSENT);
         report(m,
                AT_OFFSET(declaration_offset(m, use->variable),
                          is_strict ? &rule_extension_builtin_storage_class : &rule_builtin_storage_class,
@@ -89,12 +87,6 @@ static void check_length(Module *m, const Use *use, const Rule *rule, uint32_t n
            builtin_name(use->builtin->value), per_primitive, primitives, describe_entry(m, use->io->entry));
 }
 
-static bool has_per_primitive_member(const Type *block) {
-    EACH (const Member, member, block->members, block_member_count(block))
-        if (member->qualifiers.flags & QUALIFIER_PER_PRIMITIVE) return true;
-    return false;
-}
-
 static void check_mesh_primitive_builtin(Module *m, const Use *use) {
     const BuiltIn *builtin = use->builtin;
     bool is_member = use->member != ABSENT;
@@ -114,7 +106,8 @@ static void check_mesh_primitive_builtin(Module *m, const Use *use) {
         report(m,
                AT_OFFSET(offset, &rule_builtin_decoration_missing, .vuid = builtin->vuids.per_primitive,
                          .once = true,
-                         .is_strict = is_member && has_per_primitive_member(use->variable->type->innermost)),
+                         .is_strict =
+                             is_member && spirv_val_takes_for_per_primitive(use->variable->type->innermost)),
                "%s is built-in %s of a mesh shader, so it must be decorated PerPrimitiveEXT",
                describe_use(m, use), builtin_name(builtin->value));
     check_length(m, use, &rule_builtin_mesh_length, builtin->vuids.mesh_length + is_member, 1);

@@ -45,10 +45,10 @@ static bool check_vulkan_capability(Module *m, const Instruction *instruction) {
     const Token *token = find_enumerant(OPERAND_Capability, capability);
     // The decoder has said that the module's SPIR-V version lacks it.
     if (requirements[token->requirement].first_version > m->version) return true;
-    bool is_1_1_with_spirv_1_4 =
-        m->options->vulkan == VULKAN_1_1 && m->options->spirv_version == SPIRV_VERSION(1, 4);
     if (first == NO_VULKAN_VERSION)
-        return report(m, AT(instruction, &rule_capability_not_in_target, .is_strict = is_1_1_with_spirv_1_4),
+        return report(m,
+                      AT(instruction, &rule_capability_not_in_target,
+                         .is_strict = spirv_val_overlooks_capabilities(m->options)),
                       "Vulkan has no %s capability", token->name);
     return report(m, AT(instruction, &rule_capability_not_in_target), "capability %s needs Vulkan 1.%u",
                   token->name, first - VULKAN_1_0);

@@ -66,7 +66,9 @@ static bool check_mode_literals(Module *m, const Instruction *instruction) {
     case SpvExecutionModeTileShadingRateQCOM:
         return !((words[ModeTileShadingRateQCOM_XRate] & (words[ModeTileShadingRateQCOM_XRate] - 1)) |
                  (words[ModeTileShadingRateQCOM_YRate] & (words[ModeTileShadingRateQCOM_YRate] - 1))) ||
-               report(m, AT(instruction, &rule_tile_shading_rate, .is_strict = !m->is_vulkan),
+               report(m,
+                      AT(instruction, &rule_tile_shading_rate,
+                         .is_strict = spirv_val_overlooks_outside_vulkan(m)),
                       "the rate is %u by %u, but both must be powers of two",
                       words[ModeTileShadingRateQCOM_XRate], words[ModeTileShadingRateQCOM_YRate]);
     default: return true;
@@ -225,7 +227,7 @@ static COLD bool report_mode_stage(Module *m, const Entry *entry, uint32_t offse
                                                                                 : 0;
     return report(m,
                   AT_OFFSET(offset, &rule_mode_stage, .vuid = number, .once = true,
-                            .is_strict = number && !m->is_vulkan),
+                            .is_strict = number && spirv_val_overlooks_outside_vulkan(m)),
                   "%s has mode %s, which is for %s", describe_entry(m, entry), mode_name(mode),
                   stages == STAGE_KERNEL ? "Kernel" : spell_stage_set(m->arena, stages));
 }

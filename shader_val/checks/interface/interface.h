@@ -1,7 +1,7 @@
 // What the checks of entry points and their interfaces share.
 #pragma once
 
-#include "shader_val/module/report.h"
+#include "shader_val/checks/checks.h"
 
 enum {
     STAGES_VERTEX_PIPELINE = STAGE_VERTEX | STAGES_TESSELLATION | STAGE_GEOMETRY,

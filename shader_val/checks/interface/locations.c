@@ -18,8 +18,7 @@ enum { SPACE_OUTPUT = 1, SPACE_APART = 2, SPACE_COUNT = 4 };
 typedef struct Claim {
     uint32_t space, first, end;
     uint32_t components[2]; // as bits, of its first location and of the next; they alternate from there
-    // spirv-val sees the first `seen` locations of each `stride`.
-    uint32_t seen, stride;
+    SeenLocations by_spirv_val;
     uint32_t member; // or ABSENT
     uint32_t qualifiers;
     const Variable *variable;
@@ -41,7 +40,6 @@ static uint32_t space_of(const Module *m, const Entry *entry, const Variable *va
     return space + SPACE_OUTPUT + (stream ? stream->operands[0] * SPACE_COUNT : 0);
 }
 
-// spirv-val sees Patch only on a variable.
 static bool has_patch_members(const Variable *variable) {
     return block_flags(variable) & ~variable->qualifiers.flags & QUALIFIER_PATCH;
 }
@@ -71,12 +69,17 @@ static void add_claim(Module *m, Claims *claims, const Variable *variable, uint3
     uint32_t first = qualifiers->location, count = MIN(measure_of(m, type).locations, LOCATION_LIMIT);
     if (claims->entry->stage & ~STAGES_MESH && !check_type(m, variable, member, type)) return;
     if (first >= LOCATION_LIMIT || !count) return;
+    LocationRun run_of_locations = {
+        .type = type,
+        .count = count,
+        .element_count = type->kind & KIND_ARRAY ? measure_of(m, type->element).locations : 0,
+        .is_member = member != ABSENT,
+        .has_patch_members = has_patch_members(variable) && claims->entry->stage & STAGES_TESSELLATION};
     Claim claim = {.space = space_of(m, claims->entry, variable),
                    .first = first,
                    .end = first + count,
                    .components = {0xf, 0xf},
-                   .seen = 1,
-                   .stride = 1,
+                   .by_spirv_val = spirv_val_seen_locations(run_of_locations),
                    .member = member,
                    .qualifiers = qualifiers->flags | variable->qualifiers.flags,
                    .variable = variable};
@@ -87,17 +90,6 @@ static void add_claim(Module *m, Claims *claims, const Variable *variable, uint3
                         << (qualifiers->component == ABSENT ? 0 : qualifiers->component & 3);
         claim.components[0] = bits & 0xf;
         claim.components[1] = (words > 4 ? bits >> 4 : bits) & 0xf;
-        if (type->element->kind & KIND_ARRAY && member == ABSENT)
-            claim.stride = measure_of(m, type->element).locations;
-        if (member != ABSENT && words >= 4) {
-            claim.seen = (words + 3) / 4;
-            claim.stride = count;
-        }
-    }
-    if (has_patch_members(variable) && type->kind & KIND_ARRAY &&
-        claims->entry->stage & STAGES_TESSELLATION) {
-        claim.seen = measure_of(m, type->element).locations;
-        claim.stride = count;
     }
     uint64_t run = count < 64 ? (1ull << count) - 1 : UINT64_MAX, shift = first % 64;
     uint64_t locations = run << shift | run >> (-shift & 63);
@@ -147,14 +139,15 @@ static int compare_claims(const void *left, const void *right) {
     return a->member < b->member ? -1 : 1;
 }
 
-static bool is_seen_by_peer(const Claim *claim, uint32_t location) {
-    return claim->stride <= 1 || (location - claim->first) % claim->stride < claim->seen;
+static bool is_seen_by_spirv_val(const Claim *claim, uint32_t location) {
+    SeenLocations part = claim->by_spirv_val;
+    return part.stride <= 1 || (location - claim->first) % part.stride < part.seen;
 }
 
 static bool overlap_for_peer(const Claim *earlier, const Claim *claim) {
     if (has_patch_members(earlier->variable) != has_patch_members(claim->variable)) return false;
     for (uint32_t location = claim->first; location < MIN(earlier->end, claim->end); location++)
-        if (is_seen_by_peer(earlier, location) && is_seen_by_peer(claim, location)) return true;
+        if (is_seen_by_spirv_val(earlier, location) && is_seen_by_spirv_val(claim, location)) return true;
     return false;
 }
 

@@ -149,9 +149,9 @@ void note_untyped_access(Module *m, const Instruction *instruction, uint32_t poi
     const Variable *variable = root_variable(m, pointer_id);
     bool is_uniform_block = storage_class == SpvStorageClassUniform &&
                             !(variable && without_array(variable->type)->flags & QUALIFIER_BUFFER_BLOCK);
-    bool is_in_heap = m->ids[m->ids[pointer_id].root].opcode == SpvOpBufferPointerEXT;
+    bool is_overlooked = spirv_val_overlooks_layout_from(&m->ids[m->ids[pointer_id].root]);
     ARRAY_PUSH(m->arena, memory_state(m)->layout_uses,
-               (LayoutUse){type, storage_class, is_uniform_block, is_in_heap});
+               (LayoutUse){type, storage_class, is_uniform_block, is_overlooked});
 }
 
 // The type of the whole variable that an untyped chain's base is, or what a typed base points to.

@@ -25,8 +25,10 @@ bool check_descriptor_source(Module *m, const Instruction *instruction) {
 static bool check_buffer_class(Module *m, const Instruction *instruction, uint32_t storage_class) {
     if (storage_class == SpvStorageClassUniform || storage_class == SpvStorageClassStorageBuffer) return true;
     bool is_pointer = instruction->opcode == SpvOpBufferPointerEXT;
-    return report(m, AT(instruction, &rule_heap_buffer, .is_strict = is_pointer && !m->is_vulkan),
-                  "a buffer is Uniform or StorageBuffer memory, not %s", storage_class_name(storage_class));
+    return report(
+        m,
+        AT(instruction, &rule_heap_buffer, .is_strict = is_pointer && spirv_val_overlooks_outside_vulkan(m)),
+        "a buffer is Uniform or StorageBuffer memory, not %s", storage_class_name(storage_class));
 }
 
 bool check_buffer_type(Module *m, const Instruction *instruction) {

@@ -115,11 +115,10 @@ static bool check_bool_visibility(Module *m, const Instruction *variable, const 
     case SpvStorageClassTileImageEXT: break;
     default: return true;
     }
-    return report(m,
-                  AT(variable, &rule_visible_bool, .vuid = NO_VUID,
-                     .is_strict = variable->opcode == SpvOpUntypedVariableKHR &&
-                                  storage_class_of(variable) == SpvStorageClassWorkgroup),
-                  "%s, but a bool cannot lie there; use a uint", describe_holding(m, variable, type));
+    return report(
+        m,
+        AT(variable, &rule_visible_bool, .vuid = NO_VUID, .is_strict = spirv_val_overlooks_bool_in(variable)),
+        "%s, but a bool cannot lie there; use a uint", describe_holding(m, variable, type));
 }
 
 static bool check_tile_attachment(Module *m, const Instruction *variable, const Type *type) {
@@ -191,7 +190,7 @@ static bool check_long_vectors(Module *m, const Instruction *variable, const Typ
     if (is_private_to_invocation(storage_class)) return true;
     if (!m->has_capability[CAP_LongVectorEXT])
         return !(type->holds & HOLDS_ID_VECTOR) ||
-               report(m, AT(variable, rule, .is_strict = !m->is_vulkan),
+               report(m, AT(variable, rule, .is_strict = spirv_val_overlooks_outside_vulkan(m)),
                       "%s, but a cooperative vector needs Function or Private memory",
                       describe_holding(m, variable, type));
     if (!m->is_vulkan) return true;

@@ -1,30 +1,30 @@
 // A module's types and global variables against those of WGSL.
-#include "shader_val/checks/portability/review.h"
+#include "shader_val/checks/portability/webgpu.h"
 
 enum { IMAGE_DIM = 3, IMAGE_ARRAYED = 5, IMAGE_MULTISAMPLED, IMAGE_SAMPLED, IMAGE_FORMAT };
 
-static void review_number(Review *review, const Type *type) {
-    uint32_t offset = review->m->ids[type->id].offset, width = type->width;
+static void check_webgpu_number(WebGpuCheck *webgpu, const Type *type) {
+    uint32_t offset = webgpu->m->ids[type->id].offset, width = type->width;
     if (type->kind == KIND_FLOAT && type->encoding != ABSENT) {
-        report(review->m, AT_OFFSET(offset, &rule_webgpu_type), "WGSL has no floats of the encoding %s%s",
+        report(webgpu->m, AT_OFFSET(offset, &rule_webgpu_type), "WGSL has no floats of the encoding %s%s",
                enumerant_name(OPERAND_FPEncoding, type->encoding),
-               judge_enumerant(review, OPERAND_FPEncoding, type->encoding));
+               account_for_enumerant(webgpu, OPERAND_FPEncoding, type->encoding));
     } else if (type->kind == KIND_FLOAT && width == 16) {
-        note_feature(review, offset, WEB_F16, "a 16-bit float");
+        note_feature(webgpu, offset, WEB_F16, "a 16-bit float");
     } else if (width != 32 &&
-               is_first_sight(review, OPERAND_LiteralInteger, width + (type->kind == KIND_FLOAT))) {
+               is_first_sight(webgpu, OPERAND_LiteralInteger, width + (type->kind == KIND_FLOAT))) {
         Capability capability = type->kind == KIND_FLOAT ? CAP_Float64
                                 : width == 64            ? CAP_Int64
                                 : width == 16            ? CAP_Int16
                                                          : CAP_Int8;
-        report(review->m, AT_OFFSET(offset, &rule_webgpu_type), "WGSL has no %u-bit %s%s", width,
-               type->kind == KIND_FLOAT ? "floats" : "integers", judge_capability(review, capability));
+        report(webgpu->m, AT_OFFSET(offset, &rule_webgpu_type), "WGSL has no %u-bit %s%s", width,
+               type->kind == KIND_FLOAT ? "floats" : "integers", account_for_capability(webgpu, capability));
     }
 }
 
-static void review_storage_class(Review *review, const Type *pointer) {
-    uint32_t storage_class = pointer->storage_class, offset = review->m->ids[pointer->id].offset;
-    if (!is_first_sight(review, OPERAND_StorageClass, storage_class)) return;
+static void check_webgpu_storage_class(WebGpuCheck *webgpu, const Type *pointer) {
+    uint32_t storage_class = pointer->storage_class, offset = webgpu->m->ids[pointer->id].offset;
+    if (!is_first_sight(webgpu, OPERAND_StorageClass, storage_class)) return;
     switch (storage_class) {
     case SpvStorageClassUniformConstant:
     case SpvStorageClassInput:
@@ -36,22 +36,22 @@ static void review_storage_class(Review *review, const Type *pointer) {
     case SpvStorageClassPushConstant:
     case SpvStorageClassStorageBuffer: return;
     case SpvStorageClassImage:
-        report(review->m,
+        report(webgpu->m,
                AT_OFFSET(offset, &rule_webgpu_storage_class, .help = "keep the values in a storage buffer"),
                "WGSL has no pointers to texels, and so no atomics on images");
         return;
     default:
-        report(review->m, AT_OFFSET(offset, &rule_webgpu_storage_class),
+        report(webgpu->m, AT_OFFSET(offset, &rule_webgpu_storage_class),
                "WGSL has no address space for the storage class %s%s",
                enumerant_name(OPERAND_StorageClass, storage_class),
-               judge_enumerant(review, OPERAND_StorageClass, storage_class));
+               account_for_enumerant(webgpu, OPERAND_StorageClass, storage_class));
     }
 }
 
-void review_types(Review *review) {
-    ARRAY_EACH (Type *const, type, review->m->types) {
-        if ((*type)->kind & KIND_NUMBER) review_number(review, *type);
-        if ((*type)->kind & KIND_POINTER) review_storage_class(review, *type);
+void check_webgpu_types(WebGpuCheck *webgpu) {
+    ARRAY_EACH (Type *const, type, webgpu->m->types) {
+        if ((*type)->kind & KIND_NUMBER) check_webgpu_number(webgpu, *type);
+        if ((*type)->kind & KIND_POINTER) check_webgpu_storage_class(webgpu, *type);
     }
 }
 
@@ -105,20 +105,20 @@ static WebFeature feature_of_two_way_format(uint32_t format) {
     }
 }
 
-static void review_storage_texture(Review *review, const Variable *variable, uint32_t format) {
-    Module *m = review->m;
+static void check_webgpu_storage_texture(WebGpuCheck *webgpu, const Variable *variable, uint32_t format) {
+    Module *m = webgpu->m;
     uint32_t offset = m->ids[variable->id].offset;
     if (format == SpvImageFormatUnknown) {
-        judge_capability(review, CAP_StorageImageReadWithoutFormat);
-        judge_capability(review, CAP_StorageImageWriteWithoutFormat);
-        report(review->m, AT_OFFSET(review->m->ids[variable->id].offset, &rule_webgpu_resource),
-               "%s has no format, which a WGSL storage texture must have", id_name(review->m, variable->id));
+        account_for_capability(webgpu, CAP_StorageImageReadWithoutFormat);
+        account_for_capability(webgpu, CAP_StorageImageWriteWithoutFormat);
+        report(webgpu->m, AT_OFFSET(webgpu->m->ids[variable->id].offset, &rule_webgpu_resource),
+               "%s has no format, which a WGSL storage texture must have", id_name(webgpu->m, variable->id));
         return;
     }
     if (feature_of_format(format) == WEB_NEVER) {
-        report(review->m, AT_OFFSET(review->m->ids[variable->id].offset, &rule_webgpu_resource),
-               "%s has a 64-bit format, which WGSL does not have%s", id_name(review->m, variable->id),
-               judge_enumerant(review, OPERAND_ImageFormat, format));
+        report(webgpu->m, AT_OFFSET(webgpu->m->ids[variable->id].offset, &rule_webgpu_resource),
+               "%s has a 64-bit format, which WGSL does not have%s", id_name(webgpu->m, variable->id),
+               account_for_enumerant(webgpu, OPERAND_ImageFormat, format));
         return;
     }
     const char *name = id_name(m, variable->id);
@@ -128,14 +128,14 @@ static void review_storage_texture(Review *review, const Variable *variable, uin
         arena_printf(m->arena, "the format %s of %s%s", enumerant_name(OPERAND_ImageFormat, format), name,
                      is_two_way ? ", for both reading and writing," : "");
     if (feature == WEB_NEVER) {
-        report(review->m,
+        report(webgpu->m,
                AT_OFFSET(offset, &rule_webgpu_resource, .help = "declare it read-only or write-only"),
                "%s is not in WebGPU", what);
         return;
     }
-    note_feature(review, offset, feature, what);
+    note_feature(webgpu, offset, feature, what);
     if (!(variable->qualifiers.flags & QUALIFIER_NON_READABLE))
-        note_feature(review, offset, WEB_READABLE_TEXTURES,
+        note_feature(webgpu, offset, WEB_READABLE_TEXTURES,
                      arena_printf(m->arena, "%s is not write-only, and that", name));
 }
 
@@ -147,56 +147,56 @@ static bool is_wgsl_texture(const uint32_t *image) {
     return dim == SpvDim2D || (dim == SpvDimCube && !is_storage);
 }
 
-static void review_texture(Review *review, const Variable *variable, const uint32_t *image) {
+static void check_webgpu_texture(WebGpuCheck *webgpu, const Variable *variable, const uint32_t *image) {
     uint32_t dim = image[IMAGE_DIM];
     bool is_storage = image[IMAGE_SAMPLED] == 2 && dim != SpvDimSubpassData;
     if (is_wgsl_texture(image)) {
-        if (is_storage) review_storage_texture(review, variable, image[IMAGE_FORMAT]);
+        if (is_storage) check_webgpu_storage_texture(webgpu, variable, image[IMAGE_FORMAT]);
         return;
     }
     if (is_storage) {
         static const Capability shapes[] = {CAP_ImageBuffer, CAP_ImageCubeArray, CAP_ImageMSArray,
                                             CAP_StorageImageMultisample};
-        EACH (const Capability, shape, shapes, COUNT_OF(shapes)) judge_capability(review, *shape);
+        EACH (const Capability, shape, shapes, COUNT_OF(shapes)) account_for_capability(webgpu, *shape);
     }
     const char *fault = arena_printf(
-        review->m->arena, "is a kind of %stexture that WGSL does not have: %s%s%s",
+        webgpu->m->arena, "is a kind of %stexture that WGSL does not have: %s%s%s",
         is_storage ? "storage " : "", enumerant_name(OPERAND_Dim, dim),
         image[IMAGE_ARRAYED] ? ", arrayed" : "", image[IMAGE_MULTISAMPLED] ? ", multisampled" : "");
-    report(review->m, AT_OFFSET(review->m->ids[variable->id].offset, &rule_webgpu_resource), "%s %s%s",
-           id_name(review->m, variable->id), fault, judge_enumerant(review, OPERAND_Dim, dim));
+    report(webgpu->m, AT_OFFSET(webgpu->m->ids[variable->id].offset, &rule_webgpu_resource), "%s %s%s",
+           id_name(webgpu->m, variable->id), fault, account_for_enumerant(webgpu, OPERAND_Dim, dim));
 }
 
 // SPIR-V numbers the capabilities for indexing such arrays in two runs.
-static void judge_array_indexing(Review *review) {
+static void account_for_array_indexing(WebGpuCheck *webgpu) {
     for (uint32_t i = CAP_UniformBufferArrayDynamicIndexing; i <= CAP_StorageImageArrayDynamicIndexing; i++)
-        judge_capability(review, i);
+        account_for_capability(webgpu, i);
     for (uint32_t i = CAP_ShaderNonUniform; i <= CAP_StorageTexelBufferArrayNonUniformIndexing; i++)
-        judge_capability(review, i);
+        account_for_capability(webgpu, i);
 }
 
-static void review_resource(Review *review, const Variable *variable) {
+static void check_webgpu_resource(WebGpuCheck *webgpu, const Variable *variable) {
     const Type *type = variable->type->innermost;
     if (variable->type != type) {
-        judge_array_indexing(review);
+        account_for_array_indexing(webgpu);
         report(
-            review->m,
-            AT_OFFSET(review->m->ids[variable->id].offset, &rule_webgpu_resource,
+            webgpu->m,
+            AT_OFFSET(webgpu->m->ids[variable->id].offset, &rule_webgpu_resource,
                       .help =
                           "give each element its own binding, or use one array texture or one larger buffer"),
-            "%s is an array of resources, but a WebGPU binding holds one", id_name(review->m, variable->id));
+            "%s is an array of resources, but a WebGPU binding holds one", id_name(webgpu->m, variable->id));
     }
     if (type->kind == KIND_SAMPLED_IMAGE) {
         type = type->element;
         // GLSL spells a texel buffer as one too, which is then its only fault.
         if (type->words[IMAGE_DIM] != SpvDimBuffer)
-            report(review->m,
-                   AT_OFFSET(review->m->ids[variable->id].offset, &rule_webgpu_resource,
+            report(webgpu->m,
+                   AT_OFFSET(webgpu->m->ids[variable->id].offset, &rule_webgpu_resource,
                              .help = "declare a texture and a sampler, each with its own binding"),
                    "%s is a combined image sampler, which WebGPU does not have",
-                   id_name(review->m, variable->id));
+                   id_name(webgpu->m, variable->id));
     }
-    if (type->kind == KIND_IMAGE) review_texture(review, variable, type->words);
+    if (type->kind == KIND_IMAGE) check_webgpu_texture(webgpu, variable, type->words);
 }
 
 static bool has_component_offset(const Variable *variable) {
@@ -207,37 +207,37 @@ static bool has_component_offset(const Variable *variable) {
     return has_offset;
 }
 
-static void review_variable(Review *review, const Variable *variable) {
-    Module *m = review->m;
+static void check_webgpu_variable(WebGpuCheck *webgpu, const Variable *variable) {
+    Module *m = webgpu->m;
     uint32_t storage_class = variable->storage_class, offset = m->ids[variable->id].offset;
     const Type *type = variable->type;
     if (variable->binding != ABSENT) {
-        review_resource(review, variable);
+        check_webgpu_resource(webgpu, variable);
         type = type->innermost;
     } else if (storage_class == SpvStorageClassPushConstant && type->kinds_held & KIND_ARRAY) {
-        report(review->m, AT_OFFSET(offset, &rule_webgpu_type, .help = "use a uniform buffer"),
+        report(webgpu->m, AT_OFFSET(offset, &rule_webgpu_type, .help = "use a uniform buffer"),
                "the push constants %s hold an array, which WGSL's immediate data cannot",
                id_name(m, variable->id));
         return;
     } else if (storage_class == SpvStorageClassPushConstant) {
-        note_feature(review, offset, WEB_IMMEDIATES, "a block of push constants");
+        note_feature(webgpu, offset, WEB_IMMEDIATES, "a block of push constants");
     } else if (storage_class == SpvStorageClassWorkgroup && type->kind == KIND_SIZED_ARRAY) {
         type = type->element;
     } else if (storage_class == SpvStorageClassInput || storage_class == SpvStorageClassOutput) {
-        if (variable->index == 1) note_feature(review, offset, WEB_DUAL_SOURCE, "an output with index 1");
+        if (variable->index == 1) note_feature(webgpu, offset, WEB_DUAL_SOURCE, "an output with index 1");
         if (has_component_offset(variable))
-            report(review->m,
+            report(webgpu->m,
                    AT_OFFSET(offset, &rule_webgpu_component, .help = "give it a location of its own"),
                    "%s does not start at component 0, as each input and output does in WGSL",
                    id_name(m, variable->id));
     }
     if (type->holds & HOLDS_SPECIALIZED_LENGTH)
-        report(review->m, AT_OFFSET(offset, &rule_webgpu_type),
+        report(webgpu->m, AT_OFFSET(offset, &rule_webgpu_type),
                "%s has an array whose length can be specialized, which WGSL allows only for the outermost "
                "array of a workgroup variable",
                id_name(m, variable->id));
 }
 
-void review_variables(Review *review) {
-    ARRAY_EACH (const Variable, variable, review->m->variables) review_variable(review, variable);
+void check_webgpu_variables(WebGpuCheck *webgpu) {
+    ARRAY_EACH (const Variable, variable, webgpu->m->variables) check_webgpu_variable(webgpu, variable);
 }

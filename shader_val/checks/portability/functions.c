@@ -1,5 +1,5 @@
 // A module's entry points and the code that they reach, against WebGPU's stages and WGSL's functions.
-#include "shader_val/checks/portability/review.h"
+#include "shader_val/checks/portability/webgpu.h"
 #include "shader_val/module/constants.h"
 
 enum { FLOAT_ONE = 0x3f800000 };
@@ -17,16 +17,16 @@ static WebFeature feature_of_mode(uint32_t mode) {
     }
 }
 
-static void review_mode(Review *review, uint32_t offset) {
-    uint32_t mode = review->m->words[offset + 2];
-    if (!is_first_sight(review, OPERAND_ExecutionMode, mode)) return;
+static void check_webgpu_mode(WebGpuCheck *webgpu, uint32_t offset) {
+    uint32_t mode = webgpu->m->words[offset + 2];
+    if (!is_first_sight(webgpu, OPERAND_ExecutionMode, mode)) return;
     const char *what =
-        arena_printf(review->m->arena, "the execution mode %s", enumerant_name(OPERAND_ExecutionMode, mode));
+        arena_printf(webgpu->m->arena, "the execution mode %s", enumerant_name(OPERAND_ExecutionMode, mode));
     if (feature_of_mode(mode) == WEB_NEVER)
-        report(review->m, AT_OFFSET(offset, &rule_webgpu_execution_mode), "WGSL does not have %s%s", what,
-               judge_enumerant(review, OPERAND_ExecutionMode, mode));
+        report(webgpu->m, AT_OFFSET(offset, &rule_webgpu_execution_mode), "WGSL does not have %s%s", what,
+               account_for_enumerant(webgpu, OPERAND_ExecutionMode, mode));
     else
-        note_feature(review, offset, feature_of_mode(mode), what);
+        note_feature(webgpu, offset, feature_of_mode(mode), what);
 }
 
 static bool is_writable_resource(const Variable *variable) {
@@ -40,36 +40,36 @@ static bool is_writable_resource(const Variable *variable) {
     return false;
 }
 
-static void review_vertex_resources(Review *review, const Entry *entry) {
-    Module *m = review->m;
+static void check_webgpu_vertex_resources(WebGpuCheck *webgpu, const Entry *entry) {
+    Module *m = webgpu->m;
     ARRAY_EACH (const Reference, use, entry->uses) {
         const Variable *variable = &m->variables.items[use->index];
-        if (is_first_sight(review, OPERAND_IdRef, variable->id) && is_writable_resource(variable))
-            report(review->m, AT_OFFSET(use->offset, &rule_webgpu_resource, .help = "declare it read-only"),
+        if (is_first_sight(webgpu, OPERAND_IdRef, variable->id) && is_writable_resource(variable))
+            report(webgpu->m, AT_OFFSET(use->offset, &rule_webgpu_resource, .help = "declare it read-only"),
                    "the vertex shader uses %s, which is writable, but WebGPU lets that stage only read",
                    id_name(m, variable->id));
     }
 }
 
-bool review_entry_points(Review *review) {
-    Module *m = review->m;
+bool check_webgpu_entry_points(WebGpuCheck *webgpu) {
+    Module *m = webgpu->m;
     uint32_t refused = 0;
     ARRAY_EACH (const Entry, entry, m->entries) {
         uint32_t model = entry->model;
         if (model != SpvExecutionModelVertex && model != SpvExecutionModelFragment &&
             model != SpvExecutionModelGLCompute) {
             report(
-                review->m, AT_OFFSET(entry->offset, &rule_webgpu_stage),
+                webgpu->m, AT_OFFSET(entry->offset, &rule_webgpu_stage),
                 "entry point %s is a %s shader%s, but WebGPU has only vertex, fragment and compute shaders",
                 entry_name(m, entry), enumerant_name(OPERAND_ExecutionModel, model),
-                judge_enumerant(review, OPERAND_ExecutionModel, model));
+                account_for_enumerant(webgpu, OPERAND_ExecutionModel, model));
             refused++;
             continue;
         }
-        ARRAY_EACH (const uint32_t, mode, entry->modes) review_mode(review, *mode);
+        ARRAY_EACH (const uint32_t, mode, entry->modes) check_webgpu_mode(webgpu, *mode);
         ARRAY_EACH (const uint32_t, function, entry->functions)
-            review->function_models[*function] |= 1U << model;
-        if (model == SpvExecutionModelVertex) review_vertex_resources(review, entry);
+            webgpu->function_models[*function] |= 1U << model;
+        if (model == SpvExecutionModelVertex) check_webgpu_vertex_resources(webgpu, entry);
     }
     return !refused || refused < m->entries.count;
 }
@@ -99,8 +99,8 @@ static WebFeature feature_of_builtin(uint32_t builtin, uint32_t models) {
     }
 }
 
-static void review_builtin(Review *review, uint32_t offset, uint32_t builtin, uint32_t models) {
-    Module *m = review->m;
+static void check_webgpu_builtin(WebGpuCheck *webgpu, uint32_t offset, uint32_t builtin, uint32_t models) {
+    Module *m = webgpu->m;
     if (builtin == ABSENT) return;
     // WebGPU's points have this size anyway.
     uint64_t stored;
@@ -109,16 +109,16 @@ static void review_builtin(Review *review, uint32_t offset, uint32_t builtin, ui
         return;
     WebFeature feature = feature_of_builtin(builtin, models);
     if (feature == WEB_CORE ||
-        !is_first_sight(review, OPERAND_BuiltIn, builtin << 1 | (feature == WEB_NEVER)))
+        !is_first_sight(webgpu, OPERAND_BuiltIn, builtin << 1 | (feature == WEB_NEVER)))
         return;
     const char *what = arena_printf(m->arena, "the built-in %s", enumerant_name(OPERAND_BuiltIn, builtin));
-    const char *note = judge_enumerant(review, OPERAND_BuiltIn, builtin);
+    const char *note = account_for_enumerant(webgpu, OPERAND_BuiltIn, builtin);
     if (feature != WEB_NEVER) {
-        note_feature(review, offset, feature, what);
+        note_feature(webgpu, offset, feature, what);
         return;
     }
     bool is_elsewhere = feature_of_builtin(builtin, 0) != WEB_NEVER;
-    report(review->m,
+    report(webgpu->m,
            AT_OFFSET(offset, &rule_webgpu_builtin,
                      .help = builtin == SpvBuiltInPointSize
                                  ? "WebGPU's points are one pixel wide; draw instanced quads for larger ones"
@@ -127,8 +127,8 @@ static void review_builtin(Review *review, uint32_t offset, uint32_t builtin, ui
 }
 
 // Compilers declare a whole block of built-ins, so only the members that are reached count.
-static void review_access(Review *review, uint32_t offset, uint32_t pointer, uint32_t models) {
-    const Module *m = review->m;
+static void check_webgpu_access(WebGpuCheck *webgpu, uint32_t offset, uint32_t pointer, uint32_t models) {
+    const Module *m = webgpu->m;
     const Variable *variable = global_variable(m, pointer);
     uint64_t member = ABSENT;
     if (!variable && opcode_info(m->ids[pointer].opcode)->flags & OPCODE_IS_ACCESS_CHAIN) {
@@ -138,12 +138,12 @@ static void review_access(Review *review, uint32_t offset, uint32_t pointer, uin
         if (word_count_of(chain) > base + 1) constant_value(m, chain[base + 1], &member);
     }
     if (!variable) return;
-    review_builtin(review, offset, variable->qualifiers.builtin, models);
+    check_webgpu_builtin(webgpu, offset, variable->qualifiers.builtin, models);
     const Type *block = variable->type;
     if (block->kind != KIND_STRUCT || !(block->holds & HOLDS_BUILTIN)) return;
     for (uint32_t i = 0; i < block->count; i++)
         if (member == ABSENT || member == i)
-            review_builtin(review, offset, block->members[i].qualifiers.builtin, models);
+            check_webgpu_builtin(webgpu, offset, block->members[i].qualifiers.builtin, models);
 }
 
 // NULL if WGSL has it.
@@ -168,23 +168,24 @@ static const char *missing_function(const Module *m, const uint32_t *words, uint
                                                                : NULL;
 }
 
-static void review_instruction(Review *review, const uint32_t *words, uint32_t models) {
-    uint32_t opcode = opcode_of(words), offset = (uint32_t)(words - review->m->words);
-    if (opcode == SpvOpStore || opcode == SpvOpCopyMemory) review_access(review, offset, words[1], models);
+static void check_webgpu_instruction(WebGpuCheck *webgpu, const uint32_t *words, uint32_t models) {
+    uint32_t opcode = opcode_of(words), offset = (uint32_t)(words - webgpu->m->words);
+    if (opcode == SpvOpStore || opcode == SpvOpCopyMemory)
+        check_webgpu_access(webgpu, offset, words[1], models);
     if (opcode == SpvOpLoad || opcode == SpvOpCopyMemory)
-        review_access(review, offset, words[opcode == SpvOpLoad ? 3 : 2], models);
-    const char *missing = missing_function(review->m, words, models);
+        check_webgpu_access(webgpu, offset, words[opcode == SpvOpLoad ? 3 : 2], models);
+    const char *missing = missing_function(webgpu->m, words, models);
     if (missing &&
-        !(*word_map_at(review->m->arena, &review->judged, (uintptr_t)missing | (uint64_t)1 << 63))++)
-        report(review->m, AT_OFFSET(offset, &rule_webgpu_instruction), "WGSL has no %s", missing);
+        !(*word_map_at(webgpu->m->arena, &webgpu->seen_enumerants, (uintptr_t)missing | (uint64_t)1 << 63))++)
+        report(webgpu->m, AT_OFFSET(offset, &rule_webgpu_instruction), "WGSL has no %s", missing);
 }
 
-void review_functions(Review *review) {
-    const Module *m = review->m;
+void check_webgpu_functions(WebGpuCheck *webgpu) {
+    const Module *m = webgpu->m;
     for (uint32_t i = 1; i < m->functions.count; i++) {
         const Function *function = &m->functions.items[i];
-        if (!review->function_models[i]) continue;
+        if (!webgpu->function_models[i]) continue;
         EACH_INSTRUCTION (words, m, function->offset, function->end_offset)
-            review_instruction(review, words, review->function_models[i]);
+            check_webgpu_instruction(webgpu, words, webgpu->function_models[i]);
     }
 }

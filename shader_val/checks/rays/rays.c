@@ -43,9 +43,9 @@ bool check_ray_flags(Module *m, const Instruction *instruction, uint32_t word) {
         !(flags & SpvRayFlagsForceOpacityMicromap2StateEXTMask) ||
         m->has_capability[CAP_RayTracingOpacityMicromapEXT])
         return true;
-    bool is_enforced =
-        instruction->opcode == SpvOpTraceRayKHR || instruction->opcode == SpvOpRayQueryInitializeKHR;
-    return report(m, AT(instruction, &rule_capability_not_declared, .is_strict = !is_enforced),
+    return report(m,
+                  AT(instruction, &rule_capability_not_declared,
+                     .is_strict = spirv_val_overlooks_ray_flags(instruction->opcode)),
                   "the ray flag %s needs OpCapability %s",
                   enumerant_name(OPERAND_RayFlags, SpvRayFlagsForceOpacityMicromap2StateEXTMask),
                   capability_name(CAP_RayTracingOpacityMicromapEXT));

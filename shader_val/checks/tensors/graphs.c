@@ -124,7 +124,7 @@ bool check_graph_port(Module *m, const Instruction *instruction) {
         if (!(operand_id(m, instruction, word)->flags & ID_CONSTANT))
             report(m,
                    AT(instruction, &rule_graph_index_not_constant, .vuid = is_input ? 9931 : 9932,
-                      .is_strict = !m->is_vulkan),
+                      .is_strict = spirv_val_overlooks_outside_vulkan(m)),
                    "%s of %s must be a constant", operand_name(m, instruction, word),
                    opcode_name(instruction->opcode));
     uint64_t index, element = 0;

@@ -49,7 +49,7 @@ static bool check_fill_value(Module *m, const Instruction *instruction, uint32_t
     static const char wanted[] = "an element of the tensor";
     const Type *type = operand_type(m, instruction, word);
     if (type == element) return true;
-    return type->innermost->scalar == element
+    return spirv_val_takes_for_element(type, element)
                ? note_strict_operand_type(m, instruction, word, wanted, element)
                : fail_operand_type(m, instruction, word, wanted, element);
 }

@@ -119,7 +119,7 @@ bool check_constant_data(Module *m, const Instruction *instruction) {
     bool is_open = m->ids[type->words[OpTypeArray_Length]].flags & ID_SPEC_CONSTANT;
     if (is_open) validate_again_when_specialized(m);
     if (type->array_stride != ABSENT)
-        return report(m, AT(instruction, &rule_constant_data, .is_strict = !type->count),
+        return report(m, AT(instruction, &rule_constant_data, .is_strict = spirv_val_overlooks_array(type)),
                       "constant data is packed, but its type has an ArrayStride");
     uint64_t needed = round_up((uint64_t)type->count * type->element->width, 32) / 32;
     // A pipeline that sets the length of such data sets the data too.

@@ -104,10 +104,11 @@ bool check_integer_type(Module *m, const Instruction *instruction) {
     uint32_t signedness = instruction->words[OpTypeInt_Signedness];
     if (UNLIKELY(signedness > 1))
         report(m,
-               AT(instruction,
-                  width == 32 ? &rule_integer_signedness : &rule_integer_signedness_by_specification),
+               AT(instruction, spirv_val_overlooks_signedness(width)
+                                   ? &rule_integer_signedness_by_specification
+                                   : &rule_integer_signedness),
                "signedness is %u, but must be 0 or 1", signedness);
-    else if (UNLIKELY(signedness && has[CAP_Kernel]) && width == 32)
+    else if (UNLIKELY(signedness && has[CAP_Kernel]) && !spirv_val_overlooks_signedness(width))
         report(m, AT(instruction, &rule_integer_signedness),
                "with OpCapability Kernel, signedness must be 0");
     switch (width) {
@@ -236,7 +237,7 @@ static bool check_opaque_member(Module *m, const Instruction *instruction, const
                        KIND_HIT_OBJECT);
     if (has_heaps) opaque &= KIND_SAMPLED_IMAGE | KIND_RAY_QUERY | KIND_HIT_OBJECT;
     if (m->has_capability[CAP_BindlessTextureNV]) opaque &= ~KIND_IMAGE_OR_SAMPLER;
-    bool is_enforced = opaque & KIND_IMAGE_OR_SAMPLER || member->holds & HOLDS_OTHER_OPAQUE;
+    bool is_enforced = spirv_val_counts_as_opaque(opaque) || member->holds & HOLDS_OTHER_OPAQUE;
     // An inner struct has been reported.
     if (!is_enforced && (!opaque || member->innermost->kind == KIND_STRUCT)) return true;
     report(m,

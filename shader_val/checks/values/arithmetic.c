@@ -19,10 +19,8 @@ static COLD bool check_matches_result(Module *m, const Instruction *instruction,
     static const char wanted[] = "a value with the type of the result";
     const Type *result = instruction->type, *operand = operand_type(m, instruction, word);
     if (operand == result) return true;
-    bool is_kind_overlooked =
-        result->opcode == SpvOpTypeVectorIdEXT && instruction->opcode != SpvOpVectorTimesScalar;
     if (!has_shape_by_ids(result) || operand->opcode != result->opcode ||
-        (operand->kind != result->kind && !is_kind_overlooked))
+        (operand->kind != result->kind && !spirv_val_overlooks_float_components(instruction)))
         return fail_operand_type(m, instruction, word, wanted, result);
     return check_same_shape(m, instruction, word, false) &&
            (operand->scalar == result->scalar ||
@@ -34,15 +32,13 @@ static bool check_integer_operand(Module *m, const Instruction *instruction, uin
     static const char wanted[] = "integers with the component width of the result";
     const Type *result = instruction->type, *operand = operand_type(m, instruction, word);
     bool is_integer = operand->kind & (KIND_INTS | KIND_INT_COOP_MATRIX);
-    bool is_kind_overlooked =
-        operand->opcode == result->opcode &&
-        (result->opcode == SpvOpTypeVectorIdEXT || result->opcode == SpvOpTypeCooperativeMatrixNV);
-    if (!is_integer && !is_kind_overlooked) return fail_operand_type(m, instruction, word, wanted, result);
+    if (!is_integer && !spirv_val_overlooks_integer_components(result, operand))
+        return fail_operand_type(m, instruction, word, wanted, result);
     if ((operand->count != result->count || !operand->count) &&
         !check_same_shape(m, instruction, word, false))
         return false;
     if (is_integer && operand->width == result->width) return true;
-    return result->kind & KIND_COOP_MATRIX || operand->width == result->width
+    return spirv_val_overlooks_integer_width(result) || operand->width == result->width
                ? note_strict_operand_type(m, instruction, word, wanted, result)
                : fail_operand_type(m, instruction, word, wanted, result);
 }

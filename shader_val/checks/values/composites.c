@@ -39,11 +39,11 @@ static COLD bool check_unusual_index(Module *m, const Instruction *instruction, 
         return report(m, AT(instruction, &rule_composite_index),
                       "%s indexes into `%s`, which is not a composite", instruction_name(m, instruction),
                       type_name(m, type));
-    bool is_long_vector = type->opcode == SpvOpTypeVectorIdEXT;
-    report(m, AT(instruction, is_long_vector ? &rule_long_vector_index : &rule_composite_index),
+    bool is_overlooked = spirv_val_overlooks_component_index(type);
+    report(m, AT(instruction, is_overlooked ? &rule_long_vector_index : &rule_composite_index),
            "index %u is out of bounds: `%s` has %u %s%s", index, type_name(m, type), type->count,
            part_noun(type), plural(type->count));
-    return is_long_vector;
+    return is_overlooked;
 }
 
 // The type that the indexes after the composite in that word lead to. NULL after a report.
@@ -115,8 +115,7 @@ static COLD bool fail_constituent(Module *m, const Instruction *instruction, uin
                            ? member_name(m, type, word - OpCompositeConstruct_Constituents)
                            : arena_printf(m->arena, "the result's %ss", part_noun(type));
     const char *text = arena_printf(m->arena, "a value with the type of %s", part);
-    if (type->kind == KIND_SIZED_ARRAY && has_specialized_length(type))
-        return note_strict_operand_type(m, instruction, word, text, wanted);
+    if (spirv_val_overlooks_array(type)) return note_strict_operand_type(m, instruction, word, text, wanted);
     return fail_operand_type(m, instruction, word, text, wanted);
 }
 

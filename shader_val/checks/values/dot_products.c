@@ -7,14 +7,13 @@ bool check_float_dot_product(Module *m, const Instruction *instruction) {
            require_capability_for(m, instruction, instruction->type, CAP_BFloat16DotProductKHR);
 }
 
-// spirv-val is content if one of the two has the right length.
 bool check_mixed_dot_lengths(Module *m, const Instruction *instruction) {
     bool has_four = instruction->opcode == SpvOpFDot4MixAcc32VALVE;
     const char *wanted = has_four ? "a vector of 4 components" : "a vector of 2 components";
     bool first_fits = operand_type(m, instruction, OpFDot2MixAcc32VALVE_Vector1)->count == (has_four ? 4 : 2),
          second_fits =
              operand_type(m, instruction, OpFDot2MixAcc32VALVE_Vector2)->count == (has_four ? 4 : 2);
-    if (first_fits != second_fits)
+    if (spirv_val_overlooks_dot_length(first_fits, second_fits))
         return note_strict_operand_type(
             m, instruction, first_fits ? OpFDot2MixAcc32VALVE_Vector2 : OpFDot2MixAcc32VALVE_Vector1, wanted,
             NULL);

@@ -1,4 +1,4 @@
-// What the parts of the WebGPU review share. Constructs come first; a capability or extension is reported
+// What the parts of the WebGPU check share. Constructs come first; a capability or extension is reported
 // only if none of them has accounted for it.
 #pragma once
 
@@ -26,28 +26,28 @@ typedef enum WebFeature {
 
 #define MODEL_BIT(name) (1U << SpvExecutionModel##name)
 
-typedef struct Review {
+typedef struct WebGpuCheck {
     Module *m;
     uint32_t *function_models; // MODEL_BIT of the WebGPU stages that reach each function
-    WordMap judged;
-    bool is_capability_judged[CAP_COUNT], is_extension_judged[EXT_COUNT];
+    WordMap seen_enumerants;
+    bool is_capability_accounted_for[CAP_COUNT], is_extension_accounted_for[EXT_COUNT];
     bool is_feature_noted[WEB_FEATURE_COUNT];
-} Review;
+} WebGpuCheck;
 
 // Says once that the module needs the feature. `what` starts the message.
-void note_feature(Review *review, uint32_t offset, WebFeature feature, const char *what);
+void note_feature(WebGpuCheck *webgpu, uint32_t offset, WebFeature feature, const char *what);
 
 // These account for a capability, or for what an enumerant requires. Each returns " (capability Name)" if
 // the module has one that WebGPU may lack, and otherwise "".
-const char *judge_capability(Review *review, Capability capability);
-const char *judge_enumerant(Review *review, OperandKind kind, uint32_t value);
+const char *account_for_capability(WebGpuCheck *webgpu, Capability capability);
+const char *account_for_enumerant(WebGpuCheck *webgpu, OperandKind kind, uint32_t value);
 // True only the first time that it is asked about an enumerant.
-bool is_first_sight(Review *review, OperandKind kind, uint32_t value);
+bool is_first_sight(WebGpuCheck *webgpu, OperandKind kind, uint32_t value);
 
 // data.c
-void review_types(Review *review);
-void review_variables(Review *review);
+void check_webgpu_types(WebGpuCheck *webgpu);
+void check_webgpu_variables(WebGpuCheck *webgpu);
 // functions.c
 // False if the module is only for stages that WebGPU lacks, so that there is no more to say.
-bool review_entry_points(Review *review);
-void review_functions(Review *review);
+bool check_webgpu_entry_points(WebGpuCheck *webgpu);
+void check_webgpu_functions(WebGpuCheck *webgpu);

@@ -1,5 +1,5 @@
-// The order of the review, and the capabilities and extensions that it ends with.
-#include "shader_val/checks/portability/review.h"
+// The order of the WebGPU checks, and the capabilities and extensions that it ends with.
+#include "shader_val/checks/portability/webgpu.h"
 
 #include "shader_val/module/decoder.h"
 
@@ -18,10 +18,10 @@ static const char *const feature_names[WEB_FEATURE_COUNT] = {
     [WEB_DEPTH_MODE] = "WGSL language extension `fragment_depth`",
 };
 
-void note_feature(Review *review, uint32_t offset, WebFeature feature, const char *what) {
-    if (feature == WEB_CORE || review->is_feature_noted[feature]) return;
-    review->is_feature_noted[feature] = true;
-    report(review->m, AT_OFFSET(offset, &rule_webgpu_optional_feature), "%s needs the optional %s", what,
+void note_feature(WebGpuCheck *webgpu, uint32_t offset, WebFeature feature, const char *what) {
+    if (feature == WEB_CORE || webgpu->is_feature_noted[feature]) return;
+    webgpu->is_feature_noted[feature] = true;
+    report(webgpu->m, AT_OFFSET(offset, &rule_webgpu_optional_feature), "%s needs the optional %s", what,
            feature_names[feature]);
 }
 
@@ -39,7 +39,7 @@ static WebFeature feature_of_capability(Capability capability) {
     case CAP_VulkanMemoryModel:
     case CAP_VulkanMemoryModelDeviceScope:
     case CAP_DotProduct:
-    // Only some uses of these are beyond WGSL, and those are judged where they are.
+    // Only some uses of these are beyond WGSL, and those are checked where they are.
     case CAP_ImageGatherExtended:
     case CAP_StorageImageExtendedFormats:
     case CAP_StorageBuffer16BitAccess:
@@ -60,47 +60,47 @@ static WebFeature feature_of_capability(Capability capability) {
     }
 }
 
-static void judge_extensions(Review *review, const Requirement *requirement) {
+static void account_for_extensions(WebGpuCheck *webgpu, const Requirement *requirement) {
     EACH (const uint16_t, extension, requirement->extensions, requirement->extension_count)
-        review->is_extension_judged[*extension] = true;
+        webgpu->is_extension_accounted_for[*extension] = true;
 }
 
-const char *judge_capability(Review *review, Capability capability) {
-    if (!review->m->has_capability[capability] || feature_of_capability(capability) == WEB_CORE) return "";
-    review->is_capability_judged[capability] = true;
-    return arena_printf(review->m->arena, " (capability %s)", capability_name(capability));
+const char *account_for_capability(WebGpuCheck *webgpu, Capability capability) {
+    if (!webgpu->m->has_capability[capability] || feature_of_capability(capability) == WEB_CORE) return "";
+    webgpu->is_capability_accounted_for[capability] = true;
+    return arena_printf(webgpu->m->arena, " (capability %s)", capability_name(capability));
 }
 
-const char *judge_enumerant(Review *review, OperandKind kind, uint32_t value) {
+const char *account_for_enumerant(WebGpuCheck *webgpu, OperandKind kind, uint32_t value) {
     const Requirement *requirement = &requirements[find_enumerant(kind, value)->requirement];
-    judge_extensions(review, requirement);
+    account_for_extensions(webgpu, requirement);
     const char *first = "";
     EACH (const uint16_t, capability, requirement->capabilities, requirement->capability_count) {
-        const char *note = judge_capability(review, *capability);
+        const char *note = account_for_capability(webgpu, *capability);
         if (!*first) first = note;
     }
     return first;
 }
 
-bool is_first_sight(Review *review, OperandKind kind, uint32_t value) {
-    return !(*word_map_at(review->m->arena, &review->judged, pair_key(kind + 1, value)))++;
+bool is_first_sight(WebGpuCheck *webgpu, OperandKind kind, uint32_t value) {
+    return !(*word_map_at(webgpu->m->arena, &webgpu->seen_enumerants, pair_key(kind + 1, value)))++;
 }
 
-static void review_capability(Review *review, uint32_t offset, uint32_t value) {
+static void check_webgpu_capability(WebGpuCheck *webgpu, uint32_t offset, uint32_t value) {
     Capability capability = find_capability(value);
     WebFeature feature = feature_of_capability(capability);
-    const char *what = arena_printf(review->m->arena, "the capability %s", capability_name(capability));
+    const char *what = arena_printf(webgpu->m->arena, "the capability %s", capability_name(capability));
     if (feature != WEB_NEVER) {
-        note_feature(review, offset, feature, what);
+        note_feature(webgpu, offset, feature, what);
         return;
     }
-    if (!review->is_capability_judged[capability])
-        report(review->m, AT_OFFSET(offset, &rule_webgpu_capability), "WebGPU does not have %s", what);
-    review->is_capability_judged[capability] = true;
-    judge_extensions(review, &requirements[find_enumerant(OPERAND_Capability, value)->requirement]);
+    if (!webgpu->is_capability_accounted_for[capability])
+        report(webgpu->m, AT_OFFSET(offset, &rule_webgpu_capability), "WebGPU does not have %s", what);
+    webgpu->is_capability_accounted_for[capability] = true;
+    account_for_extensions(webgpu, &requirements[find_enumerant(OPERAND_Capability, value)->requirement]);
 }
 
-static void review_extension(Review *review, uint32_t offset, const char *name) {
+static void check_webgpu_extension(WebGpuCheck *webgpu, uint32_t offset, const char *name) {
     // WGSL has what these bring, or they can be dropped with no change in meaning.
     static const char *const portable[] = {
         "SPV_EXT_demote_to_helper_invocation",
@@ -119,35 +119,36 @@ static void review_extension(Review *review, uint32_t offset, const char *name) 
     EACH (const char *const, known, portable, COUNT_OF(portable))
         if (!strcmp(*known, name)) return;
     Extension extension = find_extension(name);
-    if (extension == EXT_COUNT || !review->is_extension_judged[extension])
-        report(review->m, AT_OFFSET(offset, &rule_webgpu_extension), "WebGPU does not have the extension %s",
-               printable(review->m->arena, name));
+    if (extension == EXT_COUNT || !webgpu->is_extension_accounted_for[extension])
+        report(webgpu->m, AT_OFFSET(offset, &rule_webgpu_extension), "WebGPU does not have the extension %s",
+               printable(webgpu->m->arena, name));
 }
 
-static void review_addressing(Review *review, uint32_t offset) {
-    uint32_t model = review->m->addressing_model;
+static void check_webgpu_addressing(WebGpuCheck *webgpu, uint32_t offset) {
+    uint32_t model = webgpu->m->addressing_model;
     if (model == SpvAddressingModelLogical) return;
-    is_first_sight(review, OPERAND_StorageClass, SpvStorageClassPhysicalStorageBuffer);
-    report(review->m,
+    is_first_sight(webgpu, OPERAND_StorageClass, SpvStorageClassPhysicalStorageBuffer);
+    report(webgpu->m,
            AT_OFFSET(offset, &rule_webgpu_addressing,
                      .help = "bind storage buffers, and keep indices instead of addresses"),
            "WebGPU does not have the addressing model %s%s", enumerant_name(OPERAND_AddressingModel, model),
-           judge_enumerant(review, OPERAND_AddressingModel, model));
+           account_for_enumerant(webgpu, OPERAND_AddressingModel, model));
 }
 
 void check_webgpu_portability(Module *m) {
-    Review review = {.m = m, .function_models = ARENA_NEW(m->arena, uint32_t, m->functions.count)};
+    WebGpuCheck webgpu = {.m = m, .function_models = ARENA_NEW(m->arena, uint32_t, m->functions.count)};
     const uint32_t *memory_model = m->words + HEADER_WORDS;
     while (opcode_of(memory_model) != SpvOpMemoryModel) memory_model += word_count_of(memory_model);
     uint32_t model_offset = (uint32_t)(memory_model - m->words);
-    if (!review_entry_points(&review)) return;
-    review_addressing(&review, model_offset);
-    review_types(&review);
-    review_variables(&review);
-    review_functions(&review);
+    if (!check_webgpu_entry_points(&webgpu)) return;
+    check_webgpu_addressing(&webgpu, model_offset);
+    check_webgpu_types(&webgpu);
+    check_webgpu_variables(&webgpu);
+    check_webgpu_functions(&webgpu);
     EACH_INSTRUCTION (words, m, HEADER_WORDS, model_offset) {
         uint32_t offset = (uint32_t)(words - m->words);
-        if (opcode_of(words) == SpvOpCapability) review_capability(&review, offset, words[1]);
-        if (opcode_of(words) == SpvOpExtension) review_extension(&review, offset, (const char *)(words + 1));
+        if (opcode_of(words) == SpvOpCapability) check_webgpu_capability(&webgpu, offset, words[1]);
+        if (opcode_of(words) == SpvOpExtension)
+            check_webgpu_extension(&webgpu, offset, (const char *)(words + 1));
     }
 }
