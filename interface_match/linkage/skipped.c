@@ -5,6 +5,29 @@
 
 static const char store_a_default[] = "this store is not on every path; store a default before the branch";
 
+static bool is_same_block(const ShaderVariable *a, const ShaderVariable *b) {
+    return a->storage_class == b->storage_class && a->set == b->set && a->binding == b->binding && b->type &&
+           b->type->opcode == SpvOpTypeStruct;
+}
+
+static bool reads_at_offset(const VariableUse *use, uint32_t offset) {
+    const ShaderType *block = use->variable->type;
+    for (uint32_t i = 0; i < block->count.fixed; i++)
+        if (block->members[i].qualifiers.offset == offset) return use_reads(use, i);
+    return false;
+}
+
+bool reads_condition_of(const Stage *consumer, const SkippedOutput *skipped) {
+    const ShaderVariable *block = skipped->condition_block;
+    EACH (const VariableUse, use, block ? consumer->entry->uses : NULL, consumer->entry->use_count) {
+        if (!is_same_block(block, use->variable)) continue;
+        for (uint32_t i = 0; i < MIN(block->type->count.fixed, 64); i++)
+            if (skipped->condition_members & part_bit(i) && reads_at_offset(use, block->type->members[i].qualifiers.offset))
+                return true;
+    }
+    return false;
+}
+
 void report_skipped_output(const Match *match, const Stage *stage, const Stage *next_stage,
                            const VariableUse *use, const char *output, const char *consumer) {
     report_fault(match,

@@ -190,6 +190,7 @@ static void check_written(const Link *link) {
                      "%s is read, but %s is never written", the_input(link), the_output(link));
     } else if (use_skips(output->use, output->member)) {
         const Stage *consumer = link->pair->inputs.stage;
+        if (reads_condition_of(consumer, output->use->skipped)) return;
         report_skipped_output(link->pair->match, link->pair->outputs.stage, consumer, output->use,
                               the_output(link), arena_printf(link->arena, "%s is read", the_input(link)));
         *reported_flag(link->pair, link->input) = true;

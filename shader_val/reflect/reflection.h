@@ -60,6 +60,9 @@ static inline uint64_t part_bit(uint32_t index) {
 typedef struct SkippedOutput {
     uint64_t members; // all bits if it is no struct
     Origin store;
+    // The push constant or uniform block whose members help to decide whether it is stored; may be NULL.
+    const ShaderVariable *condition_block;
+    uint64_t condition_members;
 } SkippedOutput;
 
 // How one entry point, with all that it calls, uses a global variable.

@@ -2,12 +2,15 @@
 // paths store. Where a path may be impossible, as around a loop, it is taken to store.
 #include "shader_val/reflect/skipped_outputs.h"
 #include "shader_val/module/pointer_tracing.h"
+#include "shader_val/reflect/value_sources.h"
 
 #include "shader_val/analysis/flow_graph.h"
 #include "shader_val/module/constants.h"
 
 // Outputs after these are not followed.
 enum { MOST_BITS = 64 };
+
+enum { MOST_BLOCKS_BACK = 32 };
 
 // In the other stages, invocations share their outputs.
 enum { STAGES_FOLLOWED = STAGE_VERTEX | STAGE_EVALUATION | STAGE_GEOMETRY | STAGE_FRAGMENT };
@@ -26,8 +29,10 @@ typedef struct OutputFlow {
     Module *m;
     uint64_t *bits;    // by variable
     Stored *functions; // by function
+    uint32_t *first_calls; // the offset of one, by callee
     BlockEnd *ends;    // by block
     uint64_t position;
+    ValueSources sources;
     uint32_t latest_stores[MOST_BITS]; // offsets, in the current function if its `sometimes` has the bit
     uint32_t first_stores[MOST_BITS];
 } OutputFlow;
@@ -80,8 +85,7 @@ static uint64_t run_block(OutputFlow *flow, Stored *stored, const Block *block, 
         case SpvOpCopyMemory: {
             uint64_t bits = note_store(flow, stored, bits_of(flow, words[1]), words);
             // A branch that gives the vertex a constant position culls it.
-            bool culls = bits & flow->position && m->ids[words[2]].flags & ID_CONSTANT &&
-                         block->predecessor_count == 1;
+            bool culls = bits & flow->position && block->predecessor_count == 1 && is_made_of_constants(&flow->sources, words[2]);
             state |= culls ? UINT64_MAX : bits;
             break;
         }
@@ -148,21 +152,57 @@ static Stored run_function(OutputFlow *flow, const Function *function) {
     return stored;
 }
 
-const OutputFlow *follow_outputs(Module *m) {
+OutputFlow *follow_outputs(Module *m) {
     bool has_branch = m->blocks.count > m->functions.count;
     if (!has_branch || !(m->entry_stages & STAGES_FOLLOWED) || m->is_damaged) return NULL;
     OutputFlow *flow = ARENA_NEW(m->arena, OutputFlow, 1);
-    flow->m = m;
+    flow->m = flow->sources.m = m;
     flow->bits = ARENA_NEW(m->arena, uint64_t, m->variables.count);
     if (!assign_bits(flow)) return NULL;
     flow->functions = ARENA_NEW(m->arena, Stored, m->functions.count);
+    flow->first_calls = ARENA_NEW(m->arena, uint32_t, m->functions.count);
+    ARRAY_EACH (const Call, call, m->calls)
+        if (!flow->first_calls[call->callee]) flow->first_calls[call->callee] = call->offset;
     flow->ends = ARENA_NEW(m->arena, BlockEnd, m->blocks.count);
     ARRAY_EACH (const uint32_t, index, m->callees_first)
         flow->functions[*index] = run_function(flow, &m->functions.items[*index]);
     return flow;
 }
 
-const SkippedOutput *skipped_output(Builder *builder, const OutputFlow *flow, const Entry *entry,
+// The last block that starts before the offset.
+static const Block *block_at(const Module *m, uint32_t offset) {
+    uint32_t low = 1, high = m->blocks.count - 1;
+    while (low < high) {
+        uint32_t middle = high - (high - low) / 2;
+        if (m->blocks.items[middle].offset <= offset)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return &m->blocks.items[low];
+}
+
+// What the branches on the way to an instruction read, up through the first call of each function.
+static BlockMembers find_conditions(OutputFlow *flow, uint32_t offset) {
+    const Module *m = flow->m;
+    BlockMembers found = {0};
+    const Block *block = block_at(m, offset);
+    for (uint32_t left = MOST_BLOCKS_BACK; left; left--) {
+        if (block->dominator) {
+            block = &m->blocks.items[block->dominator];
+            const uint32_t *branch = m->words + block->terminator_offset;
+            if (block->successor_count > 1)
+                add_uniform_sources(&flow->sources, branch[OpBranchConditional_Condition], &found);
+        } else if (flow->first_calls[block->function]) {
+            block = block_at(m, flow->first_calls[block->function]);
+        } else {
+            break;
+        }
+    }
+    return found;
+}
+
+const SkippedOutput *skipped_output(Builder *builder, OutputFlow *flow, const Entry *entry,
                                     uint32_t index) {
     const Module *m = builder->m;
     if (!flow || !(entry->stage & STAGES_FOLLOWED)) return NULL;
@@ -171,8 +211,13 @@ const SkippedOutput *skipped_output(Builder *builder, const OutputFlow *flow, co
     uint64_t skipped =
         all & stored->sometimes & ~(entry->stage == STAGE_GEOMETRY ? stored->at_emit : stored->at_return);
     if (!skipped) return NULL;
-    SkippedOutput output = {m->variables.items[index].type->members ? skipped >> lowest_set_bit(all)
-                                                                    : UINT64_MAX,
-                            reflect_origin(builder, flow->first_stores[lowest_set_bit(skipped)])};
+    uint32_t store = flow->first_stores[lowest_set_bit(skipped)];
+    BlockMembers conditions = find_conditions(flow, store);
+    SkippedOutput output = {
+        .members = m->variables.items[index].type->members ? skipped >> lowest_set_bit(all) : UINT64_MAX,
+        .store = reflect_origin(builder, store),
+        .condition_block = conditions.block ? reflect_variable(builder, conditions.block->id) : NULL,
+        .condition_members = conditions.members,
+    };
     return ARENA_COPY(builder->keep, &output, 1);
 }

@@ -4,7 +4,7 @@
 #include "shader_val/reflect/builder.h"
 
 // NULL if no output can be skipped.
-const struct OutputFlow *follow_outputs(Module *m);
+struct OutputFlow *follow_outputs(Module *m);
 // For the variable of that index in Module.variables; NULL if it is stored on every path or on none.
-const SkippedOutput *skipped_output(Builder *builder, const struct OutputFlow *flow, const Entry *entry,
+const SkippedOutput *skipped_output(Builder *builder, struct OutputFlow *flow, const Entry *entry,
                                     uint32_t index);

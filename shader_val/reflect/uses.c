@@ -45,7 +45,7 @@ static void gather(Gatherer *gatherer, const Entry *entry, const VariableUse *ac
 void reflect_uses(Builder *builder, EntryPoint *entry_points) {
     Module *m = builder->m;
     const VariableUse *accesses = find_accesses(m);
-    const struct OutputFlow *flow = follow_outputs(m);
+    struct OutputFlow *flow = follow_outputs(m);
     Gatherer gatherer = {builder, ARENA_NEW(m->arena, VariableUse, m->variables.count)};
     for (uint32_t i = 0; i < m->entries.count; i++) {
         gatherer.listed.count = 0;

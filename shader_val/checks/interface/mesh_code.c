@@ -3,6 +3,7 @@
 #include "mesh_code_rules.h"
 #include "shader_val/analysis/call_graph.h"
 #include "shader_val/analysis/entry_checks.h"
+#include "shader_val/analysis/flow_graph.h"
 #include "shader_val/checks/interface/interface.h"
 #include "shader_val/module/constants.h"
 
@@ -36,7 +37,8 @@ static const struct {
 
 typedef struct MeshFunction {
     uint32_t limits[COUNT_OF(counts)]; // the lowest of the entry points that reach it; 0 if there is none
-    uint32_t output_write;             // the offset of its first
+    // These cover what it calls too.
+    uint32_t early_write; // the offset of an output's store that no OpSetMeshOutputsEXT can come before, or 0
     bool sets_outputs;
 } MeshFunction;
 
@@ -70,17 +72,14 @@ static bool is_output_pointer(const Module *m, uint32_t id) {
     return !is_poisoned(m, id) && m->ids[id].type->storage_class == SpvStorageClassOutput;
 }
 
-static void read_mesh_function(Module *m, const Function *function, MeshFunction *facts) {
+static void read_mesh_function(Module *m, const Function *function, const MeshFunction *facts) {
     EACH_INSTRUCTION (words, m, function->offset, function->end_offset) {
         uint32_t opcode = opcode_of(words), offset = (uint32_t)(words - m->words);
-        if ((opcode != SpvOpLoad && opcode != SpvOpStore && opcode != SpvOpSetMeshOutputsEXT) ||
+        if ((opcode != SpvOpLoad && opcode != SpvOpSetMeshOutputsEXT) ||
             !is_readable_instruction(m, offset))
             continue;
         if (opcode == SpvOpSetMeshOutputsEXT) {
-            facts->sets_outputs = true;
             check_counts(m, offset, facts);
-        } else if (opcode == SpvOpStore) {
-            if (!facts->output_write && is_output_pointer(m, words[1])) facts->output_write = offset;
         } else if (is_output_pointer(m, words[OpLoad_Pointer])) {
             report(m, AT_OFFSET(offset, &rule_mesh_output_read), "a mesh shader reads output %s",
                    id_name(m, m->ids[words[OpLoad_Pointer]].root));
@@ -88,15 +87,55 @@ static void read_mesh_function(Module *m, const Function *function, MeshFunction
     }
 }
 
-static void check_outputs_are_set(Module *m, const Entry *entry, const MeshFunction *functions) {
-    uint32_t write = 0;
-    ARRAY_EACH (const uint32_t, index, entry->functions) {
-        if (functions[*index].sets_outputs) return;
-        if (!write) write = functions[*index].output_write;
+// What a block does up to its first OpSetMeshOutputsEXT.
+static MeshFunction read_block(const Module *m, const Block *block, const MeshFunction *functions) {
+    MeshFunction facts = {0};
+    EACH_INSTRUCTION (words, m, block->offset, block->terminator_offset) {
+        uint32_t opcode = opcode_of(words), write = 0;
+        if (opcode == SpvOpStore && is_output_pointer(m, words[OpStore_Pointer])) write = (uint32_t)(words - m->words);
+        facts.sets_outputs = opcode == SpvOpSetMeshOutputsEXT;
+        if (opcode == SpvOpFunctionCall) {
+            const MeshFunction *callee = &functions[m->ids[words[OpFunctionCall_Function]].index];
+            write = callee->early_write;
+            facts.sets_outputs = callee->sets_outputs;
+        }
+        if (!facts.early_write) facts.early_write = write;
+        if (facts.sets_outputs) break;
     }
-    if (write)
-        report(m, AT_OFFSET(write, &rule_mesh_outputs_not_set, .vuid = 7106, .once = true),
-               "%s writes an output, but has no OpSetMeshOutputsEXT", describe_entry(m, entry));
+    return facts;
+}
+
+static void find_early_write(Module *m, uint32_t index, MeshFunction *functions) {
+    const Function *function = &m->functions.items[index];
+    const Block *blocks = &m->blocks.items[function->first_block];
+    uint32_t *writes = ARENA_NEW(m->arena, uint32_t, function->block_count);
+    bool *follows_setting = ARENA_NEW(m->arena, bool, function->block_count);
+    WordArray pending = {0};
+    for (uint32_t at = 0; at < function->block_count; at++) {
+        MeshFunction facts = is_reachable(&blocks[at]) ? read_block(m, &blocks[at], functions) : (MeshFunction){0};
+        writes[at] = facts.early_write;
+        if (facts.sets_outputs) ARRAY_PUSH(m->arena, pending, at);
+    }
+    functions[index].sets_outputs = pending.count;
+    while (pending.count) {
+        const Block *block = &blocks[pending.items[--pending.count]];
+        EACH (const uint32_t, successor, successors_of(m, block), block->successor_count) {
+            uint32_t at = *successor - function->first_block;
+            if (!follows_setting[at]) ARRAY_PUSH(m->arena, pending, at);
+            follows_setting[at] = true;
+        }
+    }
+    for (uint32_t at = 0; at < function->block_count && !functions[index].early_write; at++)
+        if (!follows_setting[at]) functions[index].early_write = writes[at];
+}
+
+static void check_outputs_are_set(Module *m, const Entry *entry, const MeshFunction *facts) {
+    if (facts->early_write)
+        report(m,
+               AT_OFFSET(facts->early_write, &rule_mesh_outputs_not_set, .vuid = 7106, .once = true,
+                         .help = "set the numbers of vertices and primitives before the first store to an output"),
+               "%s writes an output%s OpSetMeshOutputsEXT", describe_entry(m, entry),
+               facts->sets_outputs ? " before it runs" : ", but has no");
 }
 
 // Reading the code of mesh shaders again costs less than a hook on every module's loads and stores.
@@ -107,7 +146,10 @@ void check_mesh_code(Module *m) {
     for (uint32_t index = 1; index < m->functions.count; index++)
         if (m->functions.items[index].stages & STAGE_MESH_EXT)
             read_mesh_function(m, &m->functions.items[index], &functions[index]);
+    if (!m->is_vulkan || m->is_damaged) return;
+    ARRAY_EACH (const uint32_t, index, m->callees_first)
+        if (m->functions.items[*index].stages & STAGE_MESH_EXT) find_early_write(m, *index, functions);
     ARRAY_EACH (const Entry, entry, m->entries)
-        if (entry->stage == STAGE_MESH_EXT && m->is_vulkan && !m->is_damaged)
-            check_outputs_are_set(m, entry, functions);
+        if (entry->stage == STAGE_MESH_EXT)
+            check_outputs_are_set(m, entry, &functions[entry->function - m->functions.items]);
 }

@@ -11,6 +11,7 @@
     VERT(OUT(0, "vec3 " first) OUT(1, "vec3 " second), first " = " second " = vec3(1);")
 #define TWO_INPUTS(first, second) FRAG(IN(0, "vec3 " first) IN(1, "vec3 " second), first " + " second ", 1")
 #define PAYLOAD(members) "struct Payload { " members " }; taskPayloadSharedEXT Payload payload;"
+#define FLAGS "layout(push_constant) uniform Flags { uint lit, textured; };"
 #define POSITION_ONLY "gl_PerVertex { vec4 gl_Position; }"
 
 #define MISSING "input-without-output:08743"
@@ -139,6 +140,16 @@ static const SourceCase cases[] = {
      NULL,
      {VERT(OUT(0, "vec2 uv"), "if (gl_VertexIndex > 2) { gl_Position = vec4(0); return; } uv = vec2(1);"),
       READS_UV}},
+    {"skipped_for_a_position_with_a_name", "", NULL,
+     {VERT(OUT(0, "vec2 uv") "vec4 away = vec4(0, 0, 2, 1);", "if (gl_VertexIndex > 2) { gl_Position = -away; return; } uv = vec2(1);"), READS_UV}},
+    {"skipped_for_a_position_that_changes", "output-sometimes-unwritten", NULL,
+     {VERT(OUT(0, "vec2 uv") "vec4 away = vec4(0);", "away.x = gl_VertexIndex; if (gl_VertexIndex > 2) { gl_Position = away; return; } uv = vec2(1);"), READS_UV}},
+    {"skipped_under_a_shared_flag", "", NULL,
+     {VERT(OUT(0, "vec2 uv") FLAGS, "if (textured != 0) uv = vec2(1);"), FRAG(IN(0, "vec2 uv") FLAGS, "textured != 0 ? uv.x : 1")}},
+    {"skipped_by_a_callee_under_a_shared_flag", "", NULL,
+     {VERT(OUT(0, "vec2 uv") FLAGS "void fill() { uv = vec2(1); }", "bool on = textured != 0; if (on) fill();"), FRAG(IN(0, "vec2 uv") FLAGS, "textured != 0 ? uv.x : 1")}},
+    {"skipped_under_another_flag", "output-sometimes-unwritten", NULL,
+     {VERT(OUT(0, "vec2 uv") FLAGS, "if (lit != 0) uv = vec2(1);"), FRAG(IN(0, "vec2 uv") FLAGS, "textured != 0 ? uv.x : 1")}},
     {"position_skipped",
      "output-sometimes-unwritten",
      "Position",
