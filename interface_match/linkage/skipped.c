@@ -22,7 +22,8 @@ bool reads_condition_of(const Stage *consumer, const SkippedOutput *skipped) {
     EACH (const VariableUse, use, block ? consumer->entry->uses : NULL, consumer->entry->use_count) {
         if (!is_same_block(block, use->variable)) continue;
         for (uint32_t i = 0; i < MIN(block->type->count.fixed, 64); i++)
-            if (skipped->condition_members & part_bit(i) && reads_at_offset(use, block->type->members[i].qualifiers.offset))
+            if (skipped->condition_members & part_bit(i) &&
+                reads_at_offset(use, block->type->members[i].qualifiers.offset))
                 return true;
     }
     return false;

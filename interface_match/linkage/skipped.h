@@ -3,7 +3,8 @@
 
 #include "interface_match/stage.h"
 
-// Whether the stage reads a uniform that decides if the output is stored, and so may know when to leave it alone.
+// Whether the stage reads a uniform that decides if the output is stored, and so may know when to leave it
+// alone.
 bool reads_condition_of(const Stage *consumer, const SkippedOutput *skipped);
 
 // For a use that use_skips. `output` names it, and `consumer` says what needs it, as in "the fragment stage

@@ -27,10 +27,10 @@ typedef struct BlockEnd {
 
 typedef struct OutputFlow {
     Module *m;
-    uint64_t *bits;    // by variable
-    Stored *functions; // by function
+    uint64_t *bits;        // by variable
+    Stored *functions;     // by function
     uint32_t *first_calls; // the offset of one, by callee
-    BlockEnd *ends;    // by block
+    BlockEnd *ends;        // by block
     uint64_t position;
     ValueSources sources;
     uint32_t latest_stores[MOST_BITS]; // offsets, in the current function if its `sometimes` has the bit
@@ -85,7 +85,8 @@ static uint64_t run_block(OutputFlow *flow, Stored *stored, const Block *block, 
         case SpvOpCopyMemory: {
             uint64_t bits = note_store(flow, stored, bits_of(flow, words[1]), words);
             // A branch that gives the vertex a constant position culls it.
-            bool culls = bits & flow->position && block->predecessor_count == 1 && is_made_of_constants(&flow->sources, words[2]);
+            bool culls = bits & flow->position && block->predecessor_count == 1 &&
+                         is_made_of_constants(&flow->sources, words[2]);
             state |= culls ? UINT64_MAX : bits;
             break;
         }
@@ -202,8 +203,7 @@ static BlockMembers find_conditions(OutputFlow *flow, uint32_t offset) {
     return found;
 }
 
-const SkippedOutput *skipped_output(Builder *builder, OutputFlow *flow, const Entry *entry,
-                                    uint32_t index) {
+const SkippedOutput *skipped_output(Builder *builder, OutputFlow *flow, const Entry *entry, uint32_t index) {
     const Module *m = builder->m;
     if (!flow || !(entry->stage & STAGES_FOLLOWED)) return NULL;
     const Stored *stored = &flow->functions[entry->function - m->functions.items];

@@ -28,7 +28,8 @@ static void find_stored_values(ValueSources *sources) {
             if (opcode == SpvOpCopyMemory) note_store(sources, words[OpCopyMemory_Target], SEVERAL);
             if (opcode == SpvOpVariable && count > OpVariable_Initializer)
                 note_store(sources, words[2], words[OpVariable_Initializer]);
-            for (uint32_t word = OpFunctionCall_Argument0; opcode == SpvOpFunctionCall && word < count; word++)
+            for (uint32_t word = OpFunctionCall_Argument0; opcode == SpvOpFunctionCall && word < count;
+                 word++)
                 note_store(sources, words[word], SEVERAL);
         }
     }
@@ -54,7 +55,8 @@ static bool computes_from_operands(uint32_t opcode) {
 static void add_loaded_member(const Module *m, uint32_t pointer, BlockMembers *found) {
     const Variable *block = root_variable(m, pointer);
     if (!block || block->type->kind != KIND_STRUCT || (found->block && found->block != block) ||
-        (block->storage_class != SpvStorageClassPushConstant && block->storage_class != SpvStorageClassUniform))
+        (block->storage_class != SpvStorageClassPushConstant &&
+         block->storage_class != SpvStorageClassUniform))
         return;
     AccessPath path = access_path(m, pointer);
     uint64_t member;

@@ -1,7 +1,7 @@
 // What the checks of decorations share.
 #pragma once
 
-#include "shader_val/checks/memory/state.h"
+#include "shader_val/checks/types/memory_state.h"
 #include "shader_val/module/decorations.h"
 
 static inline const char *decoration_name(uint32_t kind) {

@@ -75,8 +75,7 @@ static bool is_output_pointer(const Module *m, uint32_t id) {
 static void read_mesh_function(Module *m, const Function *function, const MeshFunction *facts) {
     EACH_INSTRUCTION (words, m, function->offset, function->end_offset) {
         uint32_t opcode = opcode_of(words), offset = (uint32_t)(words - m->words);
-        if ((opcode != SpvOpLoad && opcode != SpvOpSetMeshOutputsEXT) ||
-            !is_readable_instruction(m, offset))
+        if ((opcode != SpvOpLoad && opcode != SpvOpSetMeshOutputsEXT) || !is_readable_instruction(m, offset))
             continue;
         if (opcode == SpvOpSetMeshOutputsEXT) {
             check_counts(m, offset, facts);
@@ -92,7 +91,8 @@ static MeshFunction read_block(const Module *m, const Block *block, const MeshFu
     MeshFunction facts = {0};
     EACH_INSTRUCTION (words, m, block->offset, block->terminator_offset) {
         uint32_t opcode = opcode_of(words), write = 0;
-        if (opcode == SpvOpStore && is_output_pointer(m, words[OpStore_Pointer])) write = (uint32_t)(words - m->words);
+        if (opcode == SpvOpStore && is_output_pointer(m, words[OpStore_Pointer]))
+            write = (uint32_t)(words - m->words);
         facts.sets_outputs = opcode == SpvOpSetMeshOutputsEXT;
         if (opcode == SpvOpFunctionCall) {
             const MeshFunction *callee = &functions[m->ids[words[OpFunctionCall_Function]].index];
@@ -112,7 +112,8 @@ static void find_early_write(Module *m, uint32_t index, MeshFunction *functions)
     bool *follows_setting = ARENA_NEW(m->arena, bool, function->block_count);
     WordArray pending = {0};
     for (uint32_t at = 0; at < function->block_count; at++) {
-        MeshFunction facts = is_reachable(&blocks[at]) ? read_block(m, &blocks[at], functions) : (MeshFunction){0};
+        MeshFunction facts =
+            is_reachable(&blocks[at]) ? read_block(m, &blocks[at], functions) : (MeshFunction){0};
         writes[at] = facts.early_write;
         if (facts.sets_outputs) ARRAY_PUSH(m->arena, pending, at);
     }
@@ -132,8 +133,9 @@ static void find_early_write(Module *m, uint32_t index, MeshFunction *functions)
 static void check_outputs_are_set(Module *m, const Entry *entry, const MeshFunction *facts) {
     if (facts->early_write)
         report(m,
-               AT_OFFSET(facts->early_write, &rule_mesh_outputs_not_set, .vuid = 7106, .once = true,
-                         .help = "set the numbers of vertices and primitives before the first store to an output"),
+               AT_OFFSET(
+                   facts->early_write, &rule_mesh_outputs_not_set, .vuid = 7106, .once = true,
+                   .help = "set the numbers of vertices and primitives before the first store to an output"),
                "%s writes an output%s OpSetMeshOutputsEXT", describe_entry(m, entry),
                facts->sets_outputs ? " before it runs" : ", but has no");
 }

@@ -1,7 +1,7 @@
 // What the checks of variables, accesses and access chains share.
 #pragma once
 
-#include "shader_val/checks/memory/state.h"
+#include "shader_val/checks/types/memory_state.h"
 #include "shader_val/module/pointer_tracing.h"
 
 static inline bool relaxes_pointers(const Module *m) {

@@ -1,5 +1,5 @@
 // Whether each type declaration is legal. A fault that leaves the type usable does not poison it.
-#include "shader_val/checks/memory/state.h"
+#include "shader_val/checks/types/memory_state.h"
 #include "shader_val/module/constants.h"
 #include "shader_val/module/decorations.h"
 #include "types_hooks.h"

@@ -1,5 +1,5 @@
 // Compares arrays and structs part by part. Each pair of types is judged once for the module.
-#include "shader_val/checks/memory/state.h"
+#include "shader_val/checks/types/memory_state.h"
 #include "shader_val/module/decorations.h"
 
 enum { UNJUDGED, MATCH, MISMATCH };

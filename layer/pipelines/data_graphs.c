@@ -1,8 +1,8 @@
 // VK_ARM_data_graph.
 #include "interface_match/pipelines/data_graph.h"
 #include "layer/modules.h"
-#include "layer/programs.h"
-#include "layer/stage_reader.h"
+#include "layer/pipelines/programs.h"
+#include "layer/pipelines/stage_reader.h"
 
 static const VkTensorDescriptionARM *find_description(const void *next) {
     return find_chained(next, VK_STRUCTURE_TYPE_TENSOR_DESCRIPTION_ARM);

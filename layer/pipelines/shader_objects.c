@@ -1,8 +1,8 @@
 #include "interface_match/pipelines/shader_object.h"
 #include "layer/layouts/layouts.h"
 #include "layer/modules.h"
-#include "layer/programs.h"
-#include "layer/stage_reader.h"
+#include "layer/pipelines/programs.h"
+#include "layer/pipelines/stage_reader.h"
 
 static ShaderObject describe(const VkShaderCreateInfoEXT *info) {
     return (ShaderObject){

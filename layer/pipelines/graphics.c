@@ -1,8 +1,9 @@
-#include "layer/graphics/pipelines.h"
+// Graphics pipelines and their libraries.
+#include "layer/pipelines/create_infos.h"
 
 #include "layer/graphics/state_reader.h"
-#include "layer/programs.h"
-#include "layer/stage_reader.h"
+#include "layer/pipelines/programs.h"
+#include "layer/pipelines/stage_reader.h"
 
 static uint32_t own_subsets(const VkGraphicsPipelineLibraryCreateInfoEXT *named, const ProgramInfo *program) {
     if (!named)

@@ -1,4 +1,4 @@
-#include "layer/programs.h"
+#include "layer/pipelines/programs.h"
 
 #include "interface_match/profile/checks.h"
 

@@ -1,4 +1,4 @@
-#include "layer/stage_reader.h"
+#include "layer/pipelines/stage_reader.h"
 
 #include "layer/layouts/layouts.h"
 #include "layer/modules.h"

@@ -1,7 +1,6 @@
 // Pipeline binaries that are made from a whole create info, which is checked as if it made a pipeline.
-#include "layer/graphics/pipelines.h"
 #include "layer/hooks.h"
-#include "layer/pipelines.h"
+#include "layer/pipelines/create_infos.h"
 
 static void check_described_pipeline(Check *check, const void *create_info) {
     const VkPipelineCreateInfoKHR *info = create_info;

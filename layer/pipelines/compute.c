@@ -1,7 +1,7 @@
 // Compute pipelines, and the execution graphs of VK_AMDX_shader_enqueue.
-#include "layer/pipelines.h"
-#include "layer/programs.h"
-#include "layer/stage_reader.h"
+#include "layer/pipelines/create_infos.h"
+#include "layer/pipelines/programs.h"
+#include "layer/pipelines/stage_reader.h"
 
 void check_compute_info(Check *check, const void *create_info) {
     const VkComputePipelineCreateInfo *info = create_info;

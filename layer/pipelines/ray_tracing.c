@@ -1,7 +1,7 @@
 #include "interface_match/pipelines/ray_pipeline.h"
-#include "layer/pipelines.h"
-#include "layer/programs.h"
-#include "layer/stage_reader.h"
+#include "layer/pipelines/create_infos.h"
+#include "layer/pipelines/programs.h"
+#include "layer/pipelines/stage_reader.h"
 
 void check_ray_tracing_info(Check *check, const void *create_info) {
     const VkRayTracingPipelineCreateInfoKHR *info = create_info;
