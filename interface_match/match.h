@@ -6,6 +6,7 @@
 #include <vulkan/vulkan_core.h>
 
 typedef struct Device Device;
+typedef struct DeviceNeeds DeviceNeeds;
 typedef struct PassedChecks PassedChecks;
 
 // The command by which shaders reach the driver. Many rules have one VUID for each.
@@ -25,6 +26,7 @@ typedef struct Match {
     PassedChecks *passed; // of this device and this policy; may be NULL
     // A vendor's create info that takes the place of that of `kind` in VUIDs; may be NULL.
     const char *sibling_create_info;
+    DeviceNeeds *needs; // if set, a missing feature is noted there instead of being reported
 } Match;
 
 // For Fault.vuid_of.

@@ -38,7 +38,10 @@ typedef struct Stage {
 // Finds the entry point and folds the specialization values, reporting what is wrong with either. Only the
 // specialization is put in match->arena; temporary memory comes from the findings' arena.
 void resolve_stage(const Match *match, Stage *stage);
-// The part of it that needs no entry point. False without code, or if the value of some constant is in doubt.
+// Another entry point of the same kind, in the module and with the values of a stage that is resolved.
+Stage resolve_sibling_stage(const Match *match, const Stage *resolved, const EntryPoint *entry);
+// The part of resolving that needs no entry point. False without code, or if the value of some constant is in
+// doubt.
 bool specialize_stage(const Match *match, Stage *stage);
 
 // A data graph is specialized like a stage, but Vulkan has no bit for it.

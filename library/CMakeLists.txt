@@ -9,4 +9,4 @@ set_target_properties(tenon_library_c PROPERTIES PREFIX lib DEFINE_SYMBOL TENON_
                       ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_include_directories(tenon_library_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_definitions(tenon_library_c PRIVATE TENON_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tenon_library_c PRIVATE tenon_shader_val)
+target_link_libraries(tenon_library_c PRIVATE tenon_interface_match)

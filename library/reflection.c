@@ -1,19 +1,21 @@
 #include "library/objects.h"
 #include "shader_val/module/fold.h"
+#include "shader_val/specialize/memory.h"
 #include "shader_val/specialize/spelling.h"
 
-enum { PROPERTY_COUNT = TENON_PROPERTY_IS_WRITTEN + 1 };
+enum { PROPERTY_COUNT = TENON_PROPERTY_IS_ROW_MAJOR + 1 };
 
 struct TenonVariable {
     const char *name, *type;
     uint32_t properties[PROPERTY_COUNT];
     uint32_t member_count;
-    const TenonVariable *members;
+    const TenonVariable *members, *element, *pointee;
 };
 
 struct TenonEntryPoint {
     const EntryPoint *entry;
     uint32_t workgroup_size[3];
+    uint64_t shared_memory_size;
     const TenonVariable *variables;
 };
 
@@ -24,40 +26,72 @@ struct TenonSpecConstant {
 typedef struct Describer {
     Arena *keep, *scratch;
     Specialization defaults;
-    // By type index, so that each type is described once however many things have it.
-    const char **spellings;
-    const TenonVariable **members;
+    // By type index, so that each type is described once however many things have it. The last is no type.
+    TenonVariable *types;
 } Describer;
 
-static TenonVariable describe(Describer *describer, const char *name, const ShaderType *type,
+static TenonVariable describe(const Describer *describer, const char *name, const ShaderType *type,
                               const Qualifiers *qualifiers) {
-    TenonVariable described = {.name = name};
-    for (size_t i = 0; i < PROPERTY_COUNT; i++) described.properties[i] = TENON_ABSENT;
+    TenonVariable described =
+        describer->types[type ? type->index : describer->defaults.reflection->type_count];
+    described.name = name;
     described.properties[TENON_PROPERTY_LOCATION] = qualifiers->location;
     described.properties[TENON_PROPERTY_COMPONENT] = qualifiers->component;
     described.properties[TENON_PROPERTY_BUILTIN] = qualifiers->builtin;
     described.properties[TENON_PROPERTY_OFFSET] = qualifiers->offset;
-    const char **spelling =
-        &describer->spellings[type ? type->index : describer->defaults.reflection->type_count];
-    if (!*spelling)
-        *spelling = arena_string(describer->keep, spell_type(describer->scratch, &describer->defaults, type));
-    described.type = *spelling;
-    const ShaderType *element = without_arrays(type);
-    if (element && element->opcode == SpvOpTypeStruct) {
-        described.member_count = element->count.fixed;
-        described.members = describer->members[element->index];
-    }
     return described;
 }
 
-static void describe_members(Describer *describer, const ShaderType *type) {
+static const TenonVariable *describe_members(const Describer *describer, const ShaderType *type) {
     TenonVariable *members = ARENA_NEW(describer->keep, TenonVariable, type->count.fixed);
     for (uint32_t i = 0; i < type->count.fixed; i++) {
         const ShaderMember *member = &type->members[i];
         members[i] = describe(describer, member->name, member->type, &member->qualifiers);
-        members[i].properties[TENON_PROPERTY_SIZE] = member_size(&describer->defaults, member);
+        uint32_t *properties = members[i].properties;
+        properties[TENON_PROPERTY_SIZE] = member_size(&describer->defaults, member);
+        if (!member->matrix_stride) continue;
+        properties[TENON_PROPERTY_MATRIX_STRIDE] = member->matrix_stride;
+        properties[TENON_PROPERTY_IS_ROW_MAJOR] = (member->qualifiers.flags & QUALIFIER_ROW_MAJOR) != 0;
     }
-    describer->members[type->index] = members;
+    return members;
+}
+
+// Its parts have been described.
+static TenonVariable describe_type(const Describer *describer, const ShaderType *type) {
+    TenonVariable described = {0};
+    if (type && is_array_type(type)) described = describer->types[type->element->index];
+    described.type =
+        arena_string(describer->keep, spell_type(describer->scratch, &describer->defaults, type));
+    uint32_t *properties = described.properties;
+    for (size_t i = 0; i < PROPERTY_COUNT; i++) properties[i] = TENON_ABSENT;
+    if (!type) return described;
+    properties[TENON_PROPERTY_SIZE] = measure_type(&describer->defaults, type).size;
+    if (is_array_type(type)) {
+        described.element = &describer->types[type->element->index];
+        properties[TENON_PROPERTY_ARRAY_LENGTH] = amount_of(&describer->defaults, type->count);
+        if (type->array_stride) properties[TENON_PROPERTY_ARRAY_STRIDE] = type->array_stride;
+    } else if (type->pointee) {
+        described.pointee = &describer->types[type->pointee->index];
+        if (type->pointee_stride) properties[TENON_PROPERTY_ARRAY_STRIDE] = type->pointee_stride;
+    } else if (type->opcode == SpvOpTypeStruct) {
+        described.member_count = type->count.fixed;
+        described.members = describe_members(describer, type);
+    }
+    return described;
+}
+
+static void list_address_types(TenonResult *result, const Describer *describer) {
+    const Reflection *reflection = describer->defaults.reflection;
+    bool *is_listed = ARENA_NEW(describer->scratch, bool, reflection->type_count);
+    ARRAY(const TenonVariable *) listed = {0};
+    EACH (const ShaderType *const, type, reflection->types, reflection->type_count) {
+        const ShaderType *pointee = (*type)->pointee;
+        if (!pointee || pointee->opcode != SpvOpTypeStruct || is_listed[pointee->index]) continue;
+        is_listed[pointee->index] = true;
+        ARRAY_PUSH(describer->keep, listed, &describer->types[pointee->index]);
+    }
+    result->address_types = listed.items;
+    result->address_type_count = listed.count;
 }
 
 static TenonVariable describe_use(Describer *describer, const VariableUse *use) {
@@ -83,19 +117,24 @@ static TenonVariable describe_use(Describer *describer, const VariableUse *use) 
 static TenonEntryPoint describe_entry_point(Describer *describer, const EntryPoint *entry) {
     TenonVariable *variables = ARENA_NEW(describer->keep, TenonVariable, entry->use_count);
     for (uint32_t i = 0; i < entry->use_count; i++) variables[i] = describe_use(describer, &entry->uses[i]);
-    TenonEntryPoint described = {.entry = entry, .variables = variables};
+    TenonEntryPoint described = {.entry = entry,
+                                 .variables = variables,
+                                 .shared_memory_size =
+                                     shared_memory_size(describer->scratch, &describer->defaults, entry)};
     for (size_t axis = 0; axis < COUNT_OF(entry->workgroup_size); axis++)
         described.workgroup_size[axis] = amount_of(&describer->defaults, entry->workgroup_size[axis]);
     return described;
 }
 
 void describe_module(TenonResult *result, Arena *keep, Arena *scratch, const Reflection *reflection) {
-    // The last spelling is that of an untyped variable.
-    Describer describer = {keep, scratch, specialize(scratch, reflection, NULL, 0),
-                           ARENA_NEW(scratch, const char *, reflection->type_count + 1),
-                           ARENA_NEW(scratch, const TenonVariable *, reflection->type_count)};
-    EACH (const ShaderType *const, type, reflection->types, reflection->type_count)
-        if ((*type)->opcode == SpvOpTypeStruct) describe_members(&describer, *type);
+    Describer describer = {.keep = keep,
+                           .scratch = scratch,
+                           .defaults = specialize(scratch, reflection, NULL, 0),
+                           .types = ARENA_NEW(keep, TenonVariable, reflection->type_count + 1)};
+    for (uint32_t i = 0; i <= reflection->type_count; i++)
+        describer.types[i] =
+            describe_type(&describer, i < reflection->type_count ? reflection->types[i] : NULL);
+    list_address_types(result, &describer);
 
     TenonEntryPoint *entries = ARENA_NEW(keep, TenonEntryPoint, reflection->entry_point_count);
     EACH (const EntryPoint, entry, reflection->entry_points, reflection->entry_point_count)
@@ -129,6 +168,10 @@ uint32_t tenon_entry_point_workgroup_size(const TenonEntryPoint *entry, uint32_t
     return axis < COUNT_OF(entry->workgroup_size) ? entry->workgroup_size[axis] : TENON_ABSENT;
 }
 
+uint64_t tenon_entry_point_shared_memory_size(const TenonEntryPoint *entry) {
+    return entry->shared_memory_size;
+}
+
 size_t tenon_entry_point_variable_count(const TenonEntryPoint *entry) {
     return entry->entry->use_count;
 }
@@ -155,6 +198,22 @@ size_t tenon_variable_member_count(const TenonVariable *variable) {
 
 const TenonVariable *tenon_variable_member(const TenonVariable *variable, size_t index) {
     return index < variable->member_count ? &variable->members[index] : NULL;
+}
+
+const TenonVariable *tenon_variable_element(const TenonVariable *variable) {
+    return variable->element;
+}
+
+const TenonVariable *tenon_variable_pointee(const TenonVariable *variable) {
+    return variable->pointee;
+}
+
+size_t tenon_result_address_type_count(const TenonResult *result) {
+    return result->address_type_count;
+}
+
+const TenonVariable *tenon_result_address_type(const TenonResult *result, size_t index) {
+    return index < result->address_type_count ? result->address_types[index] : NULL;
 }
 
 size_t tenon_result_spec_constant_count(const TenonResult *result) {

@@ -51,7 +51,10 @@ static void validate(void *context) {
         validate_module(validation->code, validation->size, &options->validator, &findings,
                         validation->wants_reflection ? &validation->keep : NULL);
     keep_findings(validation, &findings);
-    if (reflection) describe_module(validation->result, &validation->keep, &validation->scratch, reflection);
+    if (!reflection) return;
+    describe_module(validation->result, &validation->keep, &validation->scratch, reflection);
+    describe_needs(validation->result, &validation->keep, &validation->scratch, validation->code,
+                   validation->size, reflection);
 }
 
 static TenonResult *run(const void *code, size_t size, const TenonOptions *options, bool wants_reflection) {

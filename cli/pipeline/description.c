@@ -3,32 +3,15 @@
 #include "base/word_map.h"
 #include "cli/pipeline/constant_values.h"
 #include "cli/pipeline/words.h"
+#include "interface_match/device/needs.h"
 #include "interface_match/linkage/stage_pair.h"
 #include "interface_match/resources/block_layout.h"
 #include "interface_match/resources/resource_kind.h"
 #include "shader_val/grammar/grammar.h"
+#include "shader_val/specialize/memory.h"
 #include "shader_val/specialize/spelling.h"
 
 #include <stdlib.h>
-
-static const char *name_or_null(const char *name) {
-    return name && *name ? name : NULL;
-}
-
-static Json *members_json(Arena *arena, const Block *block) {
-    Json *members = json_new(arena, JSON_ARRAY);
-    for (uint32_t i = 0; i < block->member_count; i++) {
-        ByteRange bytes = member_bytes(block, i);
-        Json *member = json_append(members, json_new(arena, JSON_OBJECT));
-        json_put_unsigned(arena, member, "offset", bytes.start);
-        json_put_unsigned(arena, member, "size", bytes.end - bytes.start);
-        json_put_string(arena, member, "type",
-                        spell_type(arena, &block->stage->specialization, block->members[i].type));
-        json_put_string(arena, member, "name", name_or_null(block->members[i].name));
-        json_put_boolean(arena, member, "used", member_is_used(block, i));
-    }
-    return members;
-}
 
 static const char *access_word(const VariableUse *use) {
     bool reads = use->access & (ACCESS_READ | ACCESS_ATOMIC),
@@ -55,7 +38,7 @@ static int compare_bindings(const void *left, const void *right) {
     return a->binding != b->binding ? (a->binding < b->binding ? -1 : 1) : (a > b) - (a < b);
 }
 
-static Json *bindings_json(Arena *arena, const Stage *stage) {
+static Json *bindings_json(Arena *arena, StructTable *structs, const Stage *stage) {
     VariableUse *uses = ARENA_COPY(arena, stage->entry->uses, stage->entry->use_count);
     qsort(uses, stage->entry->use_count, sizeof *uses, compare_bindings);
     Json *bindings = json_new(arena, JSON_ARRAY);
@@ -65,15 +48,15 @@ static Json *bindings_json(Arena *arena, const Stage *stage) {
         json_put_string(arena, binding, "access", access_word(use));
         Block block = block_of(stage, use);
         if (block.member_count) {
-            json_put_unsigned(arena, binding, "size", block_bytes(&block).end);
-            json_put(binding, "members", members_json(arena, &block));
+            json_put_unsigned(arena, binding, "size", measure_type(&stage->specialization, block.type).size);
+            put_block_members(arena, structs, &block, binding);
         }
         json_append(bindings, binding);
     }
     return bindings;
 }
 
-static Json *push_constants_json(Arena *arena, const Stage *stage) {
+static Json *push_constants_json(Arena *arena, StructTable *structs, const Stage *stage) {
     const VariableUse *use = push_block_of(stage);
     if (!use) return json_new(arena, JSON_NULL);
     Block block = block_of(stage, use);
@@ -82,7 +65,7 @@ static Json *push_constants_json(Arena *arena, const Stage *stage) {
     json_put_unsigned(arena, push, "offset", bytes.start);
     json_put_unsigned(arena, push, "size", bytes.end - bytes.start);
     json_put_string(arena, push, "name", name_or_null(variable_name(use->variable)));
-    json_put(push, "members", members_json(arena, &block));
+    put_block_members(arena, structs, &block, push);
     return push;
 }
 
@@ -150,13 +133,15 @@ static Json *workgroup_size_json(Arena *arena, const Stage *stage) {
     return size;
 }
 
-static Json *entry_point_json(Arena *arena, const Stage *stage) {
+Json *describe_entry_point(Arena *arena, StructTable *structs, const Stage *stage) {
     Json *entry = json_new(arena, JSON_OBJECT);
     json_put_string(arena, entry, "name", stage->entry->name);
     json_put_string(arena, entry, "stage", stage_word(stage->kind));
     json_put(entry, "workgroup_size", workgroup_size_json(arena, stage));
-    json_put(entry, "bindings", bindings_json(arena, stage));
-    json_put(entry, "push_constants", push_constants_json(arena, stage));
+    json_put_unsigned(arena, entry, "shared_memory_size",
+                      shared_memory_size(arena, &stage->specialization, stage->entry));
+    json_put(entry, "bindings", bindings_json(arena, structs, stage));
+    json_put(entry, "push_constants", push_constants_json(arena, structs, stage));
     json_put(entry, "inputs", varyings_json(arena, stage, SpvStorageClassInput));
     json_put(entry, "outputs", varyings_json(arena, stage, SpvStorageClassOutput));
     json_put(entry, "builtin_inputs", builtins_json(arena, stage, SpvStorageClassInput));
@@ -177,28 +162,49 @@ static Json *constants_json(Arena *arena, const Reflection *reflection) {
     return constants;
 }
 
-static Json *unused_bindings_json(Arena *arena, const Reflection *reflection) {
+static Json *unused_bindings_json(Arena *arena, const StructTable *structs) {
+    const Reflection *reflection = structs->specialization->reflection;
     bool *is_used = ARENA_NEW(arena, bool, reflection->variable_count);
     EACH (const EntryPoint, entry, reflection->entry_points, reflection->entry_point_count)
         EACH (const VariableUse, use, entry->uses, entry->use_count)
             is_used[use->variable - reflection->variables] |= uses_descriptor(use);
     Specialization defaults = specialize(arena, reflection, NULL, 0);
     Json *bindings = json_new(arena, JSON_ARRAY);
-    EACH (const ShaderVariable, variable, reflection->variables, reflection->variable_count)
-        if (variable->set != ABSENT && variable->binding != ABSENT &&
-            !is_used[variable - reflection->variables])
-            json_append(bindings, resource_json(arena, &defaults, variable));
+    EACH (const ShaderVariable, variable, reflection->variables, reflection->variable_count) {
+        if (variable->set == ABSENT || variable->binding == ABSENT ||
+            is_used[variable - reflection->variables])
+            continue;
+        Json *binding = json_append(bindings, resource_json(arena, &defaults, variable));
+        if (variable->type) put_struct(arena, structs, variable->type, binding);
+    }
     return bindings;
 }
 
-Json *describe_module(Arena *arena, const ShaderFile *file) {
-    Json *entry_points = json_new(arena, JSON_ARRAY);
-    ARRAY_EACH (const Stage, stage, file->stages)
-        if (stage->entry) json_append(entry_points, entry_point_json(arena, stage));
+static Json *needs_json(Arena *arena, const ShaderFile *file) {
+    static const char *const keys[] = {[ENABLER_VERSION] = "versions",
+                                       [ENABLER_EXTENSION] = "extensions",
+                                       [ENABLER_FEATURE] = "features",
+                                       [ENABLER_PROPERTY] = "properties"};
+    DeviceNeeds needs =
+        gather_device_needs(arena, arena, file->code.bytes, file->code.size, file->reflection);
+    Json *list = json_new(arena, JSON_ARRAY);
+    ARRAY_EACH (const DeviceNeed, need, needs.list) {
+        Json *object = json_append(list, json_new(arena, JSON_OBJECT));
+        json_put_string(arena, object, "reason", need->reason);
+        for (uint32_t kind = 0; kind < COUNT_OF(keys); kind++) {
+            Json *names = json_put(object, keys[kind], json_new(arena, JSON_ARRAY));
+            EACH (const Enabler, choice, need->choices, need->choice_count)
+                if (choice->kind == kind) json_append(names, json_new_string(arena, choice->name));
+        }
+    }
+    return list;
+}
+
+Json *describe_rest_of_module(Arena *arena, const StructTable *structs, const ShaderFile *file) {
     Json *module = json_new(arena, JSON_OBJECT);
-    json_put_string(arena, module, "path", file->path);
-    json_put(module, "entry_points", entry_points);
-    json_put(module, "unused_bindings", unused_bindings_json(arena, file->reflection));
+    json_put(module, "unused_bindings", unused_bindings_json(arena, structs));
     json_put(module, "specialization_constants", constants_json(arena, file->reflection));
+    json_put(module, "structs", structs_json(arena, structs));
+    json_put(module, "needs", needs_json(arena, file));
     return module;
 }

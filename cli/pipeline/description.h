@@ -1,8 +1,10 @@
-// What `tenon reflect` says of a module. docs/link-and-reflect.md lists the members.
+// What `tenon reflect` says of a module, in parts so that each can be printed and forgotten.
+// docs/link-and-reflect.md lists the fields.
 #pragma once
 
-#include "base/json/json.h"
+#include "cli/pipeline/members.h"
 #include "cli/pipeline/shaders.h"
 
-// For a file that has a reflection.
-Json *describe_module(Arena *arena, const ShaderFile *file);
+Json *describe_entry_point(Arena *arena, StructTable *structs, const Stage *stage);
+// All but the path and the entry points.
+Json *describe_rest_of_module(Arena *arena, const StructTable *structs, const ShaderFile *file);

@@ -16,14 +16,25 @@ Shaders *new_shaders(CommandLine *line) {
 static void resolve_stages(Shaders *shaders, ShaderFile *file) {
     Arena *arena = shaders->arena;
     const bool *is_chosen = choose_entry_points(arena, &shaders->choices, file->reflection);
+    // Stages of one kind have the same specialization, so it is folded once. Positions count from 1.
+    uint32_t first_of_kind[32] = {0};
     for (uint32_t i = 0; i < file->reflection->entry_point_count; i++) {
         if (!is_chosen[i]) continue;
         const EntryPoint *entry = &file->reflection->entry_points[i];
         Stage stage = {
             .kind = stage_of_model(entry->model), .reflection = file->reflection, .entry_name = entry->name};
-        stage.specialization_info = choose_constants(arena, &shaders->choices, &stage);
-        resolve_stage(&(Match){arena, &file->findings, &shaders->device, program_kind_of_stage(stage.kind)},
-                      &stage);
+        Match match = {.arena = arena,
+                       .findings = &file->findings,
+                       .device = &shaders->device,
+                       .kind = program_kind_of_stage(stage.kind)};
+        uint32_t *first = &first_of_kind[lowest_set_bit(stage.kind)];
+        if (*first) {
+            stage = resolve_sibling_stage(&match, &file->stages.items[*first - 1], entry);
+        } else {
+            stage.specialization_info = choose_constants(arena, &shaders->choices, &stage);
+            resolve_stage(&match, &stage);
+            *first = file->stages.count + 1;
+        }
         ARRAY_PUSH(arena, file->stages, stage);
     }
 }
@@ -39,6 +50,7 @@ void load_shaders(Shaders *shaders, PathArray paths) {
         LoadedModule module = load_module(file->path, &shaders->options.validator, &file->findings, arena);
         check_file_on_profiles(&shaders->device, &module, &shaders->options.validator, &file->findings);
         file->trouble = module.trouble;
+        file->code = module.file;
         file->reflection = module.reflection;
         if (file->reflection)
             resolve_stages(shaders, file);
@@ -46,6 +58,12 @@ void load_shaders(Shaders *shaders, PathArray paths) {
             shaders->is_complete = false;
     }
     if (shaders->is_complete) require_choices_used(&shaders->choices);
+}
+
+Specialization file_specialization(Arena *arena, const ShaderFile *file) {
+    ARRAY_EACH (const Stage, stage, file->stages)
+        if (stage->entry) return stage->specialization;
+    return specialize(arena, file->reflection, NULL, 0);
 }
 
 void output_shader_files(Output *output, const Shaders *shaders) {

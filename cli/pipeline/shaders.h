@@ -12,6 +12,7 @@ typedef struct ShaderFile {
     const Reflection *reflection; // NULL if it is unread, or too damaged to describe
     Findings findings;
     ARRAY(Stage) stages;
+    FileContents code;
 } ShaderFile;
 
 typedef struct Shaders {
@@ -26,5 +27,7 @@ typedef struct Shaders {
 // Also adds the options that govern loading.
 Shaders *new_shaders(CommandLine *line);
 void load_shaders(Shaders *shaders, PathArray paths);
+// That of its first entry point, for what belongs to the whole module.
+Specialization file_specialization(Arena *arena, const ShaderFile *file);
 // Each file's findings, or why it could not be read.
 void output_shader_files(Output *output, const Shaders *shaders);

@@ -33,6 +33,7 @@ typedef struct TenonFinding TenonFinding;
 typedef struct TenonEntryPoint TenonEntryPoint;
 typedef struct TenonVariable TenonVariable;
 typedef struct TenonSpecConstant TenonSpecConstant;
+typedef struct TenonNeed TenonNeed;
 
 /* Such as "0.1.0". */
 TENON_API const char *tenon_version(void);
@@ -140,6 +141,8 @@ TENON_API const char *tenon_entry_point_name(const TenonEntryPoint *entry);
 TENON_API uint32_t tenon_entry_point_model(const TenonEntryPoint *entry);
 /* `axis` is 0, 1 or 2. Zero for a stage without workgroups. */
 TENON_API uint32_t tenon_entry_point_workgroup_size(const TenonEntryPoint *entry, uint32_t axis);
+/* In bytes, of the Workgroup variables that it uses. */
+TENON_API uint64_t tenon_entry_point_shared_memory_size(const TenonEntryPoint *entry);
 /* The global variables that it uses or lists, in the order of declaration, without the Private ones. */
 TENON_API size_t tenon_entry_point_variable_count(const TenonEntryPoint *entry);
 TENON_API const TenonVariable *tenon_entry_point_variable(const TenonEntryPoint *entry, size_t index);
@@ -160,7 +163,13 @@ typedef enum TenonProperty {
     /* 0 or 1: what the entry point does with the variable. */
     TENON_PROPERTY_IS_USED = 9,
     TENON_PROPERTY_IS_READ = 10,
-    TENON_PROPERTY_IS_WRITTEN = 11
+    TENON_PROPERTY_IS_WRITTEN = 11,
+    /* Of the outermost array; the length is zero if it is open. A device address can have a stride too. */
+    TENON_PROPERTY_ARRAY_LENGTH = 12,
+    TENON_PROPERTY_ARRAY_STRIDE = 13,
+    /* Of a member that is a matrix or an array of them, by SPIR-V's idea of a row. */
+    TENON_PROPERTY_MATRIX_STRIDE = 14,
+    TENON_PROPERTY_IS_ROW_MAJOR = 15
 } TenonProperty;
 
 /* A block without an instance name goes by its type's. NULL in a stripped module. */
@@ -171,6 +180,30 @@ TENON_API uint32_t tenon_variable_property(const TenonVariable *variable, TenonP
 /* The members of a struct, or of an array's struct. They have no set, binding, storage class or use. */
 TENON_API size_t tenon_variable_member_count(const TenonVariable *variable);
 TENON_API const TenonVariable *tenon_variable_member(const TenonVariable *variable, size_t index);
+/* An element of an array, and what a device address or an array of them points to; otherwise NULL. These
+ * have a type, a size and members, but no name. Following addresses can lead in a circle. */
+TENON_API const TenonVariable *tenon_variable_element(const TenonVariable *variable);
+TENON_API const TenonVariable *tenon_variable_pointee(const TenonVariable *variable);
+/* Each struct that a device address points to, also where the address is made from an integer. */
+TENON_API size_t tenon_result_address_type_count(const TenonResult *result);
+TENON_API const TenonVariable *tenon_result_address_type(const TenonResult *result, size_t index);
+
+/* What a device must offer beyond Vulkan 1.0. Any one choice meets a need. */
+
+typedef enum TenonChoiceKind {
+    TENON_CHOICE_VERSION = 0,   /* such as "Vulkan 1.2" */
+    TENON_CHOICE_EXTENSION = 1, /* "VK_KHR_ray_query" */
+    TENON_CHOICE_FEATURE = 2,   /* "shaderFloat64" */
+    TENON_CHOICE_PROPERTY = 3   /* "VK_SUBGROUP_FEATURE_VOTE_BIT in subgroupSupportedOperations" */
+} TenonChoiceKind;
+
+TENON_API size_t tenon_result_need_count(const TenonResult *result);
+TENON_API const TenonNeed *tenon_result_need(const TenonResult *result, size_t index);
+/* Such as "the capability Float64". */
+TENON_API const char *tenon_need_reason(const TenonNeed *need);
+TENON_API size_t tenon_need_choice_count(const TenonNeed *need);
+/* Its name. `kind` may be NULL. */
+TENON_API const char *tenon_need_choice(const TenonNeed *need, size_t index, TenonChoiceKind *kind);
 
 /* The constants that have a SpecId. */
 TENON_API size_t tenon_result_spec_constant_count(const TenonResult *result);

@@ -2,6 +2,7 @@
 #include "interface_match/device/shader.h"
 
 #include "block_ranges_rules.h"
+#include "shader_val/module/source_language.h"
 
 // To the end of the last member that is used. An array of open length counts as empty.
 static uint64_t used_bytes(const DeviceShader *shader, const VariableUse *use, const ShaderType *block) {
@@ -29,7 +30,10 @@ void check_block_ranges(DeviceShader *shader) {
         require_at_most(
             shader,
             FAULT(&rule_block_past_range_limit, .stage = shader->stage, .variable = variable,
-                  .help = is_uniform ? "make it a storage buffer, or shorten its arrays" : NULL),
+                  .help = is_uniform ? in_language(shader->reflection->source_language,
+                                                   "make it a storage buffer, or shorten its arrays",
+                                                   "make it a StructuredBuffer, or shorten its arrays")
+                                     : NULL),
             arena_printf(shader->match->arena, "the size of %s in bytes", subject_variable(shader, variable)),
             size, limit);
     }

@@ -80,7 +80,12 @@ static int compare_name(const void *name, const void *requirement) {
     return strcmp(name, ((const SpirvRequirement *)requirement)->name);
 }
 
-static const SpirvRequirement *requirement_of_extension(const char *name) {
+const SpirvRequirement *find_capability_requirement(uint32_t capability) {
+    return bsearch(&capability, capability_requirements, capability_requirement_count,
+                   sizeof *capability_requirements, compare_capability);
+}
+
+const SpirvRequirement *find_extension_requirement(const char *name) {
     return bsearch(name, extension_requirements, extension_requirement_count, sizeof *extension_requirements,
                    compare_name);
 }
@@ -97,7 +102,7 @@ static bool has_unknown_successor(const Device *device, const SpirvRequirement *
 // A new extension can bring a capability with an old number, which other features then enable.
 static bool may_reuse_capabilities(const Device *device, const Reflection *reflection) {
     EACH (const char *const, name, reflection->extensions, reflection->extension_count)
-        if (device->unknown_extensions && !requirement_of_extension(*name)) return true;
+        if (device->unknown_extensions && !find_extension_requirement(*name)) return true;
     return false;
 }
 
@@ -109,9 +114,7 @@ static bool has_core_equivalent(const Device *device, uint32_t capability) {
 
 static void check_capability(const Match *match, const Reflection *reflection, uint32_t capability) {
     const Device *device = match->device;
-    const SpirvRequirement *requirement =
-        bsearch(&capability, capability_requirements, capability_requirement_count, sizeof *requirement,
-                compare_capability);
+    const SpirvRequirement *requirement = find_capability_requirement(capability);
     // The validator speaks for a capability that the grammar lacks.
     if (!requirement || is_met(device, requirement, &device->requested_extensions)) return;
     if (may_reuse_capabilities(device, reflection) || has_unknown_successor(device, requirement)) return;
@@ -126,7 +129,7 @@ static void check_capability(const Match *match, const Reflection *reflection, u
 
 static void check_extension(const Match *match, const char *name) {
     const Device *device = match->device;
-    const SpirvRequirement *requirement = requirement_of_extension(name);
+    const SpirvRequirement *requirement = find_extension_requirement(name);
     if (requirement) {
         if (!is_met(device, requirement, &device->extensions) && !has_unknown_successor(device, requirement))
             report_unmet(match, &rule_spirv_extension_not_enabled, "extension", requirement);

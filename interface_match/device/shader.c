@@ -1,5 +1,6 @@
 #include "interface_match/device/shader.h"
 
+#include "interface_match/device/needs.h"
 #include "shader_val/specialize/spelling.h"
 
 #include <inttypes.h>
@@ -37,6 +38,10 @@ uint32_t workgroup_invocations(const DeviceShader *shader) {
 
 bool require_feature(const DeviceShader *shader, const Fault *fault, const char *what, Trait feature) {
     if (feature.value) return true;
+    if (shader->match->needs) {
+        note_needed_feature(shader->match->needs, what, feature.name);
+        return true;
+    }
     return report_fault(shader->match, fault, "%s needs the feature `%s`, which is not %s", what,
                         feature.name, shader->match->device->profile_name ? "guaranteed" : "enabled");
 }

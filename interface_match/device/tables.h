@@ -71,3 +71,7 @@ typedef struct SpirvRequirement {
 extern const SpirvRequirement capability_requirements[], extension_requirements[];
 extern const size_t capability_requirement_count, extension_requirement_count;
 extern const Enabler enablers[];
+
+// NULL if the tables lack it.
+const SpirvRequirement *find_capability_requirement(uint32_t capability);
+const SpirvRequirement *find_extension_requirement(const char *name);

@@ -1,6 +1,7 @@
 // A workgroup's size and memory against the device's limits.
 #include "interface_match/device/shader.h"
 
+#include "shader_val/specialize/memory.h"
 #include "shader_val/specialize/spelling.h"
 #include "workgroups_rules.h"
 
@@ -31,19 +32,6 @@ static void check_size(DeviceShader *shader, const Trait *axes, Trait invocation
         what, product, invocations);
 }
 
-// How the variables of one storage class may be laid out: "Workgroup" in the chapter on shaders.
-typedef enum Packing { PACKED_TIGHTLY, PACKED_AS_STORAGE_BUFFER } Packing;
-
-typedef ARRAY(const ShaderVariable *) VariableList;
-
-static VariableList used_variables(const DeviceShader *shader, SpvStorageClass storage_class) {
-    VariableList list = {0};
-    EACH (const VariableUse, use, shader->entry->uses, shader->entry->use_count)
-        if (use->variable->storage_class == storage_class && use->variable->type && use->access & ACCESS_USED)
-            ARRAY_PUSH(shader->match->arena, list, use->variable);
-    return list;
-}
-
 // Before SPIR-V 1.4 an entry point lists no shared variables, so only a sole one is known to own them all.
 static VariableList declared_shared_variables(const DeviceShader *shader) {
     const Reflection *reflection = shader->reflection;
@@ -58,31 +46,9 @@ static VariableList declared_shared_variables(const DeviceShader *shader) {
     return list;
 }
 
-static bool is_block(const ShaderType *type) {
-    return type->opcode == SpvOpTypeStruct && type->flags & QUALIFIER_BLOCK;
-}
-
-static uint32_t size_of(const DeviceShader *shader, const ShaderType *type, Packing packing) {
-    TypeMeasure measure = measure_type(shader->specialization, type);
-    return packing == PACKED_TIGHTLY && !is_block(type) ? MIN(measure.captured_size, measure.size)
-                                                        : measure.size;
-}
-
-static uint64_t total_size(const DeviceShader *shader, VariableList variables, Packing packing) {
-    uint64_t total = 0;
-    ARRAY_EACH (const ShaderVariable *, variable, variables) {
-        const ShaderType *type = (*variable)->type;
-        uint32_t size = size_of(shader, type, packing);
-        if (packing == PACKED_AS_STORAGE_BUFFER && !is_block(type))
-            total = round_up(total, measure_type(shader->specialization, type).alignment);
-        // Blocks alias each other.
-        total = is_block(type) ? MAX(total, size) : total + size;
-    }
-    return total;
-}
-
 uint64_t storage_size(const DeviceShader *shader, SpvStorageClass storage_class) {
-    return total_size(shader, used_variables(shader, storage_class), PACKED_TIGHTLY);
+    return total_size(shader->specialization,
+                      used_variables(shader->match->arena, shader->entry, storage_class), PACKED_TIGHTLY);
 }
 
 static COLD const char *list_variables(DeviceShader *shader, VariableList variables, Packing packing) {
@@ -90,7 +56,7 @@ static COLD const char *list_variables(DeviceShader *shader, VariableList variab
     text_printf(&table, "%10s  variable\n", "bytes");
     EACH (const ShaderVariable *, variable, variables.items, MIN(variables.count, LISTED_VARIABLE_LIMIT))
         text_printf(
-            &table, "%10u  %s\n", size_of(shader, (*variable)->type, packing),
+            &table, "%10u  %s\n", packed_size(shader->specialization, (*variable)->type, packing),
             spell_declaration(table.arena, shader->specialization, (*variable)->type, (*variable)->name));
     if (variables.count > LISTED_VARIABLE_LIMIT)
         text_printf(&table, "%10s  and %u more\n", "", variables.count - LISTED_VARIABLE_LIMIT);
@@ -102,7 +68,8 @@ static bool check_shared_memory(DeviceShader *shader, uint32_t vuid, const char 
                                 Trait limit) {
     if (saturate(size) <= limit.value) return false;
     const char *detail =
-        list_variables(shader, used_variables(shader, SpvStorageClassWorkgroup), PACKED_TIGHTLY);
+        list_variables(shader, used_variables(shader->match->arena, shader->entry, SpvStorageClassWorkgroup),
+                       PACKED_TIGHTLY);
     return !require_at_most(shader,
                             DEVICE_FAULT(shader, &rule_shared_memory_limit, .vuid = vuid, .detail = detail),
                             what, size, limit);
@@ -111,17 +78,18 @@ static bool check_shared_memory(DeviceShader *shader, uint32_t vuid, const char 
 // For shared memory that fits when it is packed tightly, and without its unused variables.
 static void check_shared_memory_at_worst(DeviceShader *shader, Trait limit) {
     VariableList declared = declared_shared_variables(shader);
-    uint64_t declared_size = total_size(shader, declared, PACKED_AS_STORAGE_BUFFER);
+    uint64_t declared_size = total_size(shader->specialization, declared, PACKED_AS_STORAGE_BUFFER);
     if (saturate(declared_size) <= limit.value) return;
-    VariableList used = used_variables(shader, SpvStorageClassWorkgroup);
-    uint64_t used_size = total_size(shader, used, PACKED_AS_STORAGE_BUFFER);
+    VariableList used = used_variables(shader->match->arena, shader->entry, SpvStorageClassWorkgroup);
+    uint64_t used_size = total_size(shader->specialization, used, PACKED_AS_STORAGE_BUFFER);
     if (used_size > limit.value)
         report_fault(shader->match,
                      DEVICE_FAULT(shader, &rule_shared_memory_padded_past_limit,
                                   .detail = list_variables(shader, used, PACKED_AS_STORAGE_BUFFER)),
                      "shared memory takes from %" PRIu64 " to %" PRIu64
                      " bytes, as the driver may pad it, but `%s` is %" PRIu64,
-                     total_size(shader, used, PACKED_TIGHTLY), used_size, limit.name, limit.value);
+                     total_size(shader->specialization, used, PACKED_TIGHTLY), used_size, limit.name,
+                     limit.value);
     else
         report_fault(shader->match,
                      DEVICE_FAULT(shader, &rule_shared_memory_unused_past_limit,

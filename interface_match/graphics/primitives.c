@@ -2,6 +2,7 @@
 #include "graphics_stages_rules.h"
 #include "interface_match/fault.h"
 #include "interface_match/graphics/checks.h"
+#include "shader_val/module/source_language.h"
 #include "shader_val/reflect/operations.h"
 
 typedef enum Primitive {
@@ -148,11 +149,13 @@ void check_tessellation(const Match *match, const GraphicsParts *parts) {
 static void check_point_size_written(const Match *match, const Stage *stage, const char *reason,
                                      uint32_t vuid) {
     if (match->device->features.maintenance5 || stage_output(stage, SpvBuiltInPointSize).is_written) return;
-    report_fault(
-        match,
-        FAULT(&rule_point_size_unwritten, .vuid = vuid, .stage = stage,
-              .help = "write PointSize (gl_PointSize in GLSL), or enable maintenance5 for a default of 1.0"),
-        "the %s shader never writes PointSize, though %s", stage_name(stage->kind), reason);
+    report_fault(match,
+                 FAULT(&rule_point_size_unwritten, .vuid = vuid, .stage = stage,
+                       .help = in_language(stage->reflection->source_language,
+                                           "write gl_PointSize, or enable maintenance5 for a default of 1.0",
+                                           "write an output that has [[vk::builtin(\"PointSize\")]], or "
+                                           "enable maintenance5 for a default of 1.0")),
+                 "the %s shader never writes PointSize, though %s", stage_name(stage->kind), reason);
 }
 
 // A mesh shader that never writes a primitive's indices makes no points.

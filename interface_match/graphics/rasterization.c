@@ -2,6 +2,7 @@
 #include "interface_match/fault.h"
 #include "interface_match/graphics/checks.h"
 #include "rasterization_rules.h"
+#include "shader_val/module/source_language.h"
 
 static uint32_t highest_view(const Multiview *subpass) {
     return highest_set_bit(subpass->view_mask);
@@ -149,13 +150,15 @@ void check_primitive_id(const Match *match, const GraphicsParts *parts) {
     if (!input.is_read || stage_output(producer, SpvBuiltInPrimitiveId).is_written) return;
     // A pass-through geometry shader forwards it without a store.
     if (declares_capability(producer->reflection, SpvCapabilityGeometryShaderPassthroughNV)) return;
-    const char *help = parts->mesh
-                           ? "in GLSL, write gl_MeshPrimitivesEXT[i].gl_PrimitiveID for each primitive"
-                           : "in GLSL, write gl_PrimitiveID = gl_PrimitiveIDIn before each EmitVertex()";
-    report_fault(match,
-                 FAULT(&rule_primitive_id_unwritten, .vuid = parts->mesh ? 6264 : 740,
-                       .stage = parts->fragment, .variable = input.use->variable, .other_stage = producer,
-                       .help = help),
-                 "the fragment shader reads PrimitiveId (gl_PrimitiveID), which the %s shader never writes",
-                 stage_name(producer->kind));
+    const char *help = speaks_hlsl(producer->reflection->source_language)
+                           ? "give each primitive an output with the semantic SV_PrimitiveID"
+                       : parts->mesh ? "write gl_MeshPrimitivesEXT[i].gl_PrimitiveID for each primitive"
+                                     : "write gl_PrimitiveID = gl_PrimitiveIDIn before each EmitVertex()";
+    report_fault(
+        match,
+        FAULT(&rule_primitive_id_unwritten, .vuid = parts->mesh ? 6264 : 740, .stage = parts->fragment,
+              .variable = input.use->variable, .other_stage = producer, .help = help),
+        "the fragment shader reads PrimitiveId (%s), which the %s shader never writes",
+        in_language(parts->fragment->reflection->source_language, "gl_PrimitiveID", "SV_PrimitiveID"),
+        stage_name(producer->kind));
 }

@@ -3,6 +3,7 @@
 #include "interface_match/linkage/parts.h"
 #include "interface_match/linkage/skipped.h"
 #include "linkage_rules.h"
+#include "shader_val/module/source_language.h"
 
 // Those that one stage hands to the next.
 static const struct PassedBuiltin {
@@ -63,7 +64,9 @@ static void report_block_difference(const Match *match, const Stage *producer, B
     const Fault *fault = FAULT(
         &rule_builtin_block_differs, .stage = consumer, .variable = inputs.variable, .other_stage = producer,
         .other_variable = outputs.variable, .detail = table_render_near_mark(&table),
-        .help = "redeclare gl_PerVertex with the same members in both stages, or in neither");
+        .help = in_language(consumer->reflection->source_language,
+                            "redeclare gl_PerVertex with the same members in both stages, or in neither",
+                            "give both stages the same SV_ semantics, in one order"));
     if (output_lacks || input_lacks)
         report_fault(match, fault, "the %s block of built-ins has `%s`, which the %s block lacks",
                      output_lacks ? reader : writer,

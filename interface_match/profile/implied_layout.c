@@ -7,6 +7,7 @@
 #include "interface_match/resources/block_layout.h"
 #include "interface_match/resources/resource_kind.h"
 #include "pipeline_layout_rules.h"
+#include "shader_val/module/source_language.h"
 #include "shader_val/specialize/spelling.h"
 
 // Descriptors in later sets go uncounted; the set's number is an error already.
@@ -37,7 +38,9 @@ static void check_push_size(const Match *match, const Stage *stage) {
     if (end <= limit) return;
     report_fault(match,
                  FAULT(&rule_push_range_limit, .vuid = 298, .stage = stage, .variable = use->variable,
-                       .help = "move the larger members to a uniform buffer"),
+                       .help = in_language(stage->reflection->source_language,
+                                           "move the larger members to a uniform buffer",
+                                           "move the larger members to a cbuffer")),
                  "%s needs %u bytes of push constants, but `maxPushConstantsSize` is %u",
                  describe_variable(match->arena, &stage->specialization, use->variable), end, limit);
 }

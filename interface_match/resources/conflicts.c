@@ -4,6 +4,7 @@
 #include "interface_match/linkage/names.h"
 #include "interface_match/linkage/wording.h"
 #include "interface_match/resources/block_difference.h"
+#include "interface_match/resources/registers.h"
 #include "interface_match/resources/resource_kind.h"
 #include "interface_match/resources/resources.h"
 #include "resources_rules.h"
@@ -85,7 +86,13 @@ static void report_drift(const Sharing *sharing, const BlockDifference *differen
         "two stages declare %s differently: %s, but %s", block, views[0], views[1]);
 }
 
+static StageResource resource_of(const Block *user) {
+    return (StageResource){.stage = user->stage, .variable = variable_of(user)};
+}
+
 static const char *collision_help(const Sharing *sharing, bool are_blocks) {
+    StageResource first = resource_of(&sharing->users[0]), second = resource_of(&sharing->users[1]);
+    if (register_classes_differ(first, second)) return register_shift_help(sharing->arena, first, second);
     if (sharing->is_one_stage) return "give each its own binding";
     // Without names, a block that has drifted looks like two resources.
     if (are_blocks && (!sharing->users[0].type->name || !sharing->users[1].type->name))
@@ -160,6 +167,13 @@ static bool images_conflict(const Sharing *sharing) {
            a->image.multisampled != b->image.multisampled;
 }
 
+// A StructuredBuffer in t0 and a RWStructuredBuffer in u0 can have one layout, and are still two resources.
+static bool buffer_registers_collide(const Block users[2]) {
+    const char *first = variable_of(&users[0])->name, *second = variable_of(&users[1])->name;
+    return users[0].member_count && users[1].member_count && first && second && strcmp(first, second) != 0 &&
+           register_classes_differ(resource_of(&users[0]), resource_of(&users[1]));
+}
+
 static bool is_deliberate_alias(const Block *user) {
     const ShaderVariable *variable = variable_of(user);
     return !variable->type || is_array_type(variable->type) ||
@@ -176,7 +190,7 @@ static bool check_shared_binding(const Sharing *sharing, uint32_t *budget) {
             report_collision(sharing, &rule_binding_collision, NULL);
         return true;
     }
-    if (images_conflict(sharing)) {
+    if (images_conflict(sharing) || buffer_registers_collide(users)) {
         report_collision(sharing, &rule_binding_collision, NULL);
         return true;
     }

@@ -5,6 +5,7 @@
 #include "interface_match/linkage/wording.h"
 #include "interface_match/resources/block_layout.h"
 #include "interface_match/resources/parts.h"
+#include "interface_match/resources/registers.h"
 #include "resources_rules.h"
 
 #include <stdlib.h>
@@ -154,10 +155,17 @@ static void report_wrong_type(const UsedResource *resource) {
     const char *help = NULL;
     EACH (const VariableUse, use, resource->stage->entry->uses, resource->stage->entry->use_count) {
         const ShaderVariable *other = use->variable;
-        if (uses_descriptor(use) && other->set == resource->variable->set &&
-            other->binding == resource->variable->binding && descriptor_suits(resource->binding->type, other))
-            help = arena_printf(resource->arena, "%s has that binding too; give each its own",
-                                describe_resource(resource->arena, resource->stage, other));
+        if (!uses_descriptor(use) || other->set != resource->variable->set ||
+            other->binding != resource->variable->binding ||
+            !descriptor_suits(resource->binding->type, other))
+            continue;
+        StageResource fitting = {.stage = resource->stage, .variable = other},
+                      own = {.stage = resource->stage, .variable = resource->variable};
+        help = arena_printf(resource->arena, "%s has that binding too; %s",
+                            describe_resource(resource->arena, resource->stage, other),
+                            register_classes_differ(fitting, own)
+                                ? register_shift_help(resource->arena, fitting, own)
+                                : "give each its own");
     }
     if (!help) help = suggest_spare_binding(resource);
     if (!help)

@@ -1,6 +1,7 @@
 #include "interface_match/resources/resource_kind.h"
 
 #include "interface_match/device/device.h"
+#include "shader_val/module/source_language.h"
 #include "shader_val/specialize/spelling.h"
 
 // The other descriptor types that can stand in for a natural one.
@@ -92,8 +93,10 @@ const char *describe_resource(Arena *arena, const Stage *stage, const ShaderVari
 
 const char *spell_resource(Arena *arena, const Stage *stage, const ShaderVariable *variable) {
     VkDescriptorType type = natural_descriptor_type(variable);
-    const char *keyword = type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER   ? "uniform "
-                          : type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ? "buffer "
+    uint32_t language = stage->reflection->source_language;
+    const char *keyword = type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+                              ? in_language(language, "uniform ", "cbuffer ")
+                          : type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ? in_language(language, "buffer ", "")
                                                                       : "";
     return arena_printf(arena, "%s%s", keyword,
                         spell_declaration(arena, &stage->specialization, variable->type, variable->name));

@@ -3,6 +3,7 @@
 #include "interface_match/linkage/wording.h"
 #include "interface_match/resources/parts.h"
 #include "resources_rules.h"
+#include "shader_val/module/source_language.h"
 #include "shader_val/reflect/operations.h"
 
 // The kind of variable, or SpvOpNop unless it is backed by such a sampler.
@@ -23,10 +24,14 @@ static void report_misuse(const Match *match, const Fault *fault, const char *ve
 static void check_declaration(const Match *match, const Stage *stage, const VariableUse *use, SpvOp kind) {
     if (kind == SpvOpTypeSampler || kind == SpvOpTypeImage) {
         bool is_sampler = kind == SpvOpTypeSampler;
-        report_misuse(match,
-                      FAULT(&rule_ycbcr_not_combined, .vuid = is_sampler ? 12203 : 12204, .stage = stage,
-                            .variable = use->variable, .help = "declare one combined image sampler"),
-                      "declares", is_sampler ? " as a separate sampler" : " as a separate image");
+        report_misuse(
+            match,
+            FAULT(&rule_ycbcr_not_combined, .vuid = is_sampler ? 12203 : 12204, .stage = stage,
+                  .variable = use->variable,
+                  .help = in_language(
+                      stage->reflection->source_language, "declare one combined image sampler",
+                      "give the texture and its sampler one binding and [[vk::combinedImageSampler]]")),
+            "declares", is_sampler ? " as a separate sampler" : " as a separate image");
     } else if (kind == SpvOpTypeSampledImage && (use->access & ACCESS_DYNAMIC_INDEX)) {
         report_misuse(match,
                       FAULT(&rule_ycbcr_dynamic_index, .stage = stage, .variable = use->variable,

@@ -233,3 +233,13 @@ void resolve_stage(const Match *match, Stage *stage) {
         stage->key = 0;
     }
 }
+
+Stage resolve_sibling_stage(const Match *match, const Stage *resolved, const EntryPoint *entry) {
+    Stage stage = *resolved;
+    stage.entry_name = entry->name;
+    stage.key = 0;
+    if (!resolved->entry) return stage;
+    stage.entry = entry;
+    check_skipped_depth(match, &stage);
+    return stage;
+}

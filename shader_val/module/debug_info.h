@@ -3,7 +3,7 @@
 
 #include "shader_val/module/operands.h"
 
-// As the module spells them, so not yet printable; NULL if there is none or it is empty.
+// As the author wrote them, so not yet printable; NULL if there is none or it is empty.
 const char *debug_name(Module *m, uint32_t id);
 const char *debug_member_name(Module *m, uint32_t type_id, uint32_t member);
 // A printable copy in that arena. NULL for NULL.

@@ -32,6 +32,15 @@ static bool report_foreign(Module *m, const void *code, size_t size) {
     return false;
 }
 
+// Until an OpSource tells, which stripping removes. The numbers are those of the SPIR-V registry.
+static uint32_t language_of_generator(uint32_t generator) {
+    enum { GENERATOR_DXC = 14, GENERATOR_SLANG = 40 };
+    uint32_t tool = generator >> 16;
+    return tool == GENERATOR_DXC     ? SpvSourceLanguageHLSL
+           : tool == GENERATOR_SLANG ? SpvSourceLanguageSlang
+                                     : SpvSourceLanguageUnknown;
+}
+
 static void check_header_fields(Module *m) {
     uint32_t major = m->version >> 16 & 0xff, minor = m->version >> 8 & 0xff,
              highest = m->options->spirv_version;
@@ -46,6 +55,7 @@ static void check_header_fields(Module *m) {
             "the module is SPIR-V %u.%u, but the target accepts at most %u.%u", major, minor, highest >> 16,
             highest >> 8 & 0xff);
     }
+    m->source_language = language_of_generator(m->words[2]);
     if (m->bound > m->options->limits.id_bound)
         report(m, AT(NULL, &rule_id_bound), "the id bound is %u, above the limit of %u", m->bound,
                m->options->limits.id_bound);

@@ -1,5 +1,7 @@
+#include "shader_val/module/author_names.h"
 #include "shader_val/module/debug_info.h"
 #include "shader_val/module/decoder.h"
+#include "shader_val/module/source_language.h"
 
 Lookups *module_lookups(Module *m) {
     if (!m->lookups) m->lookups = ARENA_NEW(m->arena, Lookups, 1);
@@ -33,11 +35,17 @@ static const char *string_at(const Module *m, uint32_t offset) {
 }
 
 const char *debug_name(Module *m, uint32_t id) {
-    return id < m->bound ? string_at(m, indexed_names(m)->name_offsets[id]) : NULL;
+    const char *name = id < m->bound ? string_at(m, indexed_names(m)->name_offsets[id]) : NULL;
+    if (!name) return NULL;
+    // A tool that links or reassembles modules can lose their language, but few others put a dot in a name.
+    bool may_be_hlsl = m->source_language == SpvSourceLanguageUnknown && strchr(name, '.');
+    return may_be_hlsl || speaks_hlsl(m->source_language) ? author_name(m, id, name) : name;
 }
 
 const char *debug_member_name(Module *m, uint32_t type_id, uint32_t member) {
-    return string_at(m, word_map_get(&indexed_names(m)->member_name_offsets, pair_key(type_id, member)));
+    const char *name =
+        string_at(m, word_map_get(&indexed_names(m)->member_name_offsets, pair_key(type_id, member)));
+    return name && speaks_hlsl(m->source_language) ? author_member_name(name) : name;
 }
 
 const char *kept_name(Module *m, Arena *arena, const char *name) {

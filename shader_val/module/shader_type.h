@@ -73,10 +73,12 @@ struct ShaderType {
         uint32_t storage_class; // of a pointer
         ImageTraits image;
     };
+    uint32_t pointee_stride; // 0 if not there
     // A vector's scalar, a matrix's column, an array's element, an image's sampled type, a sampled
     // image's image, or the component of a tensor or cooperative type.
     const ShaderType *element;
     const ShaderMember *members;
+    const ShaderType *pointee; // of a device address in a reflection; these can make a cycle
     const char *name;
 };
 

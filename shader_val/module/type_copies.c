@@ -103,6 +103,18 @@ const ShaderType *copy_of_type(TypeCopier *copier, const Type *type) {
     return copy_type(copier, type, 1).type;
 }
 
+void copy_pointees(TypeCopier *copier) {
+    ARRAY_EACH (Type *const, type, copier->m->types) {
+        if ((*type)->kind != KIND_TYPED_POINTER ||
+            (*type)->storage_class != SpvStorageClassPhysicalStorageBuffer)
+            continue;
+        // The copy is not finished until now.
+        ShaderType *pointer = (ShaderType *)copy_of_type(copier, *type);
+        pointer->pointee = copy_of_type(copier, (*type)->element);
+        pointer->pointee_stride = (*type)->array_stride == ABSENT ? 0 : (*type)->array_stride;
+    }
+}
+
 typedef struct ScratchTypes {
     TypeCopier copier;
     ARRAY(TypeMeasure) measures;

@@ -21,6 +21,8 @@ typedef struct TypeCopier {
 
 // Made once. NULL for &no_type.
 const ShaderType *copy_of_type(TypeCopier *copier, const Type *type);
+// Copies the types of device addresses too, with what they point to.
+void copy_pointees(TypeCopier *copier);
 
 // The module's own copy, in which a length that can be specialized is an Amount with its id as the constant.
 const ShaderType *scratch_copy_of_type(Module *m, const Type *type);

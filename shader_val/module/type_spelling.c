@@ -1,5 +1,7 @@
 #include "shader_val/module/type_spelling.h"
 
+#include "shader_val/module/source_language.h"
+
 // A struct without a name is shown by its first members.
 enum { SPELLED_MEMBERS = 4 };
 
@@ -16,10 +18,8 @@ static const char *name_or_null(const char *name) {
     return name && *name ? name : NULL;
 }
 
-// DXC calls the struct of a buffer `type.Name`.
 const char *struct_name(const ShaderType *type) {
-    const char *name = type->name;
-    return name_or_null(name && strncmp(name, "type.", strlen("type.")) == 0 ? name + strlen("type.") : name);
+    return name_or_null(type->name);
 }
 
 // Such as float16, uint or bool, and the short form that starts a GLSL vector: f16, u or b.
@@ -148,7 +148,20 @@ static const char *opaque_name(const ShaderType *type, bool is_hlsl) {
     return "opaque type";
 }
 
+// GLSL calls a buffer reference by the name of its block.
+static bool spell_address(Speller *speller, const ShaderType *pointee) {
+    if (struct_name(pointee))
+        text_append(&speller->text, struct_name(pointee));
+    else if (speller->is_hlsl && !is_array_type(pointee) && is_scalar_type(scalar_of(pointee)))
+        spell_numeric(speller, pointee);
+    else
+        return false;
+    if (speller->is_hlsl) text_append(&speller->text, "*");
+    return true;
+}
+
 static void spell_element(Speller *speller, const ShaderType *type) {
+    if (type->pointee && spell_address(speller, type->pointee)) return;
     bool has_sampler = type->opcode == SpvOpTypeSampledImage && type->element;
     const ShaderType *image = has_sampler ? type->element : type;
     if (is_scalar_type(scalar_of(type)))
@@ -175,10 +188,8 @@ static void spell(Speller *speller, const ShaderType *type, const char *name) {
 }
 
 const char *spell_in_dialect(Arena *arena, const Dialect *dialect, const ShaderType *type, const char *name) {
-    Speller speller = {.text.arena = arena,
-                       .dialect = dialect,
-                       .is_hlsl = dialect->source_language == SpvSourceLanguageHLSL ||
-                                  dialect->source_language == SpvSourceLanguageSlang};
+    Speller speller = {
+        .text.arena = arena, .dialect = dialect, .is_hlsl = speaks_hlsl(dialect->source_language)};
     spell(&speller, type, name);
     return text_string(&speller.text);
 }

@@ -140,6 +140,7 @@ const Reflection *build_reflection(Module *m, const void *code, Arena *keep) {
     collect_operations(&builder, entry_points);
     reflect_graphs(&builder, &reflection);
     reflect_spec_checks(&builder, code, &reflection);
+    if (m->addressing_model == SpvAddressingModelPhysicalStorageBuffer64) copy_pointees(&builder.copier);
     reflection.entry_points = entry_points;
     reflection.types = ARENA_COPY(keep, builder.copier.types.items, builder.copier.types.count);
     reflection.type_count = builder.copier.types.count;

@@ -39,6 +39,13 @@ a.frag.spv: fragment entry point `main`
     id  type   name   default
     0   int    COUNT  2
     1   float  GAIN   0.1
+  struct 0: Draw, size 72
+    offset  size  type  name   layout
+    64      8     vec2  shift
+  struct 1: Fog, size 16
+    offset  size  type   name   layout
+    0       12    vec3   tint
+    12      4     float  depth
 """
 VERTEX = """
 layout(set = 0, binding = 2) uniform Fog { vec3 tint; } fog;

@@ -175,6 +175,43 @@ TEST(library, reflection_outlives_the_code) {
     tenon_result_destroy(result);
 }
 
+TEST(library, reflection_has_strides_addresses_and_needs) {
+    Code code = compile_glsl(
+        "comp",
+        "#extension GL_EXT_buffer_reference : require\n"
+        "layout(buffer_reference) buffer Node; layout(buffer_reference) buffer Node { Node next; double "
+        "weight; };"
+        "layout(binding = 0) uniform Scene { Node head; layout(row_major) mat2x4 bones[2][3]; } scene;"
+        "shared vec4 tile[8]; void main() { tile[0].x = float(scene.head.next.weight); }",
+        (GlslOptions){0});
+    TenonResult *result = tenon_reflect(code.words, code.size, NULL);
+    const TenonEntryPoint *entry = tenon_result_entry_point(result, 0);
+    CHECK_EQUAL(tenon_entry_point_shared_memory_size(entry), 128);
+    const TenonVariable *scene = variable_named(entry, "scene"), *bones = tenon_variable_member(scene, 1);
+    CHECK_EQUAL(tenon_variable_property(bones, TENON_PROPERTY_ARRAY_LENGTH), 2);
+    CHECK_EQUAL(tenon_variable_property(bones, TENON_PROPERTY_ARRAY_STRIDE), 192);
+    CHECK_EQUAL(tenon_variable_property(tenon_variable_element(bones), TENON_PROPERTY_ARRAY_STRIDE), 64);
+    CHECK_EQUAL(tenon_variable_property(bones, TENON_PROPERTY_MATRIX_STRIDE), 16);
+    CHECK_EQUAL(tenon_variable_property(bones, TENON_PROPERTY_IS_ROW_MAJOR), 1);
+
+    const TenonVariable *node = tenon_variable_pointee(tenon_variable_member(scene, 0));
+    REQUIRE(node && !tenon_variable_pointee(bones));
+    CHECK(tenon_variable_pointee(tenon_variable_member(node, 0)) == node);
+    CHECK_EQUAL(tenon_variable_property(tenon_variable_member(node, 1), TENON_PROPERTY_OFFSET), 8);
+    CHECK(tenon_result_address_type_count(result) == 1 && tenon_result_address_type(result, 0) == node);
+
+    uint32_t found = 0;
+    for (size_t i = 0; i < tenon_result_need_count(result); i++) {
+        const TenonNeed *need = tenon_result_need(result, i);
+        if (strcmp(tenon_need_reason(need), "the capability Float64") != 0) continue;
+        TenonChoiceKind kind;
+        CHECK_TEXT(tenon_need_choice(need, 0, &kind), "shaderFloat64");
+        found += kind == TENON_CHOICE_FEATURE && tenon_need_choice_count(need) == 1;
+    }
+    CHECK_EQUAL(found, 1);
+    tenon_result_destroy(result);
+}
+
 typedef struct Race {
     Code code;
     const TenonOptions *options;

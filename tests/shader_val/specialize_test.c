@@ -37,7 +37,7 @@ static const ShaderType samplers = {SpvOpTypeRuntimeArray, .index = 11, .element
 static const ShaderMember builtin_members[] = {
     {"size", &real, {0, ABSENT, ABSENT, SpvBuiltInPointSize, ABSENT}}};
 static const ShaderType builtins = {SpvOpTypeStruct, .index = 12, .count = {1}, .members = builtin_members,
-                                    .name = "type.PerVertex"};
+                                    .name = "PerVertex"};
 static const ShaderType *const types[] = {&real,    &wide,     &half_int, &vec3,   &dvec3,
                                           &mat2x3,  &matrices, &block,    &blocks, &image,
                                           &sampled, &samplers, &builtins};

@@ -3,6 +3,7 @@
 #include "decorations_hooks.h"
 #include "decorations_rules.h"
 #include "shader_val/checks/decorations/layout_trial.h"
+#include "shader_val/module/source_language.h"
 
 typedef struct Demand {
     uint8_t rules;          // LayoutRules
@@ -100,19 +101,24 @@ static void hand_demands_down(Survey *survey) {
 
 // Names the mildest feature under which the type would be legal.
 static const char *feature_help(const LayoutTrial *failed, const Type *type, uint32_t storage_class) {
+    uint32_t language = failed->layouts->m->source_language;
     LayoutTrial trial = *failed;
     trial.notes_lengths = false;
     if (failed->rules >= LAYOUT_RELAXED_EXTENDED) {
         trial.rules = failed->rules == LAYOUT_EXTENDED ? LAYOUT_BASE : LAYOUT_RELAXED;
         if (try_layout(&trial, type))
-            return "a uniform block follows std140; for std430, enable the uniformBufferStandardLayout "
-                   "feature";
+            return in_language(
+                language,
+                "a uniform block follows std140; for std430, enable the uniformBufferStandardLayout feature",
+                "compile with -fvk-use-gl-layout, or enable the uniformBufferStandardLayout feature");
     }
     trial.rules = LAYOUT_SCALAR;
     if (failed->rules <= LAYOUT_SCALAR || !try_layout(&trial, type)) return NULL;
     return storage_class == SpvStorageClassWorkgroup
                ? "this layout needs the workgroupMemoryExplicitLayoutScalarBlockLayout feature"
-               : "this layout needs the scalarBlockLayout feature";
+               : in_language(language, "this layout needs the scalarBlockLayout feature",
+                             "-fvk-use-dx-layout and -fvk-use-scalar-layout need the scalarBlockLayout "
+                             "feature; enable it, or compile with -fvk-use-gl-layout");
 }
 
 static COLD void report_trial(const LayoutTrial *trial, const Type *type, const Demand *demand,

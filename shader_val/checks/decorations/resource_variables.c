@@ -2,6 +2,7 @@
 #include "decorations_hooks.h"
 #include "decorations_rules.h"
 #include "shader_val/checks/decorations/decorations.h"
+#include "shader_val/module/source_language.h"
 #include "types_rules.h"
 
 static COLD const char *describe_with_storage(Module *m, const Variable *variable) {
@@ -29,10 +30,12 @@ static COLD void report_unbound(Module *m, const Variable *variable) {
                         : has_binding ? "has no DescriptorSet"
                                       : "has no DescriptorSet and no Binding";
     uint32_t vuid_number = variable->storage_class == SpvStorageClassTileAttachmentQCOM ? 10695 : 6677;
-    report(m,
-           AT_OFFSET(m->ids[variable->id].offset, &rule_resource_not_bound, .vuid = vuid_number,
-                     .help = "declare it with layout(set = ..., binding = ...)"),
-           "%s %s", describe_with_storage(m, variable), fault);
+    report(
+        m,
+        AT_OFFSET(m->ids[variable->id].offset, &rule_resource_not_bound, .vuid = vuid_number,
+                  .help = in_language(m->source_language, "declare it with layout(set = ..., binding = ...)",
+                                      "declare it with [[vk::binding(BINDING, SET)]] or a register")),
+        "%s %s", describe_with_storage(m, variable), fault);
 }
 
 static void check_buffer_block(Module *m, const Variable *variable) {
@@ -101,7 +104,8 @@ static COLD void report_push_constants(Module *m, const Entry *entry, const Vari
                                        const Variable *second, uint32_t vuid_number) {
     report(m,
            AT_OFFSET(entry->offset, &rule_push_constants_repeated, .vuid = vuid_number,
-                     .help = "merge them into one block"),
+                     .help = in_language(m->source_language, "merge them into one block",
+                                         "merge them into one [[vk::push_constant]] struct")),
            "entry point %s has two push constant variables, %s and %s", entry_name(m, entry),
            id_name(m, first->id), id_name(m, second->id));
 }

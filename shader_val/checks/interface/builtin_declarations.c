@@ -2,6 +2,7 @@
 #include "builtins_rules.h"
 #include "shader_val/checks/interface/builtin_table.h"
 #include "shader_val/checks/interface/interface.h"
+#include "shader_val/module/source_language.h"
 
 static bool allows_storage_class(const BuiltIn *builtin, uint32_t storage_class) {
     return (storage_class == SpvStorageClassInput && builtin->input_stages) ||
@@ -30,6 +31,13 @@ static const char *describe_target(Module *m, const Decoration *decoration) {
                         member_name(m, declared_type(m, decoration->target), decoration->member), name);
 }
 
+static const char *shape_name(Module *m, const BuiltInShape *shape) {
+    const char *vector = speaks_hlsl(m->source_language) ? strstr(shape->name, "`vec") : NULL;
+    return vector ? arena_printf(m->arena, "%.*s`float%s", (int)(vector - shape->name), shape->name,
+                                 vector + strlen("`vec"))
+                  : shape->name;
+}
+
 void report_builtin_type(Module *m, uint32_t id, const char *subject, const Type *type,
                          const BuiltIn *builtin, uint32_t number, bool is_arrayed) {
     bool is_strict = builtin->flags & BUILTIN_STRICT;
@@ -37,7 +45,7 @@ void report_builtin_type(Module *m, uint32_t id, const char *subject, const Type
            AT_OFFSET(m->ids[id].offset, is_strict ? &rule_extension_builtin_type : &rule_builtin_type,
                      .vuid = number, .once = true),
            "%s has type `%s`, but built-in %s is %s%s", subject, type_name(m, type),
-           builtin_name(builtin->value), builtin->shape->name,
+           builtin_name(builtin->value), shape_name(m, builtin->shape),
            is_arrayed ? ", in an array with one for each primitive" : "");
     if (!is_strict) mark_misdeclared(m, id);
 }

@@ -1,6 +1,7 @@
 // The decorations and types of inputs and outputs, apart from built-ins and the assignment of locations.
 #include "shader_val/checks/interface/interface.h"
 #include "shader_val/module/arrayed_io.h"
+#include "shader_val/module/source_language.h"
 #include "stage_io_rules.h"
 
 static bool has_locations(uint32_t storage_class) {
@@ -131,7 +132,10 @@ static void check_variable_types(Module *m, const WordMap *invariant_structs) {
                 continue;
             report(m,
                    AT_OFFSET(declaration_offset(m, variable), &rule_interface_pointer, .vuid = 9557,
-                             .once = true, .help = "pass the address as a `uvec2` or a 64-bit integer"),
+                             .once = true,
+                             .help = in_language(m->source_language,
+                                                 "pass the address as a `uvec2` or a 64-bit integer",
+                                                 "pass the address as a `uint2` or a `uint64_t`")),
                    "%s holds a PhysicalStorageBuffer pointer", describe_io(m, variable, ABSENT));
             mark_misdeclared(m, variable->id);
         } else if (invariant_structs->count && word_map_get(invariant_structs, type->id) &&
@@ -201,8 +205,9 @@ static bool cannot_be_interpolated(const Type *type) {
 static COLD void report_not_flat(Module *m, const Variable *variable, uint32_t member, const Type *type,
                                  const Rule *rule) {
     report(m,
-           AT_OFFSET(declaration_offset(m, variable), rule, .vuid = 4744, .once = true,
-                     .help = "declare it `flat` in GLSL, or `nointerpolation` in HLSL"),
+           AT_OFFSET(
+               declaration_offset(m, variable), rule, .vuid = 4744, .once = true,
+               .help = in_language(m->source_language, "declare it `flat`", "declare it `nointerpolation`")),
            "fragment %s has type `%s`, which cannot be interpolated, but it is not Flat",
            describe_io(m, variable, member), type_name(m, type));
 }

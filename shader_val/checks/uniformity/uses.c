@@ -4,6 +4,7 @@
 #include "shader_val/module/constants.h"
 #include "shader_val/module/decorations.h"
 #include "shader_val/module/pointer_tracing.h"
+#include "shader_val/module/source_language.h"
 #include "uniformity_hooks.h"
 #include "uniformity_rules.h"
 
@@ -159,15 +160,19 @@ static void report_use(const Tracer *tracer, const Use *use) {
                        arena_printf(m->arena, "and they use different elements of %s", array));
     if (use->is_marked)
         report(m,
-               AT_OFFSET(use->offset, &rule_nonuniform_misplaced, .detail = chain,
-                         .help = "decorate that operand; in GLSL, wrap all of it in nonuniformEXT"),
+               AT_OFFSET(
+                   use->offset, &rule_nonuniform_misplaced, .detail = chain,
+                   .help = in_language(
+                       m->source_language, "decorate that operand; in GLSL, wrap all of it in nonuniformEXT",
+                       "wrap the whole index in NonUniformResourceIndex, right where the array is indexed")),
                "the index into descriptor array %s depends on %s, but NonUniform is not on the operand that "
                "%s uses",
                array, source, name);
     else
         report(m,
                AT_OFFSET(use->offset, unmarked_index_rule(m, use), .detail = chain,
-                         .help = "wrap the index in nonuniformEXT, or in HLSL in NonUniformResourceIndex"),
+                         .help = in_language(m->source_language, "wrap the index in nonuniformEXT",
+                                             "wrap the index in NonUniformResourceIndex")),
                "the index into descriptor array %s depends on %s, but is not marked NonUniform", array,
                source);
 }
