@@ -3,8 +3,9 @@
 #include "shader_val/module/report.h"
 
 void note_stage_rule(Module *m, const Instruction *instruction, StageRule rule) {
-    ARRAY_PUSH(m->arena, m->entry_checks,
-               (PendingEntryCheck){rule, NULL, offset_of(m, instruction), m->function});
+    ARRAY_PUSH(
+        m->arena, m->entry_checks,
+        (PendingEntryCheck){.rule = rule, .offset = offset_of(m, instruction), .function = m->function});
 }
 
 void require_of_entry_points(Module *m, const Instruction *instruction, uint32_t stages, EntryCheck *check) {
@@ -14,10 +15,12 @@ void require_of_entry_points(Module *m, const Instruction *instruction, uint32_t
         const PendingEntryCheck *earlier = &m->entry_checks.items[at - 1];
         if (earlier->check == check && opcode_of(m->words + earlier->offset) == instruction->opcode) return;
     }
-    ARRAY_PUSH(
-        m->arena, m->entry_checks,
-        (PendingEntryCheck){
-            {.allowed = stages}, check, offset_of(m, instruction), m->function, function->entry_checks});
+    ARRAY_PUSH(m->arena, m->entry_checks,
+               (PendingEntryCheck){.rule = {.allowed = stages},
+                                   .check = check,
+                                   .offset = offset_of(m, instruction),
+                                   .function = m->function,
+                                   .next = function->entry_checks});
     function->entry_checks = m->entry_checks.count;
 }
 

@@ -54,7 +54,7 @@ static bool link_terminator(Module *m, const Function *function, Block *block) {
         return add_successor(m, function, block, 2) && add_successor(m, function, block, 3);
     case SpvOpSwitch:
         if (!add_successor(m, function, block, 2)) return false;
-        if (word_count_of(words) == 3) return true;
+        if (word_count_of(words) == OpSwitch_Target) return true;
         for (uint32_t stride = switch_stride(m, words), word = 2 + stride; word < word_count_of(words);
              word += stride)
             if (!add_successor(m, function, block, word)) return false;

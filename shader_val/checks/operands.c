@@ -26,9 +26,11 @@ bool have_equal_open_count(Module *m, const Instruction *instruction, const Type
         return require_equal_constants(m, instruction, open->words[OpTypeVectorIdEXT_ComponentCount],
                                        other->words[OpTypeVectorIdEXT_ComponentCount], &rule_operand_type,
                                        "the vector lengths");
-    return require_constant(
-        m, instruction, open->words[OpTypeVectorIdEXT_ComponentCount],
-        (ConstantRule){&rule_operand_type, "the vector length", other->count, other->count});
+    return require_constant(m, instruction, open->words[OpTypeVectorIdEXT_ComponentCount],
+                            (ConstantRule){.rule = &rule_operand_type,
+                                           .what = "the vector length",
+                                           .least = other->count,
+                                           .most = other->count});
 }
 
 static const char *related_note(Module *m, const Type *related) {

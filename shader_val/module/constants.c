@@ -27,9 +27,10 @@ bool constant_value(const Module *m, uint32_t id, uint64_t *value) {
     }
     const uint32_t *words = words_of(m, id);
     if (type->width > 32)
-        *value = (uint64_t)words[4] << 32 | words[3];
+        *value = (uint64_t)words[OpConstant_Value + 1] << 32 | words[OpConstant_Value];
     else
-        *value = type->kind == KIND_SINT ? (uint64_t)(int64_t)(int32_t)words[3] : words[3];
+        *value = type->kind == KIND_SINT ? (uint64_t)(int64_t)(int32_t)words[OpConstant_Value]
+                                         : words[OpConstant_Value];
     return true;
 }
 

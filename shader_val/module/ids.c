@@ -3,8 +3,6 @@
 #include "shader_val/module/report.h"
 #include "structure_rules.h"
 
-#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
-
 void prepare_ids(Module *m) {
     Decoder *decoder = m->decoder;
     decoder->declared_bound = m->bound;
@@ -92,8 +90,8 @@ static bool debug_info_may_precede(const Module *m, const uint32_t *words) {
     if (opcode_of(words) == SpvOpExtInstWithForwardRefsKHR) return is_non_semantic_set(set);
     // The older sets name a function or a member before it is declared.
     return (set == SET_DEBUG_INFO || set == SET_OPENCL_DEBUG_INFO) &&
-           (words[4] == NonSemanticShaderDebugInfo100DebugFunction ||
-            words[4] == NonSemanticShaderDebugInfo100DebugTypeComposite);
+           (words[OpExtInst_Instruction] == SHADER_DEBUG_INFO_DebugFunction ||
+            words[OpExtInst_Instruction] == SHADER_DEBUG_INFO_DebugTypeComposite);
 }
 
 static bool may_precede(const Module *m, const uint32_t *words, uint32_t id) {

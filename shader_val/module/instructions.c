@@ -6,7 +6,8 @@ bool is_readable_instruction(const Module *m, uint32_t offset) {
 
 Instruction instruction_at(const Module *m, uint32_t offset) {
     const uint32_t *words = m->words + offset;
-    Instruction instruction = {words, &no_type, word_count_of(words), opcode_of(words)};
+    Instruction instruction = {
+        .words = words, .type = &no_type, .count = word_count_of(words), .opcode = opcode_of(words)};
     const OpcodeInfo *info = opcode_info(instruction.opcode);
     if (instruction.count < info->first_operand) return instruction;
     if (info->flags & OPCODE_HAS_TYPE && words[1] < m->bound) instruction.type = declared_type(m, words[1]);

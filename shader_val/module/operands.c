@@ -130,7 +130,8 @@ OperandFault read_operands(Module *m, const Instruction *instruction, OperandLis
     }
     list->count = 0;
     uint32_t index = opcode_index(instruction->opcode);
-    Reader reader = {m, instruction, list, opcode_infos[index].first_operand};
+    Reader reader = {
+        .m = m, .instruction = instruction, .list = list, .word = opcode_infos[index].first_operand};
     if (reader.word > instruction->count) {
         list->culprit = (Operand){.kind = OPERAND_IdResult, .name = "Result"};
         return OPERANDS_MISSING;

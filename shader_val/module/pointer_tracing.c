@@ -1,6 +1,6 @@
 #include "shader_val/module/pointer_tracing.h"
 
-enum { SOURCE_WORD = 3, FIRST_INDEX_WORD };
+enum { SOURCE_WORD = OpAccessChain_Base, FIRST_INDEX_WORD = OpAccessChain_Indexes };
 
 // 0 for an instruction that starts a trail.
 static uint32_t source_word(const Module *m, const Id *id, const uint32_t *words) {

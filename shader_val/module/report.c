@@ -115,8 +115,9 @@ const char *instruction_name(const Module *m, const Instruction *instruction) {
         instruction->opcode == SpvOpExtInst || instruction->opcode == SpvOpExtInstWithForwardRefsKHR;
     const uint32_t *words = instruction->words;
     const Token *token = NULL;
-    if (is_extended && instruction->count > 4 && words[3] < m->bound &&
-        m->ids[words[3]].opcode == SpvOpExtInstImport && m->ids[words[3]].root < SET_COUNT)
-        token = find_extended_instruction(extended_set(m, words), words[4]);
+    if (is_extended && instruction->count > OpExtInst_Instruction && words[OpExtInst_Set] < m->bound &&
+        m->ids[words[OpExtInst_Set]].opcode == SpvOpExtInstImport &&
+        m->ids[words[OpExtInst_Set]].root < SET_COUNT)
+        token = find_extended_instruction(extended_set(m, words), words[OpExtInst_Instruction]);
     return token ? token->name : opcode_name(instruction->opcode);
 }

@@ -4,8 +4,6 @@
 #include "shader_val/module/decoder.h"
 #include "shader_val/module/glsl_declarations.h"
 
-#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
-
 enum { LONGEST_SHOWN_LINE = 400 };
 
 // From that offset on, instructions are from this position.
@@ -34,7 +32,7 @@ static bool is_debug_instruction(const Module *m, const uint32_t *words, uint32_
 }
 
 #define HAS_DEBUG_OPERAND(m, words, instruction, operand)                                                    \
-    is_debug_instruction(m, words, NonSemanticShaderDebugInfo100##instruction,                               \
+    is_debug_instruction(m, words, SHADER_DEBUG_INFO_##instruction,                                          \
                          SHADER_DEBUG_INFO_##instruction##_##operand)
 
 static SourcePosition debug_position(Module *m, SourceIndex *index, uint32_t source, uint32_t line) {
@@ -66,7 +64,7 @@ static void index_debug_instruction(Module *m, SourceIndex *index, const uint32_
         add_mark(m, index, offset,
                  debug_position(m, index, words[SHADER_DEBUG_INFO_DebugLine_Source],
                                 words[SHADER_DEBUG_INFO_DebugLine_LineStart]));
-    else if (is_debug_instruction(m, words, NonSemanticShaderDebugInfo100DebugNoLine, OpExtInst_Instruction))
+    else if (is_debug_instruction(m, words, SHADER_DEBUG_INFO_DebugNoLine, OpExtInst_Instruction))
         add_mark(m, index, offset, (SourcePosition){0});
     else if (HAS_DEBUG_OPERAND(m, words, DebugSource, Text))
         add_file_text(m, &index->text, words[SHADER_DEBUG_INFO_DebugSource_File],

@@ -68,8 +68,8 @@ static uint32_t access_of_operand(const Module *m, const uint32_t *words, uint32
     case SpvOpPtrNotEqual:
     case SpvOpPtrDiff: return 0;
     case SpvOpExtInst:
-        return extended_set(m, words) == SET_GLSL &&
-                       (words[4] == GLSLstd450Modf || words[4] == GLSLstd450Frexp)
+        return extended_set(m, words) == SET_GLSL && (words[OpExtInst_Instruction] == GLSLstd450Modf ||
+                                                      words[OpExtInst_Instruction] == GLSLstd450Frexp)
                    ? ACCESS_WRITTEN
                    : ACCESS_READ;
     default: break;
@@ -112,7 +112,7 @@ static Path follow_chain(Tracer *tracer, const uint32_t *words, uint32_t base_wo
 }
 
 static void note_argument(Tracer *tracer, const uint32_t *words, uint32_t word, Path path) {
-    const Function *callee = function_named(tracer->m, words[3]);
+    const Function *callee = function_named(tracer->m, words[OpFunctionCall_Function]);
     if (!callee || !callee->block_count || word - 4 >= callee->parameter_count) {
         note_access(tracer, path, BOTH);
         return;
@@ -156,7 +156,7 @@ static void trace_function(Tracer *tracer, const Function *function, uint32_t ne
         const OpcodeInfo *info = opcode_info(opcode_of(words));
         uint32_t word = info->first_operand, end = MIN(word_count_of(words), info->id_end);
         if (opcode_of(words) == SpvOpExtInst) {
-            word = 5;
+            word = OpExtInst_Operand1;
             end = extended_set(m, words) < SET_DEBUG_INFO ? word_count_of(words) : 0;
         } else if (opcode_of(words) == SpvOpPhi) {
             end = word_count_of(words);

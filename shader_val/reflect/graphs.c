@@ -3,7 +3,7 @@
 #include "shader_val/module/decoder.h"
 #include "shader_val/reflect/builder.h"
 
-enum { TENSOR_SHAPE_WORD = 4, MOST_DIMENSIONS = 64 };
+enum { MOST_DIMENSIONS = 64 };
 
 typedef ARRAY(GraphTensor) TensorArray;
 
@@ -12,10 +12,11 @@ static void add_tensor(Builder *builder, TensorArray *tensors, uint32_t id, cons
     Module *m = builder->m;
     while (type->kind & KIND_ARRAY) type = type->element;
     if (type->opcode != SpvOpTypeTensorARM) return;
-    uint32_t shape = word_count_of(type->words) > TENSOR_SHAPE_WORD ? type->words[TENSOR_SHAPE_WORD] : 0;
+    uint32_t shape =
+        word_count_of(type->words) > OpTypeTensorARM_Shape ? type->words[OpTypeTensorARM_Shape] : 0;
     GraphTensor tensor = {reflect_variable(builder, id), .rank = shape ? m->ids[shape].type->count : 0};
     if (shape && (!tensor.rank || tensor.rank > MOST_DIMENSIONS)) return;
-    if (!tensor.variable) tensor.constant_id = words_of(m, id)[3];
+    if (!tensor.variable) tensor.constant_id = words_of(m, id)[OpGraphConstantARM_GraphConstantID];
     tensor.element = reflect_type(builder, declared_type(m, type->words[2]));
     tensor.origin = reflect_origin(builder, m->ids[id].offset);
     Amount *lengths = ARENA_RAW(builder->keep, Amount, tensor.rank);

@@ -31,7 +31,11 @@ bool use_skips(const VariableUse *use, uint32_t member) {
 }
 
 static BuiltinUse builtin_use(const VariableUse *use, uint32_t member, const ShaderType *type) {
-    return (BuiltinUse){use, member, type, use_reads(use, member), use_writes(use, member)};
+    return (BuiltinUse){.use = use,
+                        .member = member,
+                        .type = type,
+                        .is_read = use_reads(use, member),
+                        .is_written = use_writes(use, member)};
 }
 
 BuiltinUse find_builtin(const EntryPoint *entry, SpvStorageClass direction, SpvBuiltIn builtin) {

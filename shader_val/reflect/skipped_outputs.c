@@ -91,11 +91,11 @@ static uint64_t run_block(OutputFlow *flow, Stored *stored, const Block *block, 
             break;
         }
         case SpvOpFunctionCall: {
-            const Stored *callee = &flow->functions[m->ids[words[3]].index];
+            const Stored *callee = &flow->functions[m->ids[words[OpFunctionCall_Function]].index];
             note_store(flow, stored, callee->sometimes, words);
             stored->at_emit &= state | callee->at_emit;
             state |= callee->at_return;
-            for (uint32_t word = 4; word < word_count_of(words); word++)
+            for (uint32_t word = OpFunctionCall_Argument0; word < word_count_of(words); word++)
                 state |= note_store(flow, stored, bits_of(flow, words[word]), words);
             break;
         }

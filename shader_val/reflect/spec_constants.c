@@ -40,9 +40,12 @@ static uint32_t constituent(const Builder *builder, uint32_t composite, uint32_t
     switch (builder->m->ids[composite].opcode) {
     case SpvOpConstantComposite:
     case SpvOpSpecConstantComposite:
-        return index < word_count_of(words) - 3 ? original_of(builder, words[3 + index]) : 0;
+        return index < word_count_of(words) - OpConstantComposite_Constituents
+                   ? original_of(builder, words[OpConstantComposite_Constituents + index])
+                   : 0;
     case SpvOpConstantCompositeReplicateEXT:
-    case SpvOpSpecConstantCompositeReplicateEXT: return original_of(builder, words[3]);
+    case SpvOpSpecConstantCompositeReplicateEXT:
+        return original_of(builder, words[OpConstantCompositeReplicateEXT_Value]);
     default: return 0;
     }
 }
@@ -67,7 +70,10 @@ static void add_settable(Builder *builder, const Instruction *instruction) {
     const uint32_t *words = instruction->words;
     uint64_t value = instruction->opcode == SpvOpSpecConstantTrue;
     if (instruction->opcode == SpvOpSpecConstant)
-        value = (instruction->count > 4 ? (uint64_t)words[4] << 32 : 0) | words[3];
+        value =
+            (instruction->count > OpSpecConstant_Value + 1 ? (uint64_t)words[OpSpecConstant_Value + 1] << 32
+                                                           : 0) |
+            words[OpSpecConstant_Value];
     uint32_t index = add_constant(builder, SpvOpSpecConstant, instruction->type, value);
     builder->constants.items[index].spec_id =
         decoration_value(builder->m, instruction->result, SpvDecorationSpecId);
@@ -75,8 +81,12 @@ static void add_settable(Builder *builder, const Instruction *instruction) {
     remember(builder, instruction->result, 0, index);
 }
 
+// An operation's operands stand one word later than those of its own instruction.
+#define OPERATION_WORD(operand) ((operand) + 1)
+
 static void add_extraction(Builder *builder, const Instruction *instruction) {
-    uint32_t id = original_of(builder, instruction->words[4]), word = 5;
+    uint32_t id = original_of(builder, instruction->words[OPERATION_WORD(OpCompositeExtract_Composite)]),
+             word = OPERATION_WORD(OpCompositeExtract_Indexes);
     for (uint32_t part;
          word < instruction->count && (part = constituent(builder, id, instruction->words[word])); word++)
         id = part;
@@ -91,20 +101,27 @@ static void add_extraction(Builder *builder, const Instruction *instruction) {
 static uint32_t operation_component(Builder *builder, const Instruction *instruction, uint32_t component) {
     const Module *m = builder->m;
     const uint32_t *words = instruction->words;
-    uint32_t opcode = words[3], count = fold_operand_count(opcode), operands[3] = {0};
-    if (opcode == SpvOpCompositeInsert && instruction->count == 7)
-        return words[6] == component ? scalar_index(builder, words[4], 0)
-                                     : scalar_index(builder, words[5], component);
-    if (opcode == SpvOpVectorShuffle && 6 + component < instruction->count) {
-        uint32_t chosen = words[6 + component], first_count = operand_type(m, instruction, 4)->count;
+    uint32_t opcode = words[OpSpecConstantOp_Opcode], count = fold_operand_count(opcode), operands[3] = {0};
+    if (opcode == SpvOpCompositeInsert && instruction->count == OPERATION_WORD(OpCompositeInsert_Indexes) + 1)
+        return words[OPERATION_WORD(OpCompositeInsert_Indexes)] == component
+                   ? scalar_index(builder, words[OPERATION_WORD(OpCompositeInsert_Object)], 0)
+                   : scalar_index(builder, words[OPERATION_WORD(OpCompositeInsert_Composite)], component);
+    if (opcode == SpvOpVectorShuffle &&
+        OPERATION_WORD(OpVectorShuffle_Components) + component < instruction->count) {
+        uint32_t chosen = words[OPERATION_WORD(OpVectorShuffle_Components) + component],
+                 first_count = operand_type(m, instruction, OPERATION_WORD(OpVectorShuffle_Vector1))->count;
         if (chosen >= 2 * MOST_COMPONENTS) return 0;
-        return chosen < first_count ? scalar_index(builder, words[4], chosen)
-                                    : scalar_index(builder, words[5], chosen - first_count);
+        return chosen < first_count
+                   ? scalar_index(builder, words[OPERATION_WORD(OpVectorShuffle_Vector1)], chosen)
+                   : scalar_index(builder, words[OPERATION_WORD(OpVectorShuffle_Vector2)],
+                                  chosen - first_count);
     }
-    if (!count || instruction->count != 4 + count) return 0;
+    if (!count || instruction->count != OPERATION_WORD(OpIAdd_Operand1) + count) return 0;
     for (uint32_t i = 0; i < count; i++)
-        operands[i] = scalar_index(builder, words[4 + i],
-                                   operand_type(m, instruction, 4 + i)->kind & KIND_VECTOR ? component : 0);
+        operands[i] = scalar_index(
+            builder, words[OPERATION_WORD(OpIAdd_Operand1) + i],
+            operand_type(m, instruction, OPERATION_WORD(OpIAdd_Operand1) + i)->kind & KIND_VECTOR ? component
+                                                                                                  : 0);
     uint32_t index = add_constant(builder, opcode, instruction->type->scalar, 0);
     memcpy(builder->constants.items[index].operands, operands, sizeof operands);
     builder->constants.items[index].name = reflect_name(builder, debug_name(builder->m, instruction->result));
@@ -113,7 +130,7 @@ static uint32_t operation_component(Builder *builder, const Instruction *instruc
 
 static void add_operation(Builder *builder, const Instruction *instruction) {
     const Type *type = instruction->type;
-    if (instruction->words[3] == SpvOpCompositeExtract) {
+    if (instruction->words[OpSpecConstantOp_Opcode] == SpvOpCompositeExtract) {
         add_extraction(builder, instruction);
     } else if (type->kind & KIND_SCALARS && type->count <= MOST_COMPONENTS) {
         for (uint32_t component = 0; component < type->count; component++)

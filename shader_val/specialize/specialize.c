@@ -54,7 +54,8 @@ static Specialization fold_all(Arena *arena, const Reflection *reflection, Given
     uint64_t *folded = ARENA_NEW(arena, uint64_t, reflection->constant_count);
     bool *is_known = ARENA_NEW(arena, bool, reflection->constant_count);
     TypeMeasure *measures = ARENA_RAW(arena, TypeMeasure, reflection->type_count);
-    Specialization specialization = {reflection, folded, is_known, measures};
+    Specialization specialization = {
+        .reflection = reflection, .values = folded, .is_known = is_known, .measures = measures};
     for (uint32_t i = 1; i < reflection->constant_count; i++) {
         FoldValue value = fold_constant(&specialization, &given, &reflection->constants[i]);
         folded[i] = value.bits;

@@ -292,7 +292,11 @@ bool check_structure(Module *m, const Function *function) {
     order_blocks(m, function, true);
     find_structural_dominators(m);
     if (!flow->constructs) flow->constructs = ARENA_RAW(m->arena, Construct, 2 * flow->capacity + 1);
-    Structure s = {m, m->blocks.items, flow->nodes, flow->constructs, 1};
+    Structure s = {.m = m,
+                   .blocks = m->blocks.items,
+                   .nodes = flow->nodes,
+                   .constructs = flow->constructs,
+                   .construct_count = 1};
     s.constructs[0] = (Construct){FUNCTION_BODY};
     if (!check_declarations(&s, function)) return false;
     for (uint32_t i = 0; i < flow->reached_count; i++)

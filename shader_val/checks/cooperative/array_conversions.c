@@ -45,8 +45,10 @@ bool check_array_cast(Module *m, const Instruction *instruction) {
 
 static bool require_size(Module *m, const Instruction *instruction, uint32_t id, uint64_t size,
                          const char *what) {
-    return require_constant(m, instruction, id,
-                            (ConstantRule){&rule_cooperative_array_conversion, what, size, size});
+    return require_constant(
+        m, instruction, id,
+        (ConstantRule){
+            .rule = &rule_cooperative_array_conversion, .what = what, .least = size, .most = size});
 }
 
 bool check_matrix_array_conversion(Module *m, const Instruction *instruction) {

@@ -69,9 +69,12 @@ static bool check_blocked_layout(Module *m, const Instruction *instruction, uint
                                  bool is_by_rows) {
     uint32_t stride_id = instruction->words[stride_word];
     if (!require_const_operand(m, instruction, stride_word) ||
-        !require_constant(
-            m, instruction, stride_id,
-            (ConstantRule){&rule_cooperative_matrix_layout, "the stride of a blocked layout", 1, 4, true}))
+        !require_constant(m, instruction, stride_id,
+                          (ConstantRule){.rule = &rule_cooperative_matrix_layout,
+                                         .what = "the stride of a blocked layout",
+                                         .least = 1,
+                                         .most = 4,
+                                         .power_of_two = true}))
         return false;
     const Type *matrix = instruction->result
                              ? instruction->type

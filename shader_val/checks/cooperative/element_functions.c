@@ -25,7 +25,10 @@ static bool returns_components(const Type *returned, const Type *matrix, bool is
 static bool read_callback(Module *m, const Instruction *instruction, uint32_t word, uint32_t parameter_count,
                           bool returns_vector, Callback *callback) {
     const Function *function = function_named(m, instruction->words[word]);
-    *callback = (Callback){m, instruction, instruction->words[word], function ? function->type : &no_type};
+    *callback = (Callback){.m = m,
+                           .instruction = instruction,
+                           .id = instruction->words[word],
+                           .type = function ? function->type : &no_type};
     if (!function) return fail_operand_type(m, instruction, word, "a function", NULL);
     if (!returns_components(function->type->element, instruction->type, returns_vector))
         return report(m, AT(instruction, &rule_cooperative_function), "%s returns `%s`, but %s `%s`",

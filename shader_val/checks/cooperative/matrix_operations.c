@@ -21,15 +21,19 @@ bool check_cooperative_matrix_type(Module *m, const Instruction *instruction) {
         return false;
     return !m->is_vulkan ||
            require_constant(m, instruction, instruction->words[OpTypeCooperativeMatrixKHR_Scope],
-                            (ConstantRule){&rule_cooperative_matrix_scope,
-                                           "the matrix's scope (2 is Workgroup, 3 Subgroup)",
-                                           SpvScopeWorkgroup, SpvScopeSubgroup, .vuid_number = 12243});
+                            (ConstantRule){.rule = &rule_cooperative_matrix_scope,
+                                           .what = "the matrix's scope (2 is Workgroup, 3 Subgroup)",
+                                           .least = SpvScopeWorkgroup,
+                                           .most = SpvScopeSubgroup,
+                                           .vuid_number = 12243});
 }
 
 bool check_use_is_known(Module *m, const Instruction *instruction) {
-    return require_constant(
-        m, instruction, instruction->words[OpTypeCooperativeMatrixKHR_Use],
-        (ConstantRule){&rule_cooperative_by_specification, "the matrix's Use", USE_A, USE_ACCUMULATOR});
+    return require_constant(m, instruction, instruction->words[OpTypeCooperativeMatrixKHR_Use],
+                            (ConstantRule){.rule = &rule_cooperative_by_specification,
+                                           .what = "the matrix's Use",
+                                           .least = USE_A,
+                                           .most = USE_ACCUMULATOR});
 }
 
 static const Type *first_workgroup_matrix(const Module *m) {
@@ -106,15 +110,18 @@ bool check_matrix_product_shapes(Module *m, const Instruction *instruction) {
 
 static bool require_use(Module *m, const Instruction *instruction, const Type *matrix, uint32_t use,
                         const char *what) {
-    return require_constant(m, instruction, matrix->words[OpTypeCooperativeMatrixKHR_Use],
-                            (ConstantRule){&rule_cooperative_matrix_use, what, use, use});
+    return require_constant(
+        m, instruction, matrix->words[OpTypeCooperativeMatrixKHR_Use],
+        (ConstantRule){.rule = &rule_cooperative_matrix_use, .what = what, .least = use, .most = use});
 }
 
 // For the uses that spirv-val does not look at.
 static void note_use_range(Module *m, const Instruction *instruction, const Type *matrix, uint32_t least,
                            uint32_t most, const char *what) {
-    require_constant(m, instruction, matrix->words[OpTypeCooperativeMatrixKHR_Use],
-                     (ConstantRule){&rule_cooperative_by_specification, what, least, most});
+    require_constant(
+        m, instruction, matrix->words[OpTypeCooperativeMatrixKHR_Use],
+        (ConstantRule){
+            .rule = &rule_cooperative_by_specification, .what = what, .least = least, .most = most});
 }
 
 bool check_matrix_product_uses(Module *m, const Instruction *instruction) {
@@ -170,9 +177,11 @@ bool check_matrix_use_conversion(Module *m, const Instruction *instruction) {
 static bool require_half(Module *m, const Instruction *instruction, uint32_t word, const char *what) {
     uint32_t whole =
         known_value(m, operand_type(m, instruction, OpCooperativeMatrixReduceNV_Matrix)->words[word]);
-    return whole == ABSENT ||
-           require_constant(m, instruction, instruction->type->words[word],
-                            (ConstantRule){&rule_cooperative_dimensions, what, whole / 2, whole / 2});
+    return whole == ABSENT || require_constant(m, instruction, instruction->type->words[word],
+                                               (ConstantRule){.rule = &rule_cooperative_dimensions,
+                                                              .what = what,
+                                                              .least = whole / 2,
+                                                              .most = whole / 2});
 }
 
 bool check_matrix_reduction(Module *m, const Instruction *instruction) {

@@ -168,7 +168,10 @@ bool check_debug_array_length(Module *m, const Instruction *instruction, uint32_
     return extended_set(m, instruction->words) == SET_SHADER_DEBUG_INFO ||
            (check_debug_literal(m, instruction, word) &&
             require_constant(m, instruction, instruction->words[word],
-                             (ConstantRule){&rule_debug_value, "the array's length", 1, UINT64_MAX}));
+                             (ConstantRule){.rule = &rule_debug_value,
+                                            .what = "the array's length",
+                                            .least = 1,
+                                            .most = UINT64_MAX}));
 }
 
 bool check_debug_index(Module *m, const Instruction *instruction, uint32_t word) {
@@ -189,8 +192,10 @@ bool check_debug_enumerators(Module *m, const Instruction *instruction) {
     for (uint32_t word = FIRST_ENUMERATOR_WORD; word + 1 < instruction->count; word += 2)
         if (!check_debug_literal(m, instruction, word) || !check_string_operand(m, instruction, word + 1))
             return false;
-    return require_constant(m, instruction, instruction->words[ENUM_SIZE_WORD],
-                            (ConstantRule){&rule_debug_value, "the enumeration's size", 1, UINT64_MAX});
+    return require_constant(
+        m, instruction, instruction->words[ENUM_SIZE_WORD],
+        (ConstantRule){
+            .rule = &rule_debug_value, .what = "the enumeration's size", .least = 1, .most = UINT64_MAX});
 }
 
 bool check_debug_definition(Module *m, const Instruction *instruction) {

@@ -92,7 +92,10 @@ static bool check_id_operand(Module *m, const Decoration *decoration) {
         return fail_decoration(m, decoration, &rule_decoration_operand, 0, "needs a 32-bit integer constant");
     return kind == SpvDecorationOffsetIdEXT ||
            require_constant(m, &instruction, id,
-                            (ConstantRule){&rule_decoration_operand, "the array's stride", 1, UINT64_MAX});
+                            (ConstantRule){.rule = &rule_decoration_operand,
+                                           .what = "the array's stride",
+                                           .least = 1,
+                                           .most = UINT64_MAX});
 }
 
 static bool check_form(Module *m, const Decoration *decoration) {

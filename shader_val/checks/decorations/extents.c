@@ -6,7 +6,10 @@
 #define SIZE_LIMIT ((uint64_t)1 << 48)
 
 static Extent plain_extent(uint64_t size, uint32_t scalar_alignment, uint32_t base_alignment) {
-    return (Extent){{size, size}, {0, 0}, scalar_alignment, base_alignment};
+    return (Extent){.size = {size, size},
+                    .straddles = {0, 0},
+                    .scalar_alignment = scalar_alignment,
+                    .base_alignment = base_alignment};
 }
 
 static Extent vector_extent(const Type *type) {

@@ -110,8 +110,10 @@ static COLD void note_open_length(const LayoutTrial *trial, const Type *type, ui
     Instruction declaration = definition_of(m, type->id);
     uint64_t most = (room - measure_of(m, element).size) / stride + 1;
     require_constant(m, &declaration, declaration.words[OpTypeArray_Length],
-                     (ConstantRule){&rule_layout_overlap,
-                                    "so as not to overlap what follows the array, its length", 1, most});
+                     (ConstantRule){.rule = &rule_layout_overlap,
+                                    .what = "so as not to overlap what follows the array, its length",
+                                    .least = 1,
+                                    .most = most});
 }
 
 // Finds the dimension at fault.

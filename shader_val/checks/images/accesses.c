@@ -249,7 +249,9 @@ static bool is_constant_origin(const Module *m, uint32_t id) {
 
 static void check_subpass_read(Module *m, const Instruction *instruction) {
     restrict_to_stages(m, instruction,
-                       (StageRule){&rule_image_stage, STAGE_FRAGMENT, 0, "reading an input attachment"});
+                       (StageRule){.rule = &rule_image_stage,
+                                   .allowed = STAGE_FRAGMENT,
+                                   .what = "reading an input attachment"});
     if (!is_constant_origin(m, instruction->words[OpImageRead_Coordinate]))
         report(m, AT(instruction, &rule_subpass_coordinate),
                "an input attachment is read at %s, which is not the constant (0, 0)",

@@ -79,7 +79,10 @@ static void add_members(Module *m, CaptureArray *captures, const Variable *varia
         if (decoration->member < count) read_destination(&destinations[decoration->member], decoration);
     for (uint32_t index = 0; index < count; index++) {
         const Member *member = &block->members[index];
-        Capture capture = {destinations[index], member->qualifiers.offset, 0, variable, index};
+        Capture capture = {.to = destinations[index],
+                           .offset = member->qualifiers.offset,
+                           .variable = variable,
+                           .member = index};
         if (buffer == ABSENT)
             buffer = capture.to.buffer;
         else if (capture.to.buffer != ABSENT && capture.to.buffer != buffer)
@@ -128,8 +131,11 @@ void check_captured_outputs(Module *m, const Interface *io) {
         if (variable->type->innermost->flags & QUALIFIER_BLOCK)
             add_members(m, &captures, variable, to);
         else if (variable->qualifiers.offset != ABSENT)
-            add_capture(m, &captures, (Capture){to, variable->qualifiers.offset, 0, variable, ABSENT},
-                        variable->type, false);
+            add_capture(
+                m, &captures,
+                (Capture){
+                    .to = to, .offset = variable->qualifiers.offset, .variable = variable, .member = ABSENT},
+                variable->type, false);
     }
     if (captures.count > 1) qsort(captures.items, captures.count, sizeof(Capture), compare_captures);
     const Capture *furthest = NULL;

@@ -95,14 +95,20 @@ static inline StorageLimit storage_limit(uint32_t storage_class) {
     case SpvStorageClassHitObjectAttributeNV:
     case SpvStorageClassHitObjectAttributeEXT: return (StorageLimit){STAGES_TRACING};
     case SpvStorageClassIncomingRayPayloadKHR:
-        return (StorageLimit){STAGE_ANY_HIT | STAGE_CLOSEST_HIT | STAGE_MISS, 4699, false, true, 4700};
+        return (StorageLimit){.stages = STAGE_ANY_HIT | STAGE_CLOSEST_HIT | STAGE_MISS,
+                              .stage_vuid = 4699,
+                              .is_single = true,
+                              .single_vuid = 4700};
     case SpvStorageClassHitAttributeKHR:
-        return (StorageLimit){STAGE_INTERSECTION | STAGE_ANY_HIT | STAGE_CLOSEST_HIT, 4701, false, true,
-                              4702};
+        return (StorageLimit){.stages = STAGE_INTERSECTION | STAGE_ANY_HIT | STAGE_CLOSEST_HIT,
+                              .stage_vuid = 4701,
+                              .is_single = true,
+                              .single_vuid = 4702};
     case SpvStorageClassIncomingCallableDataKHR:
-        return (StorageLimit){STAGE_CALLABLE, 4705, false, true, 4706};
+        return (StorageLimit){
+            .stages = STAGE_CALLABLE, .stage_vuid = 4705, .is_single = true, .single_vuid = 4706};
     case SpvStorageClassTaskPayloadWorkgroupEXT:
-        return (StorageLimit){STAGE_TASK_EXT | STAGE_MESH_EXT, 0, false, true};
+        return (StorageLimit){.stages = STAGE_TASK_EXT | STAGE_MESH_EXT, .is_single = true};
     default: return (StorageLimit){STAGES_ALL};
     }
 }

@@ -14,9 +14,11 @@ static bool read_size_ids(Module *m, uint32_t offset, uint64_t size[3]) {
         if (constant_value(m, id, &size[axis])) continue;
         is_known = false;
         if (!is_poisoned(m, id))
-            require_constant(
-                m, &instruction, id,
-                (ConstantRule){&rule_workgroup_size_zero, "a dimension of the workgroup", 1, UINT64_MAX});
+            require_constant(m, &instruction, id,
+                             (ConstantRule){.rule = &rule_workgroup_size_zero,
+                                            .what = "a dimension of the workgroup",
+                                            .least = 1,
+                                            .most = UINT64_MAX});
     }
     return is_known;
 }

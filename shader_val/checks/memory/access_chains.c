@@ -38,8 +38,9 @@ static const Type *select_part(Module *m, const Instruction *instruction, uint32
         relaxes_pointers(m))
         return type->element;
     if (is_known && (int64_t)value < 0) return fail_index(m, instruction, word, type, "is negative");
-    require_constant(m, instruction, instruction->words[word],
-                     (ConstantRule){&rule_access_chain_index, "the index", 0, INT64_MAX});
+    require_constant(
+        m, instruction, instruction->words[word],
+        (ConstantRule){.rule = &rule_access_chain_index, .what = "the index", .least = 0, .most = INT64_MAX});
     return type->element;
 }
 
@@ -151,7 +152,10 @@ void note_untyped_access(Module *m, const Instruction *instruction, uint32_t poi
                             !(variable && without_array(variable->type)->flags & QUALIFIER_BUFFER_BLOCK);
     bool is_overlooked = spirv_val_overlooks_layout_from(&m->ids[m->ids[pointer_id].root]);
     ARRAY_PUSH(m->arena, memory_state(m)->layout_uses,
-               (LayoutUse){type, storage_class, is_uniform_block, is_overlooked});
+               (LayoutUse){.type = type,
+                           .storage_class = storage_class,
+                           .is_uniform_block = is_uniform_block,
+                           .is_overlooked = is_overlooked});
 }
 
 // The type of the whole variable that an untyped chain's base is, or what a typed base points to.

@@ -172,9 +172,10 @@ static bool check_writable(Module *m, const Instruction *instruction, uint32_t p
                       storage_class_name(storage_class));
     case SpvStorageClassHitAttributeKHR:
         restrict_to_stages(m, instruction,
-                           (StageRule){&rule_hit_attribute_write,
-                                       ~(uint32_t)(STAGE_ANY_HIT | STAGE_CLOSEST_HIT), 4703,
-                                       "a store to a hit attribute"});
+                           (StageRule){.rule = &rule_hit_attribute_write,
+                                       .allowed = ~(uint32_t)(STAGE_ANY_HIT | STAGE_CLOSEST_HIT),
+                                       .vuid_number = 4703,
+                                       .what = "a store to a hit attribute"});
         return true;
     default: return true;
     }
@@ -251,9 +252,12 @@ static bool check_copied_size(Module *m, const Instruction *instruction, const T
     uint32_t id = instruction->words[OpCopyMemorySized_Size];
     // A pipeline judges the remainder of its own size by the device's features.
     if (m->ids[id].flags & ID_SPEC_CONSTANT)
-        return require_constant(
-            m, instruction, id,
-            (ConstantRule){&rule_copy_size, "Size", 1, INT64_MAX, .vuid_number = NO_VUID});
+        return require_constant(m, instruction, id,
+                                (ConstantRule){.rule = &rule_copy_size,
+                                               .what = "Size",
+                                               .least = 1,
+                                               .most = INT64_MAX,
+                                               .vuid_number = NO_VUID});
     if (!constant_value(m, id, &size)) return true;
     if (!size ||
         (operand_type(m, instruction, OpCopyMemorySized_Size)->kind == KIND_SINT && (int64_t)size < 0))

@@ -62,11 +62,16 @@ static void restrict_workgroup_execution(Module *m, const Instruction *instructi
         // The other stages break the next rule, and are not named as allowed unless the module has them.
         uint32_t allowed = STAGES_WITH_WORKGROUP_SCOPE | (m->entry_stages & ~judged_already);
         restrict_to_stages(m, instruction,
-                           (StageRule){&rule_scope_stage, allowed, 4682, "a barrier for the workgroup"});
+                           (StageRule){.rule = &rule_scope_stage,
+                                       .allowed = allowed,
+                                       .vuid_number = 4682,
+                                       .what = "a barrier for the workgroup"});
     }
     restrict_to_stages(m, instruction,
-                       (StageRule){&rule_scope_stage, STAGES_WITH_WORKGROUP_SCOPE | judged_already, 4637,
-                                   "the Workgroup execution scope"});
+                       (StageRule){.rule = &rule_scope_stage,
+                                   .allowed = STAGES_WITH_WORKGROUP_SCOPE | judged_already,
+                                   .vuid_number = 4637,
+                                   .what = "the Workgroup execution scope"});
 }
 
 bool check_execution_scope(Module *m, const Instruction *instruction, uint32_t word) {
@@ -98,18 +103,24 @@ static bool check_vulkan_memory_scope(Module *m, const Instruction *instruction,
                    "SubgroupVoteKHR",
                    instruction_name(m, instruction));
     case SpvScopeShaderCallKHR:
-        restrict_to_stages(
-            m, instruction,
-            (StageRule){&rule_scope_stage, STAGES_RAY, 4640, "the ShaderCallKHR memory scope"});
+        restrict_to_stages(m, instruction,
+                           (StageRule){.rule = &rule_scope_stage,
+                                       .allowed = STAGES_RAY,
+                                       .vuid_number = 4640,
+                                       .what = "the ShaderCallKHR memory scope"});
         return true;
     case SpvScopeWorkgroup:
-        restrict_to_stages(
-            m, instruction,
-            (StageRule){&rule_scope_stage, STAGES_WITH_WORKGROUP_SCOPE, 7321, "the Workgroup memory scope"});
+        restrict_to_stages(m, instruction,
+                           (StageRule){.rule = &rule_scope_stage,
+                                       .allowed = STAGES_WITH_WORKGROUP_SCOPE,
+                                       .vuid_number = 7321,
+                                       .what = "the Workgroup memory scope"});
         if (m->memory_model == SpvMemoryModelGLSL450)
             restrict_to_stages(m, instruction,
-                               (StageRule){&rule_scope_stage, STAGES_ALL & ~STAGE_CONTROL, 7320,
-                                           "the Workgroup memory scope of the GLSL450 memory model"});
+                               (StageRule){.rule = &rule_scope_stage,
+                                           .allowed = STAGES_ALL & ~STAGE_CONTROL,
+                                           .vuid_number = 7320,
+                                           .what = "the Workgroup memory scope of the GLSL450 memory model"});
         return true;
     default: return true;
     }
@@ -133,8 +144,9 @@ bool check_control_barrier(Module *m, const Instruction *instruction) {
                               scope == SpvScopeWorkgroup;
     if (m->version < SPIRV_VERSION(1, 3) && !is_judged_by_scope)
         restrict_to_stages(m, instruction,
-                           (StageRule){&rule_barrier_stage, STAGES_WITH_WORKGROUP_SCOPE | STAGE_KERNEL, 0,
-                                       "OpControlBarrier before SPIR-V 1.3"});
+                           (StageRule){.rule = &rule_barrier_stage,
+                                       .allowed = STAGES_WITH_WORKGROUP_SCOPE | STAGE_KERNEL,
+                                       .what = "OpControlBarrier before SPIR-V 1.3"});
     check_execution_scope(m, instruction, OpControlBarrier_Execution);
     return check_memory_ordering(m, instruction, OpControlBarrier_Memory);
 }

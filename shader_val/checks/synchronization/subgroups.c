@@ -13,13 +13,17 @@ bool check_broadcast_source(Module *m, const Instruction *instruction) {
 }
 
 bool check_quad_direction(Module *m, const Instruction *instruction) {
-    return require_constant(m, instruction, instruction->words[OpGroupNonUniformQuadSwap_Direction],
-                            (ConstantRule){&rule_quad_direction, "the direction of the swap", 0, 2});
+    return require_constant(
+        m, instruction, instruction->words[OpGroupNonUniformQuadSwap_Direction],
+        (ConstantRule){
+            .rule = &rule_quad_direction, .what = "the direction of the swap", .least = 0, .most = 2});
 }
 
 static bool check_cluster_size(Module *m, const Instruction *instruction, const Rule *rule) {
-    return require_constant(m, instruction, instruction->words[OpGroupNonUniformIAdd_ClusterSize],
-                            (ConstantRule){rule, "the cluster size", 1, UINT64_MAX, true});
+    return require_constant(
+        m, instruction, instruction->words[OpGroupNonUniformIAdd_ClusterSize],
+        (ConstantRule){
+            .rule = rule, .what = "the cluster size", .least = 1, .most = UINT64_MAX, .power_of_two = true});
 }
 
 bool check_rotation(Module *m, const Instruction *instruction) {

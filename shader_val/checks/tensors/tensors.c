@@ -22,8 +22,10 @@ static bool require_one_for_each_dimension(Module *m, const Instruction *instruc
 bool check_tensor_type(Module *m, const Instruction *instruction) {
     const uint32_t *words = instruction->words;
     if (instruction->count <= OpTypeTensorARM_Rank) return true;
-    if (!require_constant(m, instruction, words[OpTypeTensorARM_Rank],
-                          (ConstantRule){&rule_tensor_shape, "the tensor's rank", 1, UINT64_MAX}))
+    if (!require_constant(
+            m, instruction, words[OpTypeTensorARM_Rank],
+            (ConstantRule){
+                .rule = &rule_tensor_shape, .what = "the tensor's rank", .least = 1, .most = UINT64_MAX}))
         return false;
     if (instruction->count <= OpTypeTensorARM_Shape) return true;
     if (!require_one_for_each_dimension(m, instruction, operand_type(m, instruction, OpTypeTensorARM_Shape),
@@ -34,7 +36,10 @@ bool check_tensor_type(Module *m, const Instruction *instruction) {
     for (uint32_t word = OpConstantComposite_Constituents;
          word < MIN(shape.count, OpConstantComposite_Constituents + MOST_EXTENTS_CHECKED); word++)
         if (!require_constant(m, instruction, shape.words[word],
-                              (ConstantRule){&rule_tensor_shape, "a dimension of the tensor", 1, UINT64_MAX}))
+                              (ConstantRule){.rule = &rule_tensor_shape,
+                                             .what = "a dimension of the tensor",
+                                             .least = 1,
+                                             .most = UINT64_MAX}))
             return false;
     return true;
 }
@@ -100,13 +105,17 @@ bool check_tensor_query(Module *m, const Instruction *instruction) {
                m, operand_type(m, instruction, OpTensorQuerySizeARM_Tensor)->words[OpTypeTensorARM_Rank],
                &rank) ||
            require_constant(m, instruction, instruction->words[OpTensorQuerySizeARM_Dimension],
-                            (ConstantRule){&rule_tensor_shape, "the dimension that is queried", 0, rank - 1});
+                            (ConstantRule){.rule = &rule_tensor_shape,
+                                           .what = "the dimension that is queried",
+                                           .least = 0,
+                                           .most = rank - 1});
 }
 
 static bool require_range(Module *m, const Instruction *instruction, uint32_t word, uint64_t least,
                           uint64_t most, const char *what) {
-    return require_constant(m, instruction, instruction->words[word],
-                            (ConstantRule){&rule_tensor_addressing_type, what, least, most});
+    return require_constant(
+        m, instruction, instruction->words[word],
+        (ConstantRule){.rule = &rule_tensor_addressing_type, .what = what, .least = least, .most = most});
 }
 
 bool check_tensor_layout_type(Module *m, const Instruction *instruction) {

@@ -157,8 +157,11 @@ static bool is_shader_operation(const Module *m, uint32_t opcode) {
 // The operation's operands start one word later than its own instruction's would, so a view that starts
 // one word in has them where that instruction's checks look.
 static bool check_as_operation(Module *m, const Instruction *instruction) {
-    Instruction view = {instruction->words + 1, instruction->type, instruction->count - 1,
-                        instruction->words[OpSpecConstantOp_Opcode], instruction->result};
+    Instruction view = {.words = instruction->words + 1,
+                        .type = instruction->type,
+                        .count = instruction->count - 1,
+                        .opcode = instruction->words[OpSpecConstantOp_Opcode],
+                        .result = instruction->result};
     const OpcodeCheck *check = &opcode_checks[opcode_index(view.opcode)];
     m->spec_operation = instruction;
     bool is_sound = !check->run || check->run(m, &view);

@@ -176,9 +176,12 @@ bool check_vector_type(Module *m, const Instruction *instruction) {
         if (type->scalar->kind == KIND_BOOL && !m->has_capability[CAP_LongVectorEXT])
             return report(m, AT(instruction, &rule_vector_type, .vuid = NO_VUID),
                           "a cooperative vector's components are numbers");
-        return require_constant(
-            m, instruction, instruction->words[OpTypeVectorIdEXT_ComponentCount],
-            (ConstantRule){&rule_vector_type, "the component count", 1, UINT64_MAX, .vuid_number = NO_VUID});
+        return require_constant(m, instruction, instruction->words[OpTypeVectorIdEXT_ComponentCount],
+                                (ConstantRule){.rule = &rule_vector_type,
+                                               .what = "the component count",
+                                               .least = 1,
+                                               .most = UINT64_MAX,
+                                               .vuid_number = NO_VUID});
     }
     if (LIKELY(count >= 2 && count <= 4) || (count && m->has_capability[CAP_LongVectorEXT])) return true;
     return ((count == 8 || count == 16) && m->has_capability[CAP_Vector16]) ||
@@ -202,8 +205,9 @@ static bool check_array_length(Module *m, const Instruction *instruction) {
                       "the array's length %s is not an integer constant",
                       id_name(m, instruction->words[OpTypeArray_Length]));
     uint64_t most = length->type->kind == KIND_SINT ? INT64_MAX : UINT64_MAX;
-    return require_constant(m, instruction, instruction->words[OpTypeArray_Length],
-                            (ConstantRule){&rule_array_length, "the array's length", 1, most});
+    return require_constant(
+        m, instruction, instruction->words[OpTypeArray_Length],
+        (ConstantRule){.rule = &rule_array_length, .what = "the array's length", .least = 1, .most = most});
 }
 
 bool check_array_type(Module *m, const Instruction *instruction) {

@@ -43,14 +43,15 @@ static void cancel_equal_offsets(Tracer *tracer, Traits *traits) {
 
 static bool is_shared_load(const Module *m, uint32_t id) {
     return m->ids[id].opcode == SpvOpLoad &&
-           m->ids[words_of(m, id)[3]].type->storage_class == SpvStorageClassWorkgroup;
+           m->ids[words_of(m, id)[OpLoad_Pointer]].type->storage_class == SpvStorageClassWorkgroup;
 }
 
 static bool is_reduction_step(const Module *m, const Node *node) {
     if (node->kind != NODE_VALUE || m->ids[node->item].opcode != SpvOpExtInst) return false;
     const uint32_t *words = words_of(m, node->item);
-    return extended_set(m, words) == SET_GLSL && words[4] >= GLSLstd450FMin && words[4] <= GLSLstd450SMax &&
-           (is_shared_load(m, words[5]) || is_shared_load(m, words[6]));
+    return extended_set(m, words) == SET_GLSL && words[OpExtInst_Instruction] >= GLSLstd450FMin &&
+           words[OpExtInst_Instruction] <= GLSLstd450SMax &&
+           (is_shared_load(m, words[GLSL_FMin_X]) || is_shared_load(m, words[GLSL_FMin_Y]));
 }
 
 // As in `for (s = 0; s < n; s++) top = max(top, shared_tops[s]); if (top < limit) ...`.

@@ -16,8 +16,9 @@ static Place place_of(Tracer *tracer, uint32_t pointer) {
         uint32_t base = access_chain_base_word(m, words), count = word_count_of(words) - base - 1;
         uint64_t index;
         if (count)
-            place.part =
-                base == 3 && constant_value(m, words[4], &index) ? (uint32_t)MIN(index, WHOLE) : WHOLE;
+            place.part = base == OpAccessChain_Base && constant_value(m, words[OpAccessChain_Indexes], &index)
+                             ? (uint32_t)MIN(index, WHOLE)
+                             : WHOLE;
         place.index_count += count;
         pointer = words[base];
     }
@@ -36,8 +37,11 @@ static bool depend_on_store(Tracer *tracer, uint32_t index, uint32_t part, uint3
     tracer->budget--;
     if (place.part != WHOLE && part != WHOLE && place.part != part) return false;
     bool is_call = opcode_of(words) == SpvOpFunctionCall;
-    depend_on(tracer,
-              (Node){NODE_STORE, (uint8_t)(place.index_count ? WHOLE : part), index, store->block, context});
+    depend_on(tracer, (Node){.kind = NODE_STORE,
+                             .part = (uint8_t)(place.index_count ? WHOLE : part),
+                             .item = index,
+                             .block = store->block,
+                             .context = context});
     if (!is_call) depend_on_guards(tracer, store->block, user, context);
     return !is_call &&
            (!place.index_count || (place.index_count == 1 && place.part == part && part != WHOLE));
@@ -111,8 +115,8 @@ void add_contents_causes(Tracer *tracer) {
 
 static void add_callee_stores(Tracer *tracer, const Store *store) {
     const Module *m = tracer->m;
-    const Function *callee = function_named(m, m->words[store->offset + 3]);
-    uint32_t word = 4;
+    const Function *callee = function_named(m, m->words[store->offset + OpFunctionCall_Function]);
+    uint32_t word = OpFunctionCall_Argument0;
     EACH_INSTRUCTION (words, m, callee->offset,
                       callee->block_count ? m->blocks.items[callee->first_block].offset : 0) {
         tracer->budget--;
@@ -136,5 +140,9 @@ void add_store_causes(Tracer *tracer) {
     depend_on_value(tracer, words[1], WHOLE, store->block);
     depend_on_value(tracer, words[2], node->part, store->block);
     if (opcode_of(words) == SpvOpCopyMemory)
-        depend_on(tracer, (Node){NODE_CONTENTS, node->part, store->offset + 2, store->block, node->context});
+        depend_on(tracer, (Node){.kind = NODE_CONTENTS,
+                                 .part = node->part,
+                                 .item = store->offset + 2,
+                                 .block = store->block,
+                                 .context = node->context});
 }

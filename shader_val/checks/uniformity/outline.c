@@ -76,10 +76,10 @@ static void scan_block(Module *m, Outline *outline, StoreArray *stores, uint32_t
         if (opcode == SpvOpStore || opcode == SpvOpCopyMemory)
             note_store(m, outline, stores, (Store){offset, at, 1});
         if (opcode != SpvOpFunctionCall) continue;
-        uint32_t *latest = &outline->latest_sites[m->ids[words[3]].index];
+        uint32_t *latest = &outline->latest_sites[m->ids[words[OpFunctionCall_Function]].index];
         ARRAY_PUSH(m->arena, outline->sites, (CallSite){offset, at, *latest});
         *latest = outline->sites.count;
-        for (uint32_t word = 4; word < word_count_of(words); word++)
+        for (uint32_t word = OpFunctionCall_Argument0; word < word_count_of(words); word++)
             note_store(m, outline, stores, (Store){offset, at, word});
     }
 }
@@ -112,14 +112,16 @@ static void measure_workgroup(const Module *m, Outline *outline) {
     if (m->entry_stages & ~STAGES_WORKGROUP) widen_workgroup(m, outline, open, false);
     if (builtin) {
         const uint32_t *words = words_of(m, builtin);
-        bool has_sizes = word_count_of(words) == 6 && opcode_of(words) != SpvOpSpecConstantOp;
-        widen_workgroup(m, outline, has_sizes ? words + 3 : open, has_sizes);
+        bool has_sizes = word_count_of(words) == OpConstantComposite_Constituents + 3 &&
+                         opcode_of(words) != SpvOpSpecConstantOp;
+        widen_workgroup(m, outline, has_sizes ? words + OpConstantComposite_Constituents : open, has_sizes);
         return;
     }
     ARRAY_EACH (const uint32_t, offset, m->execution_modes) {
         const uint32_t *words = m->words + *offset;
         if (words[2] == SpvExecutionModeLocalSize || words[2] == SpvExecutionModeLocalSizeId)
-            widen_workgroup(m, outline, words + 3, words[2] == SpvExecutionModeLocalSizeId);
+            widen_workgroup(m, outline, words + ModeLocalSize_XSize,
+                            words[OpExecutionMode_Mode] == SpvExecutionModeLocalSizeId);
     }
 }
 

@@ -63,7 +63,7 @@ bool is_divergent_variable(const Tracer *tracer, const Variable *variable, uint3
 // width that is specialized.
 static bool divides_by_workgroup(const Tracer *tracer, const Instruction *instruction) {
     uint64_t divisor, width = tracer->outline->workgroup_size[0];
-    if (!constant_value(tracer->m, instruction->words[4], &divisor) || width < 2) return false;
+    if (!constant_value(tracer->m, instruction->words[OpUDiv_Operand2], &divisor) || width < 2) return false;
     if (instruction->opcode != SpvOpUDiv && instruction->opcode != SpvOpSDiv)
         divisor = (uint64_t)1 << (divisor & 63);
     return width == UINT32_MAX ? tracer->company == COMPANY_WORKGROUP : divisor % width == 0;
@@ -75,7 +75,8 @@ static Spread spread_of_group_operation(const Tracer *tracer, const Instruction 
     uint32_t opcode = instruction->opcode;
     if (opcode == SpvOpGroupNonUniformBallotBitCount ||
         (opcode >= SpvOpGroupNonUniformIAdd && opcode <= SpvOpGroupNonUniformLogicalXor))
-        return instruction->words[4] == SpvGroupOperationReduce ? agreed : SPREAD_ALWAYS;
+        return instruction->words[OpGroupNonUniformIAdd_Operation] == SpvGroupOperationReduce ? agreed
+                                                                                              : SPREAD_ALWAYS;
     if (opcode == SpvOpGroupNonUniformElect) return SPREAD_ALWAYS;
     if (opcode == SpvOpGroupNonUniformQuadBroadcast && tracer->company == COMPANY_QUAD) return SPREAD_NEVER;
     return opcode <= SpvOpGroupNonUniformBallot ? agreed : SPREAD_AS_OPERANDS;
@@ -107,8 +108,10 @@ Spread spread_of(const Tracer *tracer, const Instruction *instruction) {
     default: break;
     }
     // Each invocation has its own ray.
-    bool has_operand = opcode_info(opcode)->id_end > 3 && instruction->count > 3;
-    bool asks_ray = has_operand && operand_type(tracer->m, instruction, 3)->element->kind &
-                                       (KIND_RAY_QUERY | KIND_HIT_OBJECT);
+    bool has_operand = opcode_info(opcode)->id_end > OpRayQueryProceedKHR_RayQuery &&
+                       instruction->count > OpRayQueryProceedKHR_RayQuery;
+    bool asks_ray =
+        has_operand && operand_type(tracer->m, instruction, OpRayQueryProceedKHR_RayQuery)->element->kind &
+                           (KIND_RAY_QUERY | KIND_HIT_OBJECT);
     return asks_ray ? SPREAD_ALWAYS : SPREAD_AS_OPERANDS;
 }

@@ -8,7 +8,11 @@ void depend_on_value(Tracer *tracer, uint32_t id, uint32_t part, uint32_t block)
     const Id *value = &m->ids[id];
     if (value->flags & (ID_GLOBAL | ID_NOT_VALUE) || value->opcode == SpvOpVariable) return;
     uint32_t context = tracer->current.context;
-    depend_on(tracer, (Node){NODE_VALUE, (uint8_t)MIN(part, WHOLE), id, value->block, context});
+    depend_on(tracer, (Node){.kind = NODE_VALUE,
+                             .part = (uint8_t)MIN(part, WHOLE),
+                             .item = id,
+                             .block = value->block,
+                             .context = context});
     // Invocations that leave a loop in different iterations take different values with them.
     uint32_t loop = tracer->outline->nesting[value->block].loop;
     if (loop && value->block != block && !construct_contains(m, loop, block))
@@ -20,9 +24,17 @@ static void depend_on_operand(Tracer *tracer, const Context *call, uint32_t inde
     const Module *m = tracer->m;
     uint32_t operand = call->offset + 4 + index, id = m->words[operand];
     if (kind == NODE_CONTENTS)
-        depend_on(tracer, (Node){NODE_CONTENTS, (uint8_t)part, operand, call->block, call->outer});
+        depend_on(tracer, (Node){.kind = NODE_CONTENTS,
+                                 .part = (uint8_t)part,
+                                 .item = operand,
+                                 .block = call->block,
+                                 .context = call->outer});
     else if (!(m->ids[id].flags & ID_GLOBAL))
-        depend_on(tracer, (Node){NODE_VALUE, (uint8_t)part, id, m->ids[id].block, call->outer});
+        depend_on(tracer, (Node){.kind = NODE_VALUE,
+                                 .part = (uint8_t)part,
+                                 .item = id,
+                                 .block = m->ids[id].block,
+                                 .context = call->outer});
 }
 
 void depend_on_argument(Tracer *tracer, uint32_t parameter, NodeKind kind, uint32_t part) {
@@ -47,7 +59,7 @@ void depend_on_argument(Tracer *tracer, uint32_t parameter, NodeKind kind, uint3
 
 static void add_call_causes(Tracer *tracer, const Instruction *call) {
     const Module *m = tracer->m;
-    const Function *callee = function_named(m, call->words[3]);
+    const Function *callee = function_named(m, call->words[OpFunctionCall_Function]);
     uint32_t context = enter_call(tracer, offset_of(m, call), tracer->current.block),
              outer = tracer->current.context;
     tracer->current.context = context;
@@ -65,9 +77,9 @@ static void add_phi_causes(Tracer *tracer, const Instruction *phi) {
     const Node *node = &tracer->current;
     const Nesting *nesting = &tracer->outline->nesting[node->block];
     bool has_choice = false;
-    for (uint32_t word = 3; word < phi->count; word += 2) {
+    for (uint32_t word = OpPhi_Variable; word < phi->count; word += 2) {
         depend_on_value(tracer, phi->words[word], node->part, node->block);
-        has_choice |= phi->words[word] != phi->words[3];
+        has_choice |= phi->words[word] != phi->words[OpPhi_Variable];
     }
     if (!has_choice) return;
     // A merge block that heads a loop has only that one way in, besides the back edge.
@@ -81,18 +93,24 @@ static bool follow_part(Tracer *tracer, const Instruction *instruction, uint32_t
     const Module *m = tracer->m;
     const uint32_t *words = instruction->words;
     uint32_t block = tracer->current.block, opcode = instruction->opcode;
-    if (opcode == SpvOpCompositeExtract && instruction->count > 4) {
-        depend_on_value(tracer, words[3], words[4], block);
+    if (opcode == SpvOpCompositeExtract && instruction->count > OpCompositeExtract_Indexes) {
+        depend_on_value(tracer, words[OpCompositeExtract_Composite], words[OpCompositeExtract_Indexes],
+                        block);
     } else if (part >= instruction->type->count || part == WHOLE) {
         return false;
-    } else if (opcode == SpvOpCompositeConstruct && instruction->count - 3 == instruction->type->count) {
-        depend_on_value(tracer, words[3 + part], WHOLE, block);
-    } else if (opcode == SpvOpCompositeInsert && instruction->count > 5) {
-        if (words[5] == part) depend_on_value(tracer, words[3], WHOLE, block);
-        if (words[5] != part || instruction->count > 6) depend_on_value(tracer, words[4], part, block);
-    } else if (opcode == SpvOpVectorShuffle && 5 + part < instruction->count) {
-        uint32_t chosen = words[5 + part], first_count = operand_type(m, instruction, 3)->count;
-        depend_on_value(tracer, words[chosen < first_count ? 3 : 4],
+    } else if (opcode == SpvOpCompositeConstruct &&
+               instruction->count - OpCompositeConstruct_Constituents == instruction->type->count) {
+        depend_on_value(tracer, words[OpCompositeConstruct_Constituents + part], WHOLE, block);
+    } else if (opcode == SpvOpCompositeInsert && instruction->count > OpCompositeInsert_Indexes) {
+        if (words[OpCompositeInsert_Indexes] == part)
+            depend_on_value(tracer, words[OpCompositeInsert_Object], WHOLE, block);
+        if (words[OpCompositeInsert_Indexes] != part || instruction->count > OpCompositeInsert_Indexes + 1)
+            depend_on_value(tracer, words[OpCompositeInsert_Composite], part, block);
+    } else if (opcode == SpvOpVectorShuffle && OpVectorShuffle_Components + part < instruction->count) {
+        uint32_t chosen = words[OpVectorShuffle_Components + part],
+                 first_count = operand_type(m, instruction, OpVectorShuffle_Vector1)->count;
+        depend_on_value(tracer,
+                        words[chosen < first_count ? OpVectorShuffle_Vector1 : OpVectorShuffle_Vector2],
                         chosen < first_count ? chosen : chosen - first_count, block);
     } else {
         return false;
@@ -115,8 +133,11 @@ void add_value_causes(Tracer *tracer) {
     case SpvOpFunctionCall: add_call_causes(tracer, &instruction); return;
     case SpvOpPhi: add_phi_causes(tracer, &instruction); return;
     case SpvOpLoad:
-        depend_on(tracer, (Node){NODE_CONTENTS, node->part, offset_of(m, &instruction) + 3, node->block,
-                                 node->context});
+        depend_on(tracer, (Node){.kind = NODE_CONTENTS,
+                                 .part = node->part,
+                                 .item = offset_of(m, &instruction) + 3,
+                                 .block = node->block,
+                                 .context = node->context});
         break;
     default: break;
     }

@@ -46,12 +46,14 @@ uint32_t constituent_of(const Module *m, uint32_t id, uint32_t index) {
     case SpvOpConstantNull: return id;
     case SpvOpConstantCompositeReplicateEXT:
     case SpvOpSpecConstantCompositeReplicateEXT:
-    case SpvOpCompositeConstructReplicateEXT: return words[3];
+    case SpvOpCompositeConstructReplicateEXT: return words[OpCompositeConstructReplicateEXT_Value];
     case SpvOpConstantComposite:
     case SpvOpSpecConstantComposite:
     case SpvOpCompositeConstruct: {
-        uint32_t count = word_count_of(words) - 3;
-        return count == composite->type->count && index < count ? words[3 + index] : 0;
+        uint32_t count = word_count_of(words) - OpCompositeConstruct_Constituents;
+        return count == composite->type->count && index < count
+                   ? words[OpCompositeConstruct_Constituents + index]
+                   : 0;
     }
     default: return 0;
     }
@@ -79,9 +81,10 @@ void add_component_type(Collector *collector, const Type *type) {
 
 void add_matrix(Collector *collector, const Type *type) {
     add_component_type(collector, type);
-    for (uint32_t word = 3; word < 6; word++) add_operand(collector, type->words[word]);
+    for (uint32_t word = OpTypeCooperativeMatrixKHR_Scope; word <= OpTypeCooperativeMatrixKHR_Columns; word++)
+        add_operand(collector, type->words[word]);
     if (type->opcode == SpvOpTypeCooperativeMatrixKHR)
-        add_operand(collector, type->words[6]);
+        add_operand(collector, type->words[OpTypeCooperativeMatrixKHR_Use]);
     else
         add_fixed(collector, ABSENT);
 }
@@ -168,8 +171,10 @@ void collect_operations(Builder *builder, EntryPoint *entry_points) {
         uint32_t first = collector.operations.count;
         if (has_types_left) collect_used_types(&collector, function);
         collect_instructions(&collector, function->offset, function->end_offset);
-        groups[collector.group] = (OperationGroup){first, collector.operations.count - first,
-                                                   function->first_call, function->call_count};
+        groups[collector.group] = (OperationGroup){.first_operation = first,
+                                                   .operation_count = collector.operations.count - first,
+                                                   .first_callee = function->first_call,
+                                                   .callee_count = function->call_count};
     }
     if (collector.operations.count) publish(&collector, groups, entry_points);
 }

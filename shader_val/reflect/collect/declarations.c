@@ -30,7 +30,7 @@ void collect_type(Collector *collector, const Type *type) {
         if (type->opcode == SpvOpTypeVector)
             add_fixed(collector, type->count);
         else
-            add_operand(collector, type->words[3]);
+            add_operand(collector, type->words[OpTypeVectorIdEXT_ComponentCount]);
     }
     keep_operation(collector);
 }

@@ -43,12 +43,13 @@ void collect_image_use(Collector *collector, const uint32_t *words) {
 }
 
 void collect_image_write(Collector *collector, const uint32_t *words) {
-    const Type *image = collector->m->ids[words[1]].type, *texel = collector->m->ids[words[3]].type;
+    const Type *image = collector->m->ids[words[OpImageWrite_Image]].type,
+               *texel = collector->m->ids[words[OpImageWrite_Texel]].type;
     if (!texel->count || texel->count >= 4 || image->kind != KIND_IMAGE ||
-        image->words[8] == SpvImageFormatUnknown)
+        image->words[OpTypeImage_ImageFormat] == SpvImageFormatUnknown)
         return;
     begin_on_image(collector, OPERATION_IMAGE_WRITE, words, 1);
-    add_fixed(collector, image->words[8]);
+    add_fixed(collector, image->words[OpTypeImage_ImageFormat]);
     add_fixed(collector, texel->count);
     keep_operation(collector);
 }
@@ -60,20 +61,27 @@ static void collect_filtered_image(Collector *collector, const uint32_t *words, 
     if (sampled->kind != KIND_SAMPLED_IMAGE) return;
     const ShaderType *image = reflect_type(collector->builder, sampled->element);
     begin_on_image(collector, OPERATION_IMAGE_FILTER, words, word)->type = image;
-    add_fixed(collector, opcode_of(words) == SpvOpImageSampleWeightedQCOM && word == 5);
+    add_fixed(collector,
+              opcode_of(words) == SpvOpImageSampleWeightedQCOM && word == OpImageSampleWeightedQCOM_Weights);
     add_components(collector, size, 2);
     keep_operation(collector);
 }
 
 void collect_image_filter(Collector *collector, const uint32_t *words) {
-    bool is_box = opcode_of(words) == SpvOpImageBoxFilterQCOM, matches_blocks = word_count_of(words) > 7;
-    collect_filtered_image(collector, words, 3, is_box ? words[5] : matches_blocks ? words[7] : 0);
-    if (!is_box) collect_filtered_image(collector, words, 5, 0);
+    bool is_box = opcode_of(words) == SpvOpImageBoxFilterQCOM,
+         matches_blocks = word_count_of(words) > OpImageBlockMatchSADQCOM_BlockSize;
+    collect_filtered_image(collector, words, OpImageBoxFilterQCOM_Texture,
+                           is_box           ? words[OpImageBoxFilterQCOM_BoxSize]
+                           : matches_blocks ? words[OpImageBlockMatchSADQCOM_BlockSize]
+                                            : 0);
+    if (!is_box) collect_filtered_image(collector, words, OpImageSampleWeightedQCOM_Weights, 0);
 }
 
 void collect_interpolation(Collector *collector, const uint32_t *words) {
-    if (words[4] != GLSLstd450InterpolateAtOffset || extended_set(collector->m, words) != SET_GLSL) return;
+    if (words[OpExtInst_Instruction] != GLSLstd450InterpolateAtOffset ||
+        extended_set(collector->m, words) != SET_GLSL)
+        return;
     Operation *operation = begin_operation(collector, OPERATION_INTERPOLATION, words);
-    add_components(collector, words[6], 2);
+    add_components(collector, words[GLSL_InterpolateAtOffset_Offset], 2);
     if (operation->constant_arguments) keep_operation(collector);
 }

@@ -52,8 +52,11 @@ static void collect_group(Collector *collector, const uint32_t *words) {
     Operation *operation = begin_operation(collector, OPERATION_GROUP, words);
     if (type->kind & KIND_NUMBERS && type->width != 32)
         operation->type = reflect_type(collector->builder, type);
-    add_fixed(collector, opcode == SpvOpGroupNonUniformRotateKHR && word_count_of(words) > 6);
-    add_fixed(collector, broadcasts && !(collector->m->ids[words[5]].flags & ID_CONSTANT));
+    add_fixed(collector, opcode == SpvOpGroupNonUniformRotateKHR &&
+                             word_count_of(words) > OpGroupNonUniformRotateKHR_ClusterSize);
+    add_fixed(collector,
+              broadcasts &&
+                  !(collector->m->ids[words[OpGroupNonUniformQuadBroadcast_Index]].flags & ID_CONSTANT));
     keep_operation(collector);
 }
 
@@ -87,13 +90,15 @@ static void collect_ray(Collector *collector, const uint32_t *words) {
 }
 
 static void collect_matrix_product(Collector *collector, const uint32_t *words) {
-    static const uint8_t side_words[] = {3, 4, 5, 2};
+    static const uint8_t side_words[] = {OpCooperativeMatrixMulAddKHR_A, OpCooperativeMatrixMulAddKHR_B,
+                                         OpCooperativeMatrixMulAddKHR_C, RESULT_WORD};
     begin_operation(collector, OPERATION_MATRIX_PRODUCT, words);
     EACH (const uint8_t, word, side_words, COUNT_OF(side_words)) {
         if (!(type_at(collector, words, *word)->kind & KIND_COOP_MATRIX)) return;
         add_matrix(collector, type_at(collector, words, *word));
     }
-    add_fixed(collector, word_count_of(words) > 6 ? words[6] : 0);
+    uint32_t mask_word = OpCooperativeMatrixMulAddKHR_CooperativeMatrixOperands;
+    add_fixed(collector, word_count_of(words) > mask_word ? words[mask_word] : 0);
     keep_operation(collector);
 }
 
@@ -111,19 +116,21 @@ static void collect_vector_offset(Collector *collector, const uint32_t *words, u
 
 static void collect_vector_product(Collector *collector, const uint32_t *words) {
     bool has_bias = opcode_of(words) == SpvOpCooperativeVectorMatrixMulAddNV;
-    uint32_t layout = has_bias ? 13 : 10;
-    collect_vector_offset(collector, words, 6, ROLE_MATRIX, 0);
-    if (has_bias) collect_vector_offset(collector, words, 9, ROLE_BIAS, 0);
+    uint32_t layout = has_bias ? OpCooperativeVectorMatrixMulAddNV_MemoryLayout
+                               : OpCooperativeVectorMatrixMulNV_MemoryLayout;
+    collect_vector_offset(collector, words, OpCooperativeVectorMatrixMulNV_MatrixOffset, ROLE_MATRIX, 0);
+    if (has_bias)
+        collect_vector_offset(collector, words, OpCooperativeVectorMatrixMulAddNV_BiasOffset, ROLE_BIAS, 0);
     if (word_count_of(words) > layout + 2)
         collect_vector_offset(collector, words, layout + 2, ROLE_STRIDE, words[layout]);
     begin_operation(collector, OPERATION_VECTOR_PRODUCT, words);
-    add_component_type(collector, type_at(collector, words, 3));
-    add_operand(collector, words[4]);
-    add_operand(collector, words[7]);
+    add_component_type(collector, type_at(collector, words, OpCooperativeVectorMatrixMulNV_Input));
+    add_operand(collector, words[OpCooperativeVectorMatrixMulNV_InputInterpretation]);
+    add_operand(collector, words[OpCooperativeVectorMatrixMulNV_MatrixInterpretation]);
     add_component_type(collector, type_at(collector, words, 2));
     add_operand(collector, words[layout]);
     add_operand(collector, words[layout + 1]);
-    if (has_bias) add_operand(collector, words[10]);
+    if (has_bias) add_operand(collector, words[OpCooperativeVectorMatrixMulAddNV_BiasInterpretation]);
     keep_operation(collector);
 }
 
@@ -132,19 +139,20 @@ static void collect_vector_training(Collector *collector, const uint32_t *words)
     collect_vector_offset(collector, words, 2, is_outer ? ROLE_OUTER_PRODUCT : ROLE_SUM, 0);
     begin_operation(collector, OPERATION_VECTOR_TRAINING, words);
     add_fixed(collector, type_at(collector, words, 1)->storage_class);
-    add_component_type(collector, type_at(collector, words, 3));
+    add_component_type(collector, type_at(collector, words, OpCooperativeVectorReduceSumAccumulateNV_V));
     if (is_outer) {
-        add_operand(collector, words[5]);
-        add_operand(collector, words[6]);
+        add_operand(collector, words[OpCooperativeVectorOuterProductAccumulateNV_MemoryLayout]);
+        add_operand(collector, words[OpCooperativeVectorOuterProductAccumulateNV_MatrixInterpretation]);
     }
     keep_operation(collector);
 }
 
 static void collect_tensor_access(Collector *collector, const uint32_t *words) {
-    const Type *type = type_at(collector, words, opcode_of(words) == SpvOpTensorReadARM ? 2 : 3);
+    const Type *type = type_at(
+        collector, words, opcode_of(words) == SpvOpTensorReadARM ? RESULT_WORD : OpTensorWriteARM_Object);
     begin_operation(collector, OPERATION_TENSOR_ACCESS, words);
     if (type->kind == KIND_SIZED_ARRAY)
-        add_operand(collector, type->words[3]);
+        add_operand(collector, type->words[OpTypeArray_Length]);
     else
         add_fixed(collector, 1);
     add_fixed(collector, MAX(type->innermost->width / 8, 1));
@@ -153,7 +161,7 @@ static void collect_tensor_access(Collector *collector, const uint32_t *words) {
 
 static void collect_sized_copy(Collector *collector, const uint32_t *words) {
     begin_operation(collector, OPERATION_SIZED_COPY, words);
-    add_operand(collector, words[3]);
+    add_operand(collector, words[OpCopyMemorySized_Size]);
     add_fixed(collector, type_at(collector, words, 1)->storage_class);
     add_fixed(collector, type_at(collector, words, 2)->storage_class);
     keep_operation(collector);
@@ -161,11 +169,11 @@ static void collect_sized_copy(Collector *collector, const uint32_t *words) {
 
 static void collect_fast_math_default(Collector *collector, const uint32_t *words) {
     if (words[2] != SpvExecutionModeFPFastMathDefault) return;
-    const Type *type = declared_type(collector->m, words[3]);
+    const Type *type = declared_type(collector->m, words[ModeFPFastMathDefault_TargetType]);
     if (type->encoding != ABSENT) return;
     begin_operation(collector, OPERATION_FAST_MATH, words);
     add_fixed(collector, type->width);
-    add_operand(collector, words[4]);
+    add_operand(collector, words[ModeFPFastMathDefault_FastMathMode]);
     keep_operation(collector);
 }
 
