@@ -1,3 +1,4 @@
+#include "base/os.h"
 #include "cli/command.h"
 
 #include <errno.h>
@@ -31,6 +32,15 @@ static void print_usage(FILE *stream) {
           stream);
 }
 
+static void expand_wildcards(Invocation *invocation) {
+    PathArray expanded = {0};
+    EACH (char *const, argument, invocation->arguments, invocation->argument_count)
+        os_expand_wildcards(&invocation->arena, *argument, &expanded);
+    invocation->argument_count = (int)expanded.count;
+    ARRAY_PUSH(&invocation->arena, expanded, NULL);
+    invocation->arguments = (char **)expanded.items;
+}
+
 static void dispatch(void *context) {
     Invocation *invocation = context;
     const char *name = invocation->arguments[0];
@@ -41,6 +51,8 @@ static void dispatch(void *context) {
     }
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(name, commands[i].name) != 0) continue;
+        // An application's arguments are its own.
+        if (commands[i].run != run_command) expand_wildcards(invocation);
         invocation->status =
             commands[i].run(&invocation->arena, invocation->argument_count, invocation->arguments);
         return;
@@ -49,6 +61,7 @@ static void dispatch(void *context) {
 }
 
 int main(int argc, char **argv) {
+    if (!os_enter_program(&argc, &argv)) give_up("out of memory");
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_TROUBLE;

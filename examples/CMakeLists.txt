@@ -18,5 +18,9 @@ endforeach()
 
 add_subdirectory(library)
 
+# A cross build has no driver that draws.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
 add_test(NAME demo COMMAND tenon-demo)
 set_tests_properties(demo PROPERTIES ENVIRONMENT VK_ADD_LAYER_PATH=${PROJECT_BINARY_DIR}/share/vulkan/explicit_layer.d)

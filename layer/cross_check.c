@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#define USUAL_NAME "libSPIRV-Tools-shared.so"
+#define USUAL_NAME OS_LIBRARY_FILE("SPIRV-Tools-shared")
 
 // The part of the library's C interface that is used here, so that the layer builds without its headers.
 typedef struct Binary {

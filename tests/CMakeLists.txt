@@ -4,19 +4,26 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 set(TENON_FIRED_DIR ${PROJECT_BINARY_DIR}/tests/fired)
 set(TENON_SEED_DIR ${PROJECT_BINARY_DIR}/tests/seeds)
 
-# A packaged GoogleTest may need the newer C++ library that lies beside it.
-get_target_property(gtest_library GTest::gtest LOCATION)
-get_filename_component(gtest_folder ${gtest_library} DIRECTORY)
-
 add_library(tenon_test_main STATIC support/gtest_shim.cpp support/test.c support/expect.c)
-target_link_libraries(tenon_test_main PUBLIC tenon_base PRIVATE GTest::gtest)
-target_link_directories(tenon_test_main PUBLIC ${gtest_folder})
+target_link_libraries(tenon_test_main PUBLIC tenon_base $<$<PLATFORM_ID:Windows>:pthread> PRIVATE GTest::gtest)
 
-find_package(glslang CONFIG QUIET)
-tenon_require(glslang_FOUND "the glslang library for its tests" "${get_sdk}")
-add_library(tenon_test_shaders STATIC support/compile.c support/oracle.c support/reflect_code.c support/seeds.c)
-target_link_libraries(tenon_test_shaders PUBLIC tenon_test_main tenon_shader_val SPIRV-Tools
-                      PRIVATE tenon_xxhash glslang::glslang glslang::glslang-default-resource-limits)
+add_library(tenon_test_shaders STATIC support/reflect_code.c support/seeds.c)
+target_link_libraries(tenon_test_shaders PUBLIC tenon_test_main tenon_shader_val PRIVATE tenon_xxhash)
+
+if(CMAKE_CROSSCOMPILING)
+  include(cross/stand_ins.cmake)
+  target_sources(tenon_test_shaders PRIVATE cross/tool_client.c)
+else()
+  set(TENON_COMMAND $<TARGET_FILE:tenon>)
+  # A packaged GoogleTest may need the newer C++ library that lies beside it.
+  get_target_property(gtest_library GTest::gtest LOCATION)
+  get_filename_component(gtest_folder ${gtest_library} DIRECTORY)
+  target_link_directories(tenon_test_main PUBLIC ${gtest_folder})
+
+  target_sources(tenon_test_shaders PRIVATE support/compile.c support/oracle.c)
+  target_link_libraries(tenon_test_shaders PUBLIC SPIRV-Tools
+                        PRIVATE glslang::glslang glslang::glslang-default-resource-limits)
+endif()
 
 # Runs a program as one CTest test whose asserted findings count towards every_rule_is_tested.
 function(tenon_add_test name)
@@ -40,6 +47,7 @@ function(tenon_save_seeds name)
   set_tests_properties(${name} PROPERTIES FIXTURES_SETUP seeds)
 endfunction()
 
+add_subdirectory(cross)
 add_subdirectory(base)
 add_subdirectory(shader_val)
 add_subdirectory(interface_match)
@@ -49,10 +57,15 @@ add_subdirectory(conformance)
 add_subdirectory(layer)
 add_subdirectory(cli)
 add_subdirectory(library)
-add_subdirectory(install)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(install)
+endif()
 
 add_test(NAME empty_notes COMMAND ${CMAKE_COMMAND} -E rm -rf ${TENON_FIRED_DIR} ${TENON_SEED_DIR})
 set_tests_properties(empty_notes PROPERTIES FIXTURES_SETUP empty_notes)
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
 add_test(NAME every_rule_is_tested
          COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/check_rules_tested.py ${TENON_FIRED_DIR})
 get_property(all_tests GLOBAL PROPERTY tenon_tests)

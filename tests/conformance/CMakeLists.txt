@@ -7,8 +7,10 @@ target_link_libraries(tenon_test_vulkan PUBLIC tenon_base Vulkan::Headers Vulkan
 add_library(tenon_test_harness OBJECT harness/case.c harness/comparison.c harness/messages.c harness/shaders.c)
 target_link_libraries(tenon_test_harness PUBLIC tenon_test_vulkan tenon_test_main tenon_catalog)
 
-add_executable(embed_shaders embed_shaders.c)
-target_link_libraries(embed_shaders PRIVATE tenon_test_shaders Vulkan::Headers)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_executable(embed_shaders embed_shaders.c)
+  target_link_libraries(embed_shaders PRIVATE tenon_test_shaders Vulkan::Headers)
+endif()
 
 # A program of the cases in the C files ARGN, with their shaders embedded. The files are compiled by the
 # target <target>_cases.

@@ -11,6 +11,11 @@ foreach(suite fuzz mutants)
   set_tests_properties(${suite} PROPERTIES FIXTURES_REQUIRED seeds)
 endforeach()
 
+# The rest needs the host's libraries.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 find_package(SPIRV-Tools-opt CONFIG QUIET)
 tenon_require(SPIRV-Tools-opt_FOUND "the optimizer of SPIRV-Tools for its tests" "${get_sdk}")
 add_executable(test_equivalence decoding_test.c freezing_test.c)

@@ -17,20 +17,14 @@ add_library(tenon_counted_layer MODULE counted_heap.c $<TARGET_OBJECTS:tenon_int
 target_link_libraries(tenon_counted_layer PRIVATE tenon_layer_objects)
 target_link_options(tenon_counted_layer PRIVATE LINKER:--wrap=malloc,--wrap=free)
 set_target_properties(tenon_counted_layer PROPERTIES OUTPUT_NAME VkLayer_tenon_validation
-                      LIBRARY_OUTPUT_DIRECTORY ${counted}/lib)
+                      LIBRARY_OUTPUT_DIRECTORY ${counted}/${TENON_LIBRARY_FOLDER})
 file(COPY ${PROJECT_BINARY_DIR}/share/vulkan/explicit_layer.d DESTINATION ${counted}/share/vulkan)
-
-add_library(tenon_contrary_validator MODULE contrary_validator.c)
-target_link_libraries(tenon_contrary_validator PRIVATE SPIRV-Tools-shared)
-target_link_options(tenon_contrary_validator PRIVATE LINKER:--no-as-needed)
-set_target_properties(tenon_contrary_validator PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 file(GLOB cases CONFIGURE_DEPENDS cases/*.c)
 tenon_case_program(test_layer ${cases})
 target_compile_definitions(test_layer_cases PRIVATE TEST_DRIVER="${driver}" COUNTED_PREFIX="${counted}"
-                           SPIRV_TOOLS_LIBRARY="$<TARGET_FILE:SPIRV-Tools-shared>"
-                           CONTRARY_LIBRARY="$<TARGET_FILE:tenon_contrary_validator>")
-add_dependencies(test_layer tenon_test_driver tenon_counted_layer tenon_contrary_validator)
+                           COUNTED_LAYER="$<TARGET_FILE:tenon_counted_layer>")
+add_dependencies(test_layer tenon_test_driver tenon_counted_layer)
 tenon_add_test(layer test_layer --gtest_brief=1)
 
 add_executable(test_settings settings_test.c)
@@ -39,6 +33,19 @@ tenon_add_test(settings test_settings --gtest_brief=1)
 
 add_executable(sample_application sample_application.c)
 target_link_libraries(sample_application PRIVATE tenon_base Vulkan::Headers Vulkan::Loader)
+
+# The rest needs SPIRV-Tools or the real loader.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+add_library(tenon_contrary_validator MODULE contrary_validator.c)
+target_link_libraries(tenon_contrary_validator PRIVATE SPIRV-Tools-shared)
+target_link_options(tenon_contrary_validator PRIVATE LINKER:--no-as-needed)
+set_target_properties(tenon_contrary_validator PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+target_compile_definitions(test_layer_cases PRIVATE SPIRV_TOOLS_LIBRARY="$<TARGET_FILE:SPIRV-Tools-shared>"
+                           CONTRARY_LIBRARY="$<TARGET_FILE:tenon_contrary_validator>")
+add_dependencies(test_layer tenon_contrary_validator)
 
 # These start the sample application as a user would.
 foreach(name loader run)

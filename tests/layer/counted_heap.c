@@ -1,6 +1,12 @@
 #include "tests/layer/counted_heap.h"
 
+#include "base/compiler.h"
+
 #include <malloc.h>
+
+#ifdef _WIN32
+#define malloc_usable_size(memory) ((memory) ? _msize(memory) : 0)
+#endif
 
 static CountedHeap heap;
 
@@ -19,6 +25,6 @@ void __wrap_free(void *memory) {
     __real_free(memory);
 }
 
-__attribute__((visibility("default"))) CountedHeap *tenon_counted_heap(void) {
+ENTRY_OF_LIBRARY CountedHeap *tenon_counted_heap(void) {
     return &heap;
 }

@@ -1,6 +1,8 @@
 // Tests are C functions; gtest_shim.cpp hands them to GoogleTest.
 #pragma once
 
+#include "base/compiler.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -14,7 +16,7 @@ typedef void TestFunction(const void *data);
 void test_register(const char *suite, const char *name, const char *file, int line, TestFunction *function,
                    const void *data);
 // The test goes on after either.
-void test_fail(const char *file, int line, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void test_fail(const char *file, int line, const char *format, ...) PRINTF_LIKE(3);
 void test_skip(const char *reason);
 // The value of --name=VALUE or --name VALUE on the command line, "" for a bare --name, or NULL.
 const char *test_option(const char *name);

@@ -63,6 +63,7 @@ CASE(messages, past_the_limit_of_findings_are_counted, "") {
     EXPECT_MESSAGES(vk, "specialization-id-repeated findings-not-shown");
 }
 
+#ifdef SPIRV_TOOLS_LIBRARY
 static void open_cross_checking(Context *vk, const char *library) {
     os_set_environment("VK_TENON_VALIDATION_CROSS_CHECK_LIBRARY", library);
     CHECK(!context_open(vk, &(ContextOptions){TENON_LAYER, .needs = "cross_check=true"}));
@@ -90,6 +91,7 @@ TEST(cross_check, reports_another_verdict) {
     EXPECT_WORDS(&vk, "SPIRV-Tools rejects a module that Tenon accepts");
     context_close(&vk);
 }
+#endif
 
 typedef struct Heard {
     uint32_t count;

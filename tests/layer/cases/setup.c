@@ -14,7 +14,7 @@ DriverLog *driver_log(Context *vk) {
 }
 
 CountedHeap *counted_heap(void) {
-    void *layer = os_load_library(COUNTED_PREFIX "/lib/libVkLayer_tenon_validation.so");
+    void *layer = os_load_library(COUNTED_LAYER);
     return ((GetCountedHeap *)os_library_function(layer, "tenon_counted_heap"))();
 }
 

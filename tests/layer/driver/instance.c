@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define EXPORTED __attribute__((visibility("default")))
-
 struct VkPhysicalDevice_T {
     VK_LOADER_DATA loader;
     const char *name;
@@ -160,15 +158,15 @@ static const DriverFunction functions[] = {
     OFFER(GetDeviceProcAddr, get_device_function),
 };
 
-EXPORTED PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char *name) {
+ENTRY_OF_LIBRARY PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char *name) {
     return find_function(functions, COUNT_OF(functions), name);
 }
 
-EXPORTED PFN_vkVoidFunction vk_icdGetPhysicalDeviceProcAddr(VkInstance instance, const char *name) {
+ENTRY_OF_LIBRARY PFN_vkVoidFunction vk_icdGetPhysicalDeviceProcAddr(VkInstance instance, const char *name) {
     return strstr(name, "vkGetPhysicalDevice") ? vk_icdGetInstanceProcAddr(instance, name) : NULL;
 }
 
-EXPORTED VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version) {
+ENTRY_OF_LIBRARY VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version) {
     *version = MIN(*version, 5);
     return VK_SUCCESS;
 }
