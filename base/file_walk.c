@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static bool is_folder(const char *path) {
-    return *path && path[strlen(path) - 1] == '/';
+    return *path && strchr(OS_FOLDER_SEPARATORS, path[strlen(path) - 1]);
 }
 
 FileWalk file_walk_start(Arena *arena, const char *folder, const char *suffix) {

@@ -21,6 +21,12 @@
 #endif
 #endif
 
+#if defined _WIN32 || defined __ANDROID__
+#define OS_HAS_DEBUG_OUTPUT true
+#else
+#define OS_HAS_DEBUG_OUTPUT false
+#endif
+
 // Call it first in `main`. Afterwards the arguments are UTF-8, and so may be what is printed.
 bool os_enter_program(int *count, char ***arguments);
 

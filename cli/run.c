@@ -1,4 +1,5 @@
 // `tenon run`: an application under the layer, and a summary of what the layer found.
+#include "base/os_settings.h"
 #include "base/render.h"
 #include "base/run_variables.h"
 #include "cli/command.h"
@@ -10,6 +11,7 @@
 #include <inttypes.h>
 
 #define LAYER_NAME "VK_LAYER_TENON_validation"
+#define LAYERS_KEY "SOFTWARE\\Khronos\\Vulkan\\ExplicitLayers"
 #define SETTING(KEY) "VK_TENON_VALIDATION_" #KEY
 
 enum { DEFAULT_WAIT_SECONDS = 10 };
@@ -27,13 +29,19 @@ static void prepend(Arena *arena, const char *variable, const char *item, const 
 }
 
 // The explicit manifest serves every loader, and leaves the application's other search paths alone.
+// Returns what it has put in Windows' registry, or NULL.
+static const char *offer_manifest(Arena *arena) {
+    const char *programs = os_program_directory(arena);
+    if (!programs) return NULL;
+    const char *folder = arena_printf(arena, "%s/../share/vulkan/explicit_layer.d", programs);
+    // The loader ignores the second variable if the first is set, and both in an elevated process.
+    prepend(arena, os_environment("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH", folder,
+            OS_LIST_SEPARATOR);
+    return os_register_file_if_elevated(arena, LAYERS_KEY, folder, "VkLayer_tenon_validation.json");
+}
+
 static void enable_layer(Arena *arena) {
-    const char *folder = os_program_directory(arena);
-    // The loader ignores the second variable if the first is set.
-    if (folder)
-        prepend(arena, os_environment("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH",
-                arena_printf(arena, "%s/../share/vulkan/explicit_layer.d", folder), ":");
-    prepend(arena, "VK_INSTANCE_LAYERS", LAYER_NAME, ":");
+    prepend(arena, "VK_INSTANCE_LAYERS", LAYER_NAME, OS_LIST_SEPARATOR);
     // For a child that sets the former for itself, or disables layers.
     prepend(arena, "VK_LOADER_LAYERS_ENABLE", LAYER_NAME, ",");
     os_set_environment(SETTING(DISABLE), NULL);
@@ -124,7 +132,7 @@ int run_command(Arena *arena, int argument_count, char **arguments) {
     const char *program = command.items[0];
     Output *output = &request.output;
     // Opened first, so that a long run does not end in a path that cannot be written.
-    if (request.output_path && !(output->stream = fopen(request.output_path, "we")))
+    if (request.output_path && !(output->stream = os_create_stream(request.output_path)))
         give_up("cannot write `%s`: %s", request.output_path, strerror(errno));
     output->were_findings_shown = !request.output_path && is_for_reading(output->format);
     output_begin(output);
@@ -143,12 +151,14 @@ int run_command(Arena *arena, int argument_count, char **arguments) {
                                .note_wait = note_wait,
                                .context = &report};
     ProgramEnd end = {0};
+    const char *registered = offer_manifest(arena);
     const char *doubt = os_supervise_program(&supervision, &end)
                             ? doubt_about(arena, &request, &report, &end)
                             : arena_printf(arena, "it cannot be run: %s", strerror(errno));
+    if (registered) os_unregister_file(LAYERS_KEY, registered);
     finish_layer_report(&report);
 
-    if (end.signal) complain("`%s` was ended by signal %d (%s)", program, end.signal, strsignal(end.signal));
+    if (end.signal) complain("`%s` was ended by %s", program, os_describe_signal(arena, end.signal));
     int status = write_results(&request, program, &report, doubt);
     if (report.was_loaded) print_summary(arena, &report);
     if (findings_unchecked(&report.findings)) return EXIT_TROUBLE;

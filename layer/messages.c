@@ -184,6 +184,13 @@ static bool wants_log(Messenger *messenger) {
            (settings->log_filename || !callbacks_exist(&messenger->callbacks));
 }
 
+// By default too, as the standard output of a windowed program or an Android app goes nowhere.
+static bool wants_debug_output(Messenger *messenger) {
+    uint32_t actions = OS_HAS_DEBUG_OUTPUT ? messenger->settings->debug_action : 0;
+    return actions & ACTION_DEBUG_OUTPUT ||
+           (actions & ACTION_LOG_WITHOUT_CALLBACK && !callbacks_exist(&messenger->callbacks));
+}
+
 static void write_log(Messenger *messenger, Arena *scratch, const Message *message, Showing showing) {
     if (messenger->settings->run.prints_findings && !messenger->log.path &&
         !atomic_load(&messenger->has_lost_run))
@@ -218,6 +225,7 @@ void show_message(Messenger *messenger, Arena *scratch, const Message *message, 
     Severity severity = message->finding->severity;
     bool is_logged = wants_log(messenger);
     if (is_logged) write_log(messenger, scratch, message, showing);
+    if (wants_debug_output(messenger)) os_write_debug_output(as_text(scratch, message, false, showing).bytes);
     CallbackAnswer answer = call_back(messenger, scratch, message, showing);
     if (!is_logged && answer == NONE_LISTENS && is_about_settings(message->finding->rule))
         write_log(messenger, scratch, message, showing);

@@ -38,7 +38,7 @@ static const Choice severities[] = {{"error", 1 << SEVERITY_ERROR},
 static const Choice actions[] = {{"VK_DBG_LAYER_ACTION_LOG_MSG", ACTION_LOG},
                                  {"VK_DBG_LAYER_ACTION_CALLBACK", 0},
                                  {"VK_DBG_LAYER_ACTION_BREAK", ACTION_BREAK},
-                                 {"VK_DBG_LAYER_ACTION_DEBUG_OUTPUT", 0},
+                                 {"VK_DBG_LAYER_ACTION_DEBUG_OUTPUT", ACTION_DEBUG_OUTPUT},
                                  {"VK_DBG_LAYER_ACTION_DEFAULT", ACTION_LOG_WITHOUT_CALLBACK},
                                  {"VK_DBG_LAYER_ACTION_IGNORE", 0},
                                  {0}};

@@ -1,12 +1,13 @@
 #include "layer/settings_sources.h"
 
-#include "base/os.h"
+#include "base/os_settings.h"
 #include "base/run_variables.h"
 #include "notices_rules.h"
 
 #include <errno.h>
 
 #define FILE_NAME "vk_layer_settings.txt"
+#define VKCONFIG_KEY "SOFTWARE\\Khronos\\Vulkan\\Settings"
 
 enum { FILE_SIZE_LIMIT = 4 << 20 };
 
@@ -16,7 +17,9 @@ enum { FILE_OF_VKCONFIG, FILE_OF_VARIABLE, FILE_OF_FOLDER, FILE_COUNT };
 static void list_settings_files(Arena *arena, const char *paths[FILE_COUNT]) {
     const char *home = os_environment("HOME"), *data = os_environment("XDG_DATA_HOME");
     if (!data && home) data = arena_printf(arena, "%s/.local/share", home);
-    paths[FILE_OF_VKCONFIG] = data ? arena_printf(arena, "%s/vulkan/settings.d/" FILE_NAME, data) : NULL;
+    paths[FILE_OF_VKCONFIG] = os_registered_file(arena, VKCONFIG_KEY);
+    if (data && !paths[FILE_OF_VKCONFIG])
+        paths[FILE_OF_VKCONFIG] = arena_printf(arena, "%s/vulkan/settings.d/" FILE_NAME, data);
     const char *named = os_environment("VK_LAYER_SETTINGS_PATH");
     paths[FILE_OF_VARIABLE] =
         named && os_is_directory(named) ? arena_printf(arena, "%s/" FILE_NAME, named) : named;
@@ -69,9 +72,11 @@ void load_settings(Settings *settings, Findings *problems, const VkInstanceCreat
     settings->run.address = kept_variable(arena, RUN_ADDRESS_VARIABLE);
     settings->run.ignored = kept_variable(arena, RUN_IGNORE_VARIABLE);
     settings->run.prints_findings = os_environment(RUN_PRINTS_VARIABLE);
-    settings->home_folder = kept_variable(arena, "HOME");
+    settings->home_folder = kept_variable(arena, os_environment("HOME") ? "HOME" : "USERPROFILE");
     read_chained_settings(settings, problems, info->pNext);
     read_settings_file(settings, problems);
+    const char *properties = os_properties(arena, "debug.vulkan.");
+    read_settings_text(settings, problems, "debug.vulkan.*", properties, strlen(properties));
     read_settings_variables(settings, problems, os_environment_variables());
 
     const char *more = os_environment(RUN_ENABLE_VARIABLE), *own = settings->policy.enabled;

@@ -6,7 +6,7 @@ set_target_properties(tenon_test_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CM
 # For VK_DRIVER_FILES.
 set(driver ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/test_driver.json)
 file(GENERATE OUTPUT ${driver} CONTENT [[{"file_format_version": "1.0.0",
-  "ICD": {"library_path": "./$<TARGET_FILE_NAME:tenon_test_driver>", "api_version": "1.4.0"}}
+  "ICD": {"library_path": ".$<IF:$<PLATFORM_ID:Windows>,\\,/>$<TARGET_FILE_NAME:tenon_test_driver>", "api_version": "1.4.0"}}
 ]])
 
 # A second prefix, whose layer counts its allocations and fails them on request.
@@ -30,6 +30,11 @@ tenon_add_test(layer test_layer --gtest_brief=1)
 add_executable(test_settings settings_test.c)
 target_link_libraries(test_settings PRIVATE tenon_test_main tenon_layer_objects)
 tenon_add_test(settings test_settings --gtest_brief=1)
+
+add_executable(test_android android_test.c ${PROJECT_SOURCE_DIR}/layer/android.c)
+target_link_libraries(test_android PRIVATE tenon_test_main tenon_layer_objects)
+target_compile_definitions(test_android PRIVATE TENON_DESCRIPTION="${PROJECT_DESCRIPTION}")
+tenon_add_test(android test_android --gtest_brief=1)
 
 add_executable(sample_application sample_application.c)
 target_link_libraries(sample_application PRIVATE tenon_base Vulkan::Headers Vulkan::Loader)

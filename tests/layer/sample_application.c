@@ -9,7 +9,7 @@
 //     starve=LAYER  makes every later allocation of that counted layer fail
 //     close_from=N  closes all descriptors from N on
 //     files         opens the files 0.data to 19.data, which take the lowest descriptors
-//     cd=FOLDER, crash, exit=N
+//     cd=FOLDER, echo=TEXT, sleep=SECONDS, crash, exit=N
 #include "base/os.h"
 #include "base/text.h"
 #include "tests/layer/counted_heap.h"
@@ -114,6 +114,14 @@ static void close_descriptors(long first) {
     for (long descriptor = first; descriptor < DESCRIPTOR_COUNT; descriptor++) close((int)descriptor);
 }
 
+static void crash(void) {
+#ifdef _WIN32
+    _Exit((int)0xC0000005); // as an access violation does, without Wine's debugger
+#else
+    raise(SIGKILL);
+#endif
+}
+
 static void carry_out(void *argument) {
     char *step = argument, *value = step + strcspn(step, "=");
     if (*value) *value++ = '\0';
@@ -140,7 +148,11 @@ static void carry_out(void *argument) {
     else if (strcmp(step, "cd") == 0)
         require(chdir(value) == 0, "change the folder");
     else if (strcmp(step, "crash") == 0)
-        raise(SIGKILL);
+        crash();
+    else if (strcmp(step, "echo") == 0)
+        printf("echo: %s\n", value);
+    else if (strcmp(step, "sleep") == 0)
+        sleep((unsigned)strtoul(value, NULL, 10));
     else if (strcmp(step, "exit") == 0)
         exit((int)strtol(value, NULL, 10));
     else
@@ -149,6 +161,7 @@ static void carry_out(void *argument) {
 }
 
 int main(int argc, char **argv) {
+    require(os_enter_program(&argc, &argv), "allocate");
     for (int i = 1; i < argc; i++) require(arena_try(&arena, carry_out, argv[i]), "allocate");
     arena_free(&arena);
     return 0;
