@@ -35,7 +35,10 @@ bool os_enter_program(int *count, char ***arguments) {
     wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), count);
     char **narrow = wide ? calloc((size_t)*count + 1, sizeof *narrow) : NULL;
     bool is_complete = narrow;
-    for (int i = 0; is_complete && i < *count; i++) is_complete = narrow[i] = to_utf8(wide[i], -1);
+    for (int i = 0; is_complete && i < *count; i++) {
+        narrow[i] = to_utf8(wide[i], -1);
+        is_complete = narrow[i];
+    }
     LocalFree(wide);
     *arguments = narrow;
     return is_complete;

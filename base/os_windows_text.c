@@ -72,7 +72,6 @@ static int errno_of(DWORD error) {
     case ERROR_BAD_NET_NAME:
     case ERROR_BAD_PATHNAME: return ENOENT;
     case ERROR_ACCESS_DENIED:
-    case ERROR_ELEVATION_REQUIRED:
     case ERROR_WRITE_PROTECT: return EACCES;
     case ERROR_SHARING_VIOLATION:
     case ERROR_LOCK_VIOLATION: return EBUSY;

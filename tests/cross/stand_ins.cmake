@@ -5,8 +5,8 @@ add_library(tenon_gtest STATIC ${googletest}/src/gtest-all.cc)
 target_include_directories(tenon_gtest SYSTEM PUBLIC ${googletest}/include PRIVATE ${googletest})
 target_compile_options(tenon_gtest PRIVATE -O0)
 if(WIN32)
-  # Debian's MinGW has no std::mutex.
-  target_compile_definitions(tenon_gtest PUBLIC GTEST_IS_THREADSAFE=0)
+  target_compile_options(tenon_gtest PUBLIC
+                         $<$<COMPILE_LANGUAGE:CXX>:-include${CMAKE_CURRENT_LIST_DIR}/gtest_notification.hpp>)
 endif()
 add_library(GTest::gtest ALIAS tenon_gtest)
 
