@@ -62,6 +62,7 @@ ENTRY_OF_LIBRARY VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL vkGetInstanceProcAddr(
     return negotiated().pfnGetInstanceProcAddr(instance, name);
 }
 
-ENTRY_OF_LIBRARY VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL vkGetDeviceProcAddr(VkDevice device, const char *name) {
+ENTRY_OF_LIBRARY VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL vkGetDeviceProcAddr(VkDevice device,
+                                                                              const char *name) {
     return negotiated().pfnGetDeviceProcAddr(device, name);
 }

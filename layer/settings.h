@@ -7,7 +7,12 @@
 
 #define LAYER_NAME "VK_LAYER_TENON_validation"
 
-enum { ACTION_LOG = 1 << 0, ACTION_LOG_WITHOUT_CALLBACK = 1 << 1, ACTION_BREAK = 1 << 2, ACTION_DEBUG_OUTPUT = 1 << 3 };
+enum {
+    ACTION_LOG = 1 << 0,
+    ACTION_LOG_WITHOUT_CALLBACK = 1 << 1,
+    ACTION_BREAK = 1 << 2,
+    ACTION_DEBUG_OUTPUT = 1 << 3
+};
 enum { LOG_TEXT, LOG_JSON };
 
 // A string that is not set is NULL.

@@ -22,7 +22,8 @@ typedef struct Command {
     PFN_vkVoidFunction function;
 } Command;
 
-#define COMMAND(Name, function) {"vk" #Name, (PFN_vkVoidFunction)function}
+#define COMMAND(Name, function)                                                                              \
+    { "vk" #Name, (PFN_vkVoidFunction)function }
 #define ABOVE(handle, Name) ((PFN_vk##Name)command_of_layer(chain_of(handle), "vk" #Name))
 #define DRIVER(instance, Name) ((PFN_vk##Name)driver_command(instance, "vk" #Name))
 
@@ -82,7 +83,8 @@ static VkResult end_ignore(void) {
 
 static PFN_vkVoidFunction debug_command(const char *name) {
     if (!strstr(name, "DebugUtils") && !strstr(name, "DebugReport")) return NULL;
-    return strstr(name, "vkCreate") ? (PFN_vkVoidFunction)end_create_callback : (PFN_vkVoidFunction)end_ignore;
+    return strstr(name, "vkCreate") ? (PFN_vkVoidFunction)end_create_callback
+                                    : (PFN_vkVoidFunction)end_ignore;
 }
 
 static PFN_vkVoidFunction end_device_command(VkDevice device, const char *name) {
@@ -112,14 +114,17 @@ static PFN_vkVoidFunction function_of_manifest(Arena *arena, const char *path, c
 }
 
 static bool find_layer(Arena *arena, Chain *chain) {
-    const char *folders = os_environment(os_environment("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH");
+    const char *folders =
+        os_environment(os_environment("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH");
     for (size_t length; folders && *folders; folders += length + (folders[length] != '\0')) {
         length = strcspn(folders, OS_LIST_SEPARATOR);
         PFN_vkVoidFunction negotiate = function_of_manifest(
             arena, arena_printf(arena, "%.*s/VkLayer_tenon_validation.json", (int)length, folders), "layer",
             "vkNegotiateLoaderLayerInterfaceVersion");
-        VkNegotiateLayerInterface offer = {LAYER_NEGOTIATE_INTERFACE_STRUCT, .loaderLayerInterfaceVersion = 2};
-        if (!negotiate || ((PFN_vkNegotiateLoaderLayerInterfaceVersion)negotiate)(&offer) != VK_SUCCESS) continue;
+        VkNegotiateLayerInterface offer = {LAYER_NEGOTIATE_INTERFACE_STRUCT,
+                                           .loaderLayerInterfaceVersion = 2};
+        if (!negotiate || ((PFN_vkNegotiateLoaderLayerInterfaceVersion)negotiate)(&offer) != VK_SUCCESS)
+            continue;
         chain->layer_instance_command = offer.pfnGetInstanceProcAddr;
         chain->layer_device_command = offer.pfnGetDeviceProcAddr;
         return true;
@@ -148,7 +153,8 @@ static PFN_vkVoidFunction command_of_layer(const Chain *chain, const char *name)
 
 static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
                                 VkInstance *created) {
-    Chain chain = {.layer_instance_command = end_instance_command, .layer_device_command = end_device_command};
+    Chain chain = {.layer_instance_command = end_instance_command,
+                   .layer_device_command = end_device_command};
     Arena arena = {0};
     VkResult result = find_libraries(&arena, info, &chain);
     arena_free(&arena);
@@ -158,7 +164,8 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAlloca
                                       .function = VK_LAYER_LINK_INFO, .u.pLayerInfo = &end};
     VkInstanceCreateInfo linked = *info;
     linked.pNext = &link;
-    result = ((PFN_vkCreateInstance)command_of_layer(&chain, "vkCreateInstance"))(&linked, allocator, created);
+    result =
+        ((PFN_vkCreateInstance)command_of_layer(&chain, "vkCreateInstance"))(&linked, allocator, created);
     if (result != VK_SUCCESS) return result;
     chain.instance = *created;
     *chain_of(*created) = chain;

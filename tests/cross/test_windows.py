@@ -38,7 +38,9 @@ class WindowsTest(EmulatedTest):
 class Files(WindowsTest):
     def test_need_system_libraries_alone(self):
         for name in "VkLayer_tenon_validation.dll", "libtenon.dll", "tenon.exe":
-            needed = {dll.lower() for dll in re.findall(r"DLL Name: (\w+)", self.headers_of(BUILD / "bin" / name))}
+            needed = {
+                dll.lower() for dll in re.findall(r"DLL Name: (\w+)", self.headers_of(BUILD / "bin" / name))
+            }
             self.assertIn("kernel32", needed)
             self.assertLessEqual(needed, {"kernel32", "advapi32", "msvcrt", "shell32"}, name)
 
@@ -47,7 +49,9 @@ class Files(WindowsTest):
         return re.findall(r"\] (\w+)", table.split("\n\n")[0])
 
     def test_exports(self):
-        self.assertEqual(self.exports("VkLayer_tenon_validation.dll"), ["vkNegotiateLoaderLayerInterfaceVersion"])
+        self.assertEqual(
+            self.exports("VkLayer_tenon_validation.dll"), ["vkNegotiateLoaderLayerInterfaceVersion"]
+        )
         self.assertEqual({name.split("_")[0] for name in self.exports("libtenon.dll")}, {"tenon"})
 
 
@@ -99,12 +103,16 @@ class Layer(WindowsTest):
 
     def test_settings_of_vkconfig(self):
         self.register("Settings", self.folder / "absent.txt")
-        self.register("Settings", self.folder / self.write("設定.txt", "tenon_validation.fail_on_error = true\r\n"))
+        self.register(
+            "Settings", self.folder / self.write("設定.txt", "tenon_validation.fail_on_error = true\r\n")
+        )
         self.assertIn(WITHHELD, self.application())
 
     def test_paths_with_a_drive(self):
         log, dump = self.folder / "журнал.txt", self.folder / "новая/папка"
-        self.application("open faulty close " * 2, log_filename=windows_path(log), dump_dir=windows_path(dump))
+        self.application(
+            "open faulty close " * 2, log_filename=windows_path(log), dump_dir=windows_path(dump)
+        )
         self.assertEqual(log.read_text().count(FAULT), 2)
         self.assertEqual([path.read_bytes() for path in dump.iterdir()], [self.read("plain.comp.spv")])
 
@@ -150,7 +158,9 @@ class Run(WindowsTest):
         self.assertIn("tenon: 1 error,", output)
         self.assertIn(FAULT, self.read("отчёт.txt").decode())
         self.assertIn("tenon: 0 errors,", self.run_steps("open clean close exit=5", status=5))
-        self.assertNotIn("tenon-run", self.emulate("reg", "query", f"{VULKAN_KEY}\\ExplicitLayers", status=None))
+        self.assertNotIn(
+            "tenon-run", self.emulate("reg", "query", f"{VULKAN_KEY}\\ExplicitLayers", status=None)
+        )
 
     def test_findings_outlive_a_crash(self):
         output = self.run_steps("open faulty crash", status=1)

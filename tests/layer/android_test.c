@@ -22,7 +22,8 @@ TEST(android, lists_extensions_under_its_own_name_alone) {
     CHECK_EQUAL(vkEnumerateDeviceExtensionProperties(NULL, LAYER_NAME, &count, &extension), VK_SUCCESS);
     CHECK_TEXT(extension.extensionName, "VK_EXT_tooling_info");
     CHECK(vkEnumerateInstanceExtensionProperties(NULL, &count, NULL) == VK_ERROR_LAYER_NOT_PRESENT);
-    CHECK(vkEnumerateInstanceExtensionProperties("VK_LAYER_other", &count, NULL) == VK_ERROR_LAYER_NOT_PRESENT);
+    CHECK(vkEnumerateInstanceExtensionProperties("VK_LAYER_other", &count, NULL) ==
+          VK_ERROR_LAYER_NOT_PRESENT);
 }
 
 TEST(android, finds_the_hooks_without_negotiating) {

@@ -38,7 +38,8 @@ static void offer_own_layer(Arena *arena) {
     const char *manifests = arena_printf(arena, "%s/../share/vulkan/explicit_layer.d", folder ? folder : ".");
     if (!os_is_directory(manifests) || (others && strstr(others, manifests))) return;
     os_set_environment("VK_ADD_LAYER_PATH",
-                       others ? arena_printf(arena, "%s" OS_LIST_SEPARATOR "%s", others, manifests) : manifests);
+                       others ? arena_printf(arena, "%s" OS_LIST_SEPARATOR "%s", others, manifests)
+                              : manifests);
 }
 
 static VkLayerSettingsCreateInfoEXT layer_settings(Arena *arena, const char *layer, Words needs) {
