@@ -39,10 +39,11 @@ static const ShaderMember *copy_members(TypeCopier *copier, const Type *type, ui
     ShaderMember *members = ARENA_RAW(copier->arena, ShaderMember, type->count);
     for (uint32_t i = 0; i < type->count; i++) {
         const Member *member = &type->members[i];
-        members[i] =
-            (ShaderMember){kept_name(copier->m, copier->arena, debug_member_name(copier->m, type->id, i)),
-                           copy_part(copier, member->type, depth, height), member->qualifiers,
-                           member->matrix_stride == ABSENT ? 0 : member->matrix_stride};
+        members[i] = (ShaderMember){
+            .name = kept_name(copier->m, copier->arena, debug_member_name(copier->m, type->id, i)),
+            .type = copy_part(copier, member->type, depth, height),
+            .qualifiers = member->qualifiers,
+            .matrix_stride = member->matrix_stride == ABSENT ? 0 : member->matrix_stride};
     }
     return members;
 }

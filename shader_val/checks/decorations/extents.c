@@ -18,7 +18,7 @@ static Extent vector_extent(const Type *type) {
     Extent extent = plain_extent(size, component, vector_alignment(component, type->count));
     extent.straddles[MEASURE_EXACT] = (uint16_t)(size > 16 ? ~1u : ~0u << (17 - size));
     if (!spirv_val_overlooks_straddling(type))
-        extent.straddles[MEASURE_LENIENT] = extent.straddles[MEASURE_EXACT];
+        extent.straddles[MEASURE_AS_SPIRV_VAL] = extent.straddles[MEASURE_EXACT];
     return extent;
 }
 
@@ -36,7 +36,7 @@ static Extent matrix_extent(const Member *member, const Type *matrix) {
     uint32_t component = scalar_size(matrix->width), stride = stride_or_zero(member->matrix_stride);
     Extent extent = plain_extent(strided_size(vectors.count, stride, matrix_vector_size(member)), component,
                                  vector_alignment(component, vectors.length));
-    extent.size[MEASURE_LENIENT] =
+    extent.size[MEASURE_AS_SPIRV_VAL] =
         spirv_val_matrix_size(member, extent.size[MEASURE_EXACT], (uint64_t)vectors.count * stride);
     return extent;
 }
@@ -67,7 +67,7 @@ Extent extent_of(const Layouts *layouts, const Member *member, const Type *type)
     Extent extent = innermost_extent(layouts, member, type->innermost);
     if (!(type->kind & KIND_ARRAY)) return extent;
     const ArrayShape *shape = &layouts->types[type->index]->of_array;
-    if (shape->is_open) extent.size[MEASURE_LENIENT] = 0;
+    if (shape->is_open) extent.size[MEASURE_AS_SPIRV_VAL] = 0;
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         extent.size[measure] = MIN(extent.size[measure] + shape->last_start[measure], SIZE_LIMIT);
         extent.straddles[measure] = repeat_straddles(extent.straddles[measure], shape->starts[measure]);
@@ -106,7 +106,7 @@ static ArrayShape measure_array(const Layouts *layouts, const Type *type) {
     }
     if (spirv_val_gives_no_size(type)) {
         shape.is_open = true;
-        shape.last_start[MEASURE_LENIENT] = 0;
+        shape.last_start[MEASURE_AS_SPIRV_VAL] = 0;
     }
     return shape;
 }
@@ -120,10 +120,11 @@ static Extent measure_struct(const Layouts *layouts, const Type *type) {
         uint64_t offset = member->qualifiers.offset;
         if (offset == ABSENT) continue;
         const Type *last = member->type;
-        uint64_t last_start =
-            last->kind & KIND_ARRAY ? layouts->types[last->index]->of_array.last_start[MEASURE_LENIENT] : 0;
-        whole.size[MEASURE_LENIENT] =
-            offset + spirv_val_size_of_last_member(last, part.size[MEASURE_LENIENT], last_start);
+        uint64_t last_start = last->kind & KIND_ARRAY
+                                  ? layouts->types[last->index]->of_array.last_start[MEASURE_AS_SPIRV_VAL]
+                                  : 0;
+        whole.size[MEASURE_AS_SPIRV_VAL] =
+            offset + spirv_val_size_of_last_member(last, part.size[MEASURE_AS_SPIRV_VAL], last_start);
         whole.size[MEASURE_EXACT] = MAX(whole.size[MEASURE_EXACT], offset + part.size[MEASURE_EXACT]);
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
             whole.straddles[measure] |= shift_straddles(part.straddles[measure], offset);

@@ -15,8 +15,9 @@ typedef enum LayoutRules {
     LAYOUT_EXTENDED,
 } LayoutRules;
 
-// spirv-val measures a few things too kindly; the specification's figures are judged under a strict rule.
-typedef enum Measure { MEASURE_LENIENT, MEASURE_EXACT, MEASURE_COUNT } Measure;
+// spirv_val_quirks.h measures a few things differently; the specification's figures are judged under a strict
+// rule.
+typedef enum Measure { MEASURE_AS_SPIRV_VAL, MEASURE_EXACT, MEASURE_COUNT } Measure;
 
 typedef struct Extent {
     uint64_t size[MEASURE_COUNT]; // up to its last byte

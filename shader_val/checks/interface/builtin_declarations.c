@@ -71,7 +71,7 @@ static bool check_target(Module *m, const Decoration *decoration) {
     }
     report(m,
            AT_OFFSET(decoration->offset, &rule_builtin_target, .vuid = is_size ? 4426 : NO_VUID, .once = true,
-                     .is_strict = decoration->member != ABSENT && !m->is_vulkan),
+                     .is_strict = decoration->member != ABSENT && spirv_val_overlooks_outside_vulkan(m)),
            "built-in %s must be %s, which %s is not", builtin_name(value), wanted,
            describe_target(m, decoration));
     mark_misdeclared(m, decoration->target);
@@ -93,7 +93,7 @@ static void check_vulkan_builtin(Module *m, const Decoration *decoration, const 
         report(m,
                AT_OFFSET(m->ids[id].offset, &rule_builtin_storage_class,
                          .vuid = value == SpvBuiltInSamplerHeapEXT ? 11239 : 11241, .once = true,
-                         .is_strict = m->ids[id].opcode == SpvOpVariable),
+                         .is_strict = spirv_val_overlooks_class_of_heap(&m->ids[id])),
                "%s is built-in %s, so it must be in storage class UniformConstant", id_name(m, id),
                builtin_name(value));
     const BuiltIn *builtin = builtin_facts(value);

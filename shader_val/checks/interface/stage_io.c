@@ -250,18 +250,13 @@ static void check_vulkan_variable(Module *m, const Entry *entry, const Variable 
     if (variable->index != ABSENT && !input && entry->stage & STAGES_VERTEX_PIPELINE)
         report(m,
                AT_OFFSET(offset, &rule_index_stage, .once = true,
-                         .is_strict = variable->qualifiers.builtin != ABSENT),
+                         .is_strict = spirv_val_overlooks_index_of(variable)),
                "%s has an Index, but it belongs to %s", describe_io(m, variable, ABSENT),
                describe_entry(m, entry));
     if (variable->qualifiers.component != ABSENT && variable->type->element->kind & KIND_ARRAY &&
         !(entry->stage & arrayed_stages(variable)))
         report(m, AT_OFFSET(offset, &rule_component_array_depth, .vuid = input ? 10584 : 10585, .once = true),
                "%s has a Component, but it is an array of arrays", describe_io(m, variable, ABSENT));
-}
-
-// spirv-val checks mesh interfaces only in a module of one stage that declares MeshShadingEXT.
-static bool is_mesh_rule_overlooked(const Module *m, const Entry *entry) {
-    return m->entry_stages != entry->stage || !m->has_capability[CAP_MeshShadingEXT];
 }
 
 void check_per_primitive_variables(Module *m, const Entry *entry) {
@@ -275,7 +270,7 @@ void check_per_primitive_variables(Module *m, const Entry *entry) {
         report(m,
                AT_OFFSET(declaration_offset(m, variable), &rule_per_primitive_direction,
                          .vuid = is_input(variable) ? 4336 : NO_VUID, .once = true,
-                         .is_strict = is_mesh_rule_overlooked(m, entry)),
+                         .is_strict = spirv_val_overlooks_mesh_interface(m, entry)),
                "%s of %s is PerPrimitiveEXT, which is for mesh outputs and fragment inputs",
                describe_io(m, variable, ABSENT), describe_entry(m, entry));
     }
@@ -290,7 +285,7 @@ void check_interface_variables(Module *m, const Interface *io) {
             variable->qualifiers.builtin == ABSENT)
             report(m,
                    AT_OFFSET(declaration_offset(m, variable), &rule_mesh_output_not_array, .once = true,
-                             .is_strict = is_mesh_rule_overlooked(m, entry)),
+                             .is_strict = spirv_val_overlooks_mesh_interface(m, entry)),
                    "mesh %s has type `%s`, but must be an array with an element for each "
                    "vertex or primitive",
                    describe_io(m, variable, ABSENT), type_name(m, variable->type));

@@ -3,11 +3,11 @@
 
 #include "shader_val/checks/decorations/extents.h"
 
-typedef struct LayoutTrial {
+typedef struct LayoutCheck {
     const Layouts *layouts;
     LayoutRules rules;
     Measure measure;
-    bool is_in_variable; // with no array between: only then does spirv-val ask for all decorations
+    bool is_in_variable; // see spirv_val_seeks_matrices_in
     bool is_outermost;   // it starts at a multiple of 16, so it is known which vectors straddle
     bool notes_lengths;  // require that specialized lengths fit
     bool is_enforced;    // spirv-val judges it by the same rules
@@ -16,7 +16,7 @@ typedef struct LayoutTrial {
     const Rule *rule;
     const Type *culprit; // the struct or array
     const char *fault;
-} LayoutTrial;
+} LayoutCheck;
 
 // True if it keeps the rules. The structs in it are judged on their own.
-bool try_layout(LayoutTrial *trial, const Type *type);
+bool keeps_layout_rules(LayoutCheck *check, const Type *type);

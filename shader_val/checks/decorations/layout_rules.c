@@ -1,4 +1,4 @@
-#include "shader_val/checks/decorations/layout_trial.h"
+#include "shader_val/checks/decorations/layout_rules.h"
 #include "shader_val/module/type_copies.h"
 
 #include "decorations_rules.h"
@@ -22,18 +22,18 @@ static const char *part_name(Module *m, Part part) {
                         id_name(m, part.whole->id));
 }
 
-static COLD PRINTF_LIKE(4) bool fail_part(LayoutTrial *trial, Part part, const Rule *rule, const char *format,
+static COLD PRINTF_LIKE(4) bool fail_part(LayoutCheck *check, Part part, const Rule *rule, const char *format,
                                           ...) {
-    Module *m = trial->layouts->m;
+    Module *m = check->layouts->m;
     Text text = {m->arena};
     text_printf(&text, "%s ", part_name(m, part));
     va_list arguments;
     va_start(arguments, format);
     text_vprintf(&text, format, arguments);
     va_end(arguments);
-    trial->fault = text_string(&text);
-    trial->rule = rule;
-    trial->culprit = part.whole;
+    check->fault = text_string(&text);
+    check->rule = rule;
+    check->culprit = part.whole;
     return false;
 }
 
@@ -49,28 +49,28 @@ static const bool *members_with(Module *m, const Type *type, SpvDecoration kind)
     return has;
 }
 
-static bool lacks_stride(const LayoutTrial *trial, const Type *type) {
-    return type->kind & KIND_ARRAY && trial->layouts->types[type->index]->of_array.lacks_stride;
+static bool lacks_stride(const LayoutCheck *check, const Type *type) {
+    return type->kind & KIND_ARRAY && check->layouts->types[type->index]->of_array.lacks_stride;
 }
 
-static bool overlooks_stride(const LayoutTrial *trial, const Member *member) {
+static bool overlooks_stride(const LayoutCheck *check, const Member *member) {
     const Type *element = member->type->element;
-    if (trial->measure == MEASURE_EXACT) return false;
-    if (trial->rules == LAYOUT_DECORATED)
-        return spirv_val_overlooks_stride_decoration(member->type, trial->is_in_variable,
-                                                     has_array_stride(trial->layouts->m, member->type));
-    return spirv_val_overlooks_stride(member,
-                                      !lacks_stride(trial, element) &&
-                                          !extent_of(trial->layouts, member, element).size[MEASURE_LENIENT]);
+    if (check->measure == MEASURE_EXACT) return false;
+    if (check->rules == LAYOUT_DECORATED)
+        return spirv_val_overlooks_stride_decoration(member->type, check->is_in_variable,
+                                                     has_array_stride(check->layouts->m, member->type));
+    return spirv_val_overlooks_stride(
+        member, !lacks_stride(check, element) &&
+                    !extent_of(check->layouts, member, element).size[MEASURE_AS_SPIRV_VAL]);
 }
 
-static bool try_array_decorations(LayoutTrial *trial, Part part) {
-    return LIKELY(!lacks_stride(trial, part.member->type)) || overlooks_stride(trial, part.member) ||
-           fail_part(trial, part, &rule_layout_decoration_missing, "has no ArrayStride");
+static bool check_array_decorations(LayoutCheck *check, Part part) {
+    return LIKELY(!lacks_stride(check, part.member->type)) || overlooks_stride(check, part.member) ||
+           fail_part(check, part, &rule_layout_decoration_missing, "has no ArrayStride");
 }
 
-static bool try_decorations(LayoutTrial *trial, const Type *type) {
-    Module *m = trial->layouts->m;
+static bool check_decorations(LayoutCheck *check, const Type *type) {
+    Module *m = check->layouts->m;
     const bool *is_column_major = NULL, *has_offset_id = NULL;
     for (uint32_t index = 0; index < type->count; index++) {
         const Member *member = &type->members[index];
@@ -78,32 +78,32 @@ static bool try_decorations(LayoutTrial *trial, const Type *type) {
         if (UNLIKELY(member->qualifiers.offset == ABSENT)) {
             if (!has_offset_id) has_offset_id = members_with(m, type, SpvDecorationOffsetIdEXT);
             if (!has_offset_id[index])
-                return fail_part(trial, part, &rule_layout_decoration_missing, "has no Offset");
+                return fail_part(check, part, &rule_layout_decoration_missing, "has no Offset");
         }
-        if (!try_array_decorations(trial, part)) return false;
-        if (member->type->innermost->kind != KIND_MATRIX || !trial->is_in_variable) continue;
+        if (!check_array_decorations(check, part)) return false;
+        if (member->type->innermost->kind != KIND_MATRIX || !check->is_in_variable) continue;
         if (member->matrix_stride == ABSENT)
-            return fail_part(trial, part, &rule_layout_decoration_missing, "has no MatrixStride");
+            return fail_part(check, part, &rule_layout_decoration_missing, "has no MatrixStride");
         if (member->qualifiers.flags & QUALIFIER_ROW_MAJOR) continue;
         if (!is_column_major) is_column_major = members_with(m, type, SpvDecorationColMajor);
         if (!is_column_major[index])
-            return fail_part(trial, part, &rule_layout_decoration_missing,
+            return fail_part(check, part, &rule_layout_decoration_missing,
                              "is neither RowMajor nor ColMajor");
     }
     return true;
 }
 
 // For a part with a length that can be specialized. `room` is UINT32_MAX if nothing follows it.
-static COLD void note_open_length(const LayoutTrial *trial, const Type *type, uint32_t room) {
-    Module *m = trial->layouts->m;
+static COLD void note_open_length(const LayoutCheck *check, const Type *type, uint32_t room) {
+    Module *m = check->layouts->m;
     const Type *element = type->element;
     uint32_t stride = stride_or_zero(type->array_stride);
     // Further elements of such an array can only run into what follows it.
     bool is_plain = type->kind == KIND_SIZED_ARRAY && stride &&
                     !(element->holds & HOLDS_SPECIALIZED_LENGTH) &&
-                    (stride % 16 == 0 || element->kind & KIND_SCALAR || !is_relaxed(trial->rules));
+                    (stride % 16 == 0 || element->kind & KIND_SCALAR || !is_relaxed(check->rules));
     if (is_plain && room == UINT32_MAX) return;
-    if (!is_plain || !(element->kind & KIND_SCALARS) || !trial->is_enforced) {
+    if (!is_plain || !(element->kind & KIND_SCALARS) || !check->is_enforced) {
         validate_again_when_specialized(m);
         return;
     }
@@ -117,46 +117,46 @@ static COLD void note_open_length(const LayoutTrial *trial, const Type *type, ui
 }
 
 // Finds the dimension at fault.
-static COLD bool fail_strides(LayoutTrial *trial, Part part, uint32_t alignment) {
+static COLD bool fail_strides(LayoutCheck *check, Part part, uint32_t alignment) {
     for (const Type *array = part.member->type; array->kind & KIND_ARRAY; array = array->element) {
         uint32_t stride = array->array_stride;
-        uint64_t size = extent_of(trial->layouts, part.member, array->element).size[trial->measure];
+        uint64_t size = extent_of(check->layouts, part.member, array->element).size[check->measure];
         if (stride == ABSENT) continue;
         if (stride % alignment)
-            return fail_part(trial, part, &rule_layout_alignment,
+            return fail_part(check, part, &rule_layout_alignment,
                              "has ArrayStride %u, which is not a multiple of %u", stride, alignment);
         if (stride < size || !stride)
-            return fail_part(trial, part, &rule_layout_overlap,
+            return fail_part(check, part, &rule_layout_overlap,
                              "has ArrayStride %u, but an element takes %" PRIu64 " bytes", stride, size);
     }
     return true;
 }
 
-static bool try_strides(LayoutTrial *trial, Part part, uint32_t alignment) {
+static bool check_strides(LayoutCheck *check, Part part, uint32_t alignment) {
     const Member *member = part.member;
     const Type *type = member->type;
     uint32_t matrix_stride = member->matrix_stride;
     if (type->innermost->kind == KIND_MATRIX && matrix_stride != ABSENT) {
         if (matrix_stride % alignment)
-            return fail_part(trial, part, &rule_layout_alignment,
+            return fail_part(check, part, &rule_layout_alignment,
                              "has MatrixStride %u, which is not a multiple of %u", matrix_stride, alignment);
-        if (trial->measure == MEASURE_EXACT && matrix_stride < matrix_vector_size(member))
-            return fail_part(trial, part, &rule_layout_overlap,
+        if (check->measure == MEASURE_EXACT && matrix_stride < matrix_vector_size(member))
+            return fail_part(check, part, &rule_layout_overlap,
                              "has MatrixStride %u, but each of its vectors takes %u bytes", matrix_stride,
                              matrix_vector_size(member));
     }
     if (!(type->kind & KIND_ARRAY)) return true;
-    const ArrayShape *shape = &trial->layouts->types[type->index]->of_array;
-    Extent element = extent_of(trial->layouts, member, type->innermost);
+    const ArrayShape *shape = &check->layouts->types[type->index]->of_array;
+    Extent element = extent_of(check->layouts, member, type->innermost);
     if (UNLIKELY(shape->stride_bits % alignment || shape->has_zero_stride ||
-                 shape->room[trial->measure] < (int64_t)element.size[trial->measure]) &&
-        !fail_strides(trial, part, alignment))
+                 shape->room[check->measure] < (int64_t)element.size[check->measure]) &&
+        !fail_strides(check, part, alignment))
         return false;
     return true;
 }
 
 // Follows a part that straddles at that offset down to the vector that does.
-static COLD bool fail_straddle(LayoutTrial *trial, Part part, uint64_t offset) {
+static COLD bool fail_straddle(LayoutCheck *check, Part part, uint64_t offset) {
     for (const Type *type = part.member->type; !(type->kind & KIND_VECTOR);) {
         for (uint64_t index = 0, start = offset;; index++) {
             bool is_struct = type->kind == KIND_STRUCT;
@@ -165,7 +165,7 @@ static COLD bool fail_straddle(LayoutTrial *trial, Part part, uint64_t offset) {
             const Type *inner = is_struct ? part.member->type : type->element;
             offset = start + (is_struct ? part.member->qualifiers.offset
                                         : index * stride_or_zero(type->array_stride));
-            if (shift_straddles(extent_of(trial->layouts, part.member, inner).straddles[trial->measure],
+            if (shift_straddles(extent_of(check->layouts, part.member, inner).straddles[check->measure],
                                 offset) &
                 1) {
                 type = inner;
@@ -173,42 +173,42 @@ static COLD bool fail_straddle(LayoutTrial *trial, Part part, uint64_t offset) {
             }
         }
     }
-    return fail_part(trial, part, &rule_layout_straddle,
+    return fail_part(check, part, &rule_layout_straddle,
                      "has a vector at byte %" PRIu64 ", which straddles a 16-byte boundary", offset);
 }
 
-static bool try_placement(LayoutTrial *trial, Part part, const Extent *extent) {
+static bool check_placement(LayoutCheck *check, Part part, const Extent *extent) {
     const Type *type = part.member->type;
-    uint32_t offset = part.member->qualifiers.offset, alignment = alignment_of(extent, type, trial->rules);
+    uint32_t offset = part.member->qualifiers.offset, alignment = alignment_of(extent, type, check->rules);
     uint32_t needed =
-        type->kind & KIND_VECTOR && is_relaxed(trial->rules) ? extent->scalar_alignment : alignment;
+        type->kind & KIND_VECTOR && is_relaxed(check->rules) ? extent->scalar_alignment : alignment;
     if (UNLIKELY(offset & (needed - 1)))
-        return fail_part(trial, part, &rule_layout_alignment,
+        return fail_part(check, part, &rule_layout_alignment,
                          "is at offset %u, which is not a multiple of %u", offset, needed);
-    if (type->kind & (KIND_ARRAY | KIND_MATRIX) && !try_strides(trial, part, alignment)) return false;
-    return LIKELY(!(shift_straddles(extent->straddles[trial->measure], offset) & 1)) ||
-           !trial->is_outermost || !is_relaxed(trial->rules) || fail_straddle(trial, part, offset);
+    if (type->kind & (KIND_ARRAY | KIND_MATRIX) && !check_strides(check, part, alignment)) return false;
+    return LIKELY(!(shift_straddles(extent->straddles[check->measure], offset) & 1)) ||
+           !check->is_outermost || !is_relaxed(check->rules) || fail_straddle(check, part, offset);
 }
 
-static bool try_gap(LayoutTrial *trial, Part part, const Extent *extent, const Member *next) {
+static bool check_gap(LayoutCheck *check, Part part, const Extent *extent, const Member *next) {
     const Type *type = part.member->type;
     uint32_t padded_kinds =
-        trial->measure == MEASURE_EXACT ? KIND_ARRAY | KIND_STRUCT | KIND_MATRIX : SPIRV_VAL_PADDED_KINDS;
-    uint32_t padding = type->kind & padded_kinds && trial->rules != LAYOUT_SCALAR
-                           ? alignment_of(extent, type, trial->rules)
+        check->measure == MEASURE_EXACT ? KIND_ARRAY | KIND_STRUCT | KIND_MATRIX : SPIRV_VAL_PADDED_KINDS;
+    uint32_t padding = type->kind & padded_kinds && check->rules != LAYOUT_SCALAR
+                           ? alignment_of(extent, type, check->rules)
                            : 1;
     uint32_t offset = part.member->qualifiers.offset, next_offset = next->qualifiers.offset;
     uint32_t room = (next_offset & -padding) - offset;
 
-    if (UNLIKELY(extent->size[trial->measure] > room)) {
-        uint64_t end = offset + extent->size[trial->measure];
-        Module *m = trial->layouts->m;
-        return fail_part(trial, (Part){part.whole, next}, &rule_layout_overlap,
+    if (UNLIKELY(extent->size[check->measure] > room)) {
+        uint64_t end = offset + extent->size[check->measure];
+        Module *m = check->layouts->m;
+        return fail_part(check, (Part){part.whole, next}, &rule_layout_overlap,
                          "is at offset %u, but %s%s takes bytes %u to %" PRIu64, next_offset,
                          member_name(m, part.whole, (uint32_t)(part.member - part.whole->members)),
                          end > next_offset ? "" : " with its padding", offset, round_up(end, padding) - 1);
     }
-    if (type->holds & HOLDS_SPECIALIZED_LENGTH && trial->notes_lengths) note_open_length(trial, type, room);
+    if (type->holds & HOLDS_SPECIALIZED_LENGTH && check->notes_lengths) note_open_length(check, type, room);
     return true;
 }
 
@@ -231,43 +231,45 @@ static const uint64_t *order_by_offset(Arena *arena, const Type *type) {
     return keys;
 }
 
-static bool try_members(LayoutTrial *trial, const Type *type) {
-    const uint64_t *order = order_by_offset(trial->layouts->m->arena, type);
+static bool check_members(LayoutCheck *check, const Type *type) {
+    const uint64_t *order = order_by_offset(check->layouts->m->arena, type);
     Part previous = {type};
     Extent extent = {0};
     for (uint32_t place = 0; place < type->count; place++) {
         Part part = {type, &type->members[order ? (uint32_t)order[place] : place]};
         if (part.member->qualifiers.offset == ABSENT) break;
-        Extent own = extent_of(trial->layouts, part.member, part.member->type);
-        if (!try_placement(trial, part, &own) || (place && !try_gap(trial, previous, &extent, part.member)))
+        Extent own = extent_of(check->layouts, part.member, part.member->type);
+        if (!check_placement(check, part, &own) ||
+            (place && !check_gap(check, previous, &extent, part.member)))
             return false;
         previous = part;
         extent = own;
     }
-    if (previous.member && previous.member->type->holds & HOLDS_SPECIALIZED_LENGTH && trial->notes_lengths)
-        note_open_length(trial, previous.member->type, UINT32_MAX);
+    if (previous.member && previous.member->type->holds & HOLDS_SPECIALIZED_LENGTH && check->notes_lengths)
+        note_open_length(check, previous.member->type, UINT32_MAX);
     return true;
 }
 
-static bool try_runtime_array(LayoutTrial *trial, const Type *type) {
+static bool check_runtime_array(LayoutCheck *check, const Type *type) {
     const Member *last = type->count ? &type->members[type->count - 1] : NULL;
     if (!last || last->type->kind != KIND_RUNTIME_ARRAY) return true;
     EACH (const Member, member, type->members, type->count - 1)
         if (member->qualifiers.offset > last->qualifiers.offset && member->qualifiers.offset != ABSENT)
-            return fail_part(trial, (Part){type, last}, &rule_runtime_array_placement,
+            return fail_part(check, (Part){type, last}, &rule_runtime_array_placement,
                              "is at offset %u, but another member follows at %u", last->qualifiers.offset,
                              member->qualifiers.offset);
     return true;
 }
 
-bool try_layout(LayoutTrial *trial, const Type *type) {
-    if (trial->rules == LAYOUT_DECORATED) return type->kind != KIND_STRUCT || try_decorations(trial, type);
+bool keeps_layout_rules(LayoutCheck *check, const Type *type) {
+    if (check->rules == LAYOUT_DECORATED) return type->kind != KIND_STRUCT || check_decorations(check, type);
     if (type->kind == KIND_STRUCT)
-        return try_runtime_array(trial, type) && try_decorations(trial, type) && try_members(trial, type);
-    if (type->holds & HOLDS_SPECIALIZED_LENGTH && trial->notes_lengths)
-        note_open_length(trial, type, UINT32_MAX);
+        return check_runtime_array(check, type) && check_decorations(check, type) &&
+               check_members(check, type);
+    if (type->holds & HOLDS_SPECIALIZED_LENGTH && check->notes_lengths)
+        note_open_length(check, type, UINT32_MAX);
     Member alone = {type, {.offset = 0}, ABSENT};
-    Extent extent = extent_of(trial->layouts, &alone, type);
-    return try_array_decorations(trial, (Part){type, &alone}) &&
-           try_placement(trial, (Part){type, &alone}, &extent);
+    Extent extent = extent_of(check->layouts, &alone, type);
+    return check_array_decorations(check, (Part){type, &alone}) &&
+           check_placement(check, (Part){type, &alone}, &extent);
 }
