@@ -94,3 +94,9 @@ void arena_reset(Arena *arena) {
     arena->reserved = size;
     use_chunk(arena, chunk);
 }
+
+Arena arena_from_chunk(ArenaChunk *chunk) {
+    Arena arena = {.reserved = chunk ? chunk->size : 0};
+    if (chunk) use_chunk(&arena, chunk);
+    return arena;
+}

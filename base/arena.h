@@ -42,6 +42,8 @@ _Noreturn void arena_fail(Arena *arena);
 // Forgets all allocations, and keeps one chunk of moderate size for the next use.
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
+// An empty arena around `chunks` of one that was reset and is given up. The chunk may be NULL.
+Arena arena_from_chunk(ArenaChunk *chunk);
 
 void *arena_grow(Arena *arena, size_t size);
 

@@ -1,5 +1,6 @@
 #include "base/render.h"
 #include "library/objects.h"
+#include "library/spare_scratch.h"
 
 _Static_assert((int)TENON_SEVERITY_ERROR == SEVERITY_ERROR &&
                    (int)TENON_SEVERITY_WARNING == SEVERITY_WARNING &&
@@ -65,8 +66,9 @@ static TenonResult *run(const void *code, size_t size, const TenonOptions *optio
         .wants_reflection = wants_reflection,
         .keep.parent = &validation.scratch,
     };
+    take_spare_scratch(&validation.scratch);
     bool is_complete = arena_try(&validation.scratch, validate, &validation);
-    arena_free(&validation.scratch);
+    leave_spare_scratch(&validation.scratch);
     if (!is_complete) {
         arena_free(&validation.keep);
         return NULL;

@@ -59,17 +59,29 @@ def steps(tables: Tables, operands: list[Entry], has_middle_id: bool = False) ->
     return f"(is_at_end(&form) || ({step}))" if quantifier else step
 
 
-def decoder_body(tables: Tables, instruction: Entry, check: str) -> str:
+def decoder_source(tables: Tables, instruction: Entry, check: str) -> str:
+    """Its functions, with NAME for the decoder's name."""
     info = tables.opcode_row(instruction).rstrip(",")
-    rest = operands_after_plain_ones(instruction)
-    condition = "is_plain(&form)" + (f" || ({steps(tables, rest)})" if rest else "")
     # Inside a block only the facts and the check differ, so many opcodes share a decoder.
-    number = "opcode_of(words)" if "SECTION_BLOCK" in info else f"{instruction['opcode']}"
-    return (
-        f"    static const OpcodeInfo info = {info};\n"
-        "    UsualForm form = start_form(m, words, &info);\n"
-        f"    finish_form(&form, (Opcode){{{number}, &info, {check}}}, has_usual_head(&form) && ({condition}));"
-    )
+    number = "instruction->opcode" if "SECTION_BLOCK" in info else f"{instruction['opcode']}"
+
+    def function(name: str, condition: str, otherwise: str) -> str:
+        return (
+            f"static NOINLINE bool {name}(Module *m, Instruction *instruction) {{\n"
+            f"    static const OpcodeInfo info = {info};\n"
+            "    UsualForm form = start_form(m, instruction, &info);\n"
+            f"    if (UNLIKELY(!({condition}))) return {otherwise}(m, instruction);\n"
+            f"    return finish_form(&form, (Opcode){{{number}, &info, {check}}});\n}}\n"
+        )
+
+    rest = operands_after_plain_ones(instruction)
+    plain = "is_plain(&form) && has_usual_head(&form)"
+    longer = f"!is_plain(&form) && has_usual_head(&form) && {steps(tables, rest)}"
+    if not rest:
+        return function("NAME", plain, "decode_by_grammar")
+    if "quantifier" not in rest[0]:
+        return function("NAME", longer, "decode_by_grammar")
+    return function("NAME_longer", longer, "decode_by_grammar") + function("NAME", plain, "NAME_longer")
 
 
 def decoder_lines(grammars: Grammars, checks: dict[int, str]) -> list[str]:
@@ -83,13 +95,13 @@ def decoder_lines(grammars: Grammars, checks: dict[int, str]) -> list[str]:
         if instruction["opcode"] < OWN_DECODER_LIMIT and not (
             capabilities and capabilities <= KERNEL_CAPABILITIES
         ):
-            body = decoder_body(tables, instruction, checks[instruction["opcode"]])
-            decoders[instruction["opcode"]] = names.setdefault(body, f"decode_as_{instruction['opname']}")
+            source = decoder_source(tables, instruction, checks[instruction["opcode"]])
+            decoders[instruction["opcode"]] = names.setdefault(source, f"decode_as_{instruction['opname']}")
     return [
         '#include "shader_val/checks/pass/usual_forms.h"',
         *(
-            f"static void {name}(Module *m, const uint32_t *words) {{\n{body}\n}}"
-            for body, name in names.items()
+            source.replace("NAME(", f"{name}(").replace("NAME_longer", f"{name}_longer")
+            for source, name in names.items()
         ),
         f"OpcodeDecoder *const opcode_decoders[OWN_DECODER_LIMIT] = {{{', '.join(decoders)}}};",
     ]

@@ -25,21 +25,21 @@ extern const ExtendedChecks extended_checks[SET_COUNT];
 bool run_strict_rows(Module *m, const Instruction *instruction, Hook *rows);
 bool run_watches(Module *m, const Instruction *instruction, uint32_t flags);
 void run_final_hooks(Module *m);
+// The watches, and then the opcode's check.
+bool run_watched_check(Module *m, const Instruction *instruction, uint32_t flags);
+void poison_after_failed_check(Module *m, const Instruction *instruction) COLD;
 
-// `flags` are those of its operands and of the values of its result type.
-static ALWAYS_INLINE void run_check(Module *m, const Instruction *instruction, OpcodeCheck check,
-                                    Section section, uint32_t flags) {
-    uint32_t watched = flags & check.watched_flags;
-    if (LIKELY((LIKELY(!watched) || run_watches(m, instruction, watched)) &&
-               (!check.run || check.run(m, instruction))))
-        return;
-    // Checks trust the words of a declaration that is not poisoned, even one that has strayed into a
-    // function.
-    if (!m->block || instruction->type->kind & KIND_POINTER || section == SECTION_GLOBAL)
-        poison_result(m, instruction);
+// `flags` are those of its operands and of the values of its result type. False if it has failed.
+static ALWAYS_INLINE bool run_check(Module *m, const Instruction *instruction, OpcodeCheck check,
+                                    uint32_t flags) {
+    if (UNLIKELY(flags & check.watched_flags))
+        return run_watched_check(m, instruction, flags & check.watched_flags);
+    if (!check.run) return true;
+    return check.run(m, instruction);
 }
 
 static inline void check_instruction(Module *m, const Instruction *instruction, uint32_t index,
                                      uint32_t flags) {
-    run_check(m, instruction, opcode_checks[index], opcode_infos[index].section, flags);
+    if (UNLIKELY(!run_check(m, instruction, opcode_checks[index], flags)))
+        poison_after_failed_check(m, instruction);
 }

@@ -10,27 +10,27 @@ bool declare_variable(Module *m, const Instruction *instruction) {
         return report(m, AT(instruction, &rule_variable_not_pointer),
                       "variable %s has type %s, which is not a pointer", id_name(m, instruction->result),
                       type_name(m, instruction->type));
-    if (m->function) return true;
     bool is_untyped = instruction->opcode == SpvOpUntypedVariableKHR;
-    Variable variable = {.id = instruction->result,
-                         .storage_class = words[OpVariable_StorageClass],
-                         .type = instruction->type->element};
+    ARRAY_PUSH(m->arena, m->variables,
+               (Variable){.id = instruction->result,
+                          .storage_class = words[OpVariable_StorageClass],
+                          .type = instruction->type->element});
+    Variable *variable = &m->variables.items[m->variables.count - 1];
     if (is_untyped)
-        variable.type = instruction->count > OpUntypedVariableKHR_DataType
-                            ? declared_type(m, words[OpUntypedVariableKHR_DataType])
-                            : &no_type;
+        variable->type = instruction->count > OpUntypedVariableKHR_DataType
+                             ? declared_type(m, words[OpUntypedVariableKHR_DataType])
+                             : &no_type;
     uint32_t initializer_word = is_untyped ? OpUntypedVariableKHR_Initializer : OpVariable_Initializer;
-    if (instruction->count > initializer_word) variable.initializer = words[initializer_word];
-    qualify_variable(m, &variable);
+    if (instruction->count > initializer_word) variable->initializer = words[initializer_word];
+    qualify_variable(m, variable);
     // Lengths decide locations, captured bytes and the types of built-ins.
-    if (variable.type->holds & HOLDS_SPECIALIZED_LENGTH &&
-        (variable.storage_class == SpvStorageClassInput || variable.storage_class == SpvStorageClassOutput))
+    if (variable->type->holds & HOLDS_SPECIALIZED_LENGTH &&
+        (variable->storage_class == SpvStorageClassInput || variable->storage_class == SpvStorageClassOutput))
         validate_again_when_specialized(m);
     Id *id = &m->ids[instruction->result];
     id->flags |= ID_GLOBAL_VARIABLE;
-    id->index = m->variables.count;
+    id->index = m->variables.count - 1;
     id->seen_until = 1;
-    ARRAY_PUSH(m->arena, m->variables, variable);
     return true;
 }
 

@@ -4,18 +4,19 @@
 
 #include "shader_val/module/decoder.h"
 
+// Not for a sound one inside a function.
 bool declare_variable(Module *m, const Instruction *instruction);
 bool declare_function(Module *m, const Instruction *instruction);
 bool declare_import(Module *m, const Instruction *instruction);
 void declare_memory_model(Module *m, const Instruction *instruction);
 void declare_entry_point(Module *m, const Instruction *instruction);
 // types.c
-bool declare_type(Module *m, const Instruction *instruction);
+bool declare_type(Module *m, const Instruction *instruction, uint32_t opcode);
 void declare_forward_pointer(Module *m, const Instruction *instruction);
 
 static ALWAYS_INLINE bool declare(Module *m, const Instruction *instruction, const OpcodeInfo *info,
                                   uint32_t opcode) {
-    if (info->flags & OPCODE_DECLARES_TYPE) return declare_type(m, instruction);
+    if (info->flags & OPCODE_DECLARES_TYPE) return declare_type(m, instruction, opcode);
     Id *id = &m->ids[instruction->result];
     if (info->flags & OPCODE_DECLARES_CONSTANT) id->flags |= ID_CONSTANT;
     if (info->flags & OPCODE_DECLARES_SPEC_CONSTANT) {
@@ -24,7 +25,8 @@ static ALWAYS_INLINE bool declare(Module *m, const Instruction *instruction, con
     }
     switch (opcode) {
     case SpvOpVariable:
-    case SpvOpUntypedVariableKHR: return declare_variable(m, instruction);
+    case SpvOpUntypedVariableKHR:
+        return (m->function && instruction->type->kind & KIND_POINTER) || declare_variable(m, instruction);
     case SpvOpFunction: return declare_function(m, instruction);
     case SpvOpExtInstImport: return declare_import(m, instruction);
     case SpvOpMemoryModel: declare_memory_model(m, instruction); break;

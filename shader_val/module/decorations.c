@@ -4,8 +4,6 @@
 #include "shader_val/module/report.h"
 #include "structure_rules.h"
 
-static const Qualifiers no_qualifiers = {0, ABSENT, ABSENT, ABSENT, ABSENT};
-
 const Decoration *find_decoration(const Module *m, uint32_t id, SpvDecoration kind) {
     EACH_DECORATION (decoration, m, id)
         if (decoration->kind == kind && decoration->member == ABSENT) return decoration;
@@ -89,10 +87,6 @@ static void qualify(Qualifiers *qualifiers, const Decoration *decoration) {
 
 void qualify_type(const Module *m, Type *type) {
     uint32_t member_count = type->members ? type->count : 0;
-    EACH (Member, member, type->members, member_count) {
-        member->qualifiers = no_qualifiers;
-        member->matrix_stride = ABSENT;
-    }
     EACH_DECORATION (decoration, m, type->id) {
         if (decoration->member < member_count) {
             Member *member = &type->members[decoration->member];
@@ -110,7 +104,7 @@ void qualify_type(const Module *m, Type *type) {
 }
 
 void qualify_variable(const Module *m, Variable *variable) {
-    variable->qualifiers = no_qualifiers;
+    variable->qualifiers = (Qualifiers)NO_QUALIFIERS;
     variable->set = variable->binding = variable->index = ABSENT;
     EACH_DECORATION (decoration, m, variable->id) {
         if (decoration->member != ABSENT) continue;

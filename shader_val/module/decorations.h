@@ -19,7 +19,7 @@ uint32_t decoration_value(const Module *m, uint32_t id, SpvDecoration kind);
 enum { DECORATION_LIMIT = 1 << 21 };
 
 void record_decoration_group(Module *m, const Instruction *instruction);
-void refuse_decorations(Module *m, const Instruction *instruction) COLD;
+void refuse_decorations(Module *m, const Instruction *instruction);
 void qualify_type(const Module *m, Type *type);
 void qualify_variable(const Module *m, Variable *variable);
 

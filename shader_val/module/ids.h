@@ -14,6 +14,17 @@ uint32_t resolve_forward_use(Module *m, const ForwardUse *use);
 // When a function ends.
 void forget_uses_of_function(Module *m);
 
+static ALWAYS_INLINE bool expects_later_ids(const OpcodeInfo *info) {
+    return info->section < SECTION_GLOBAL || info->flags & OPCODE_NAMES_LABELS;
+}
+
+// Whether it is a global variable, or is defined in the current function.
+static inline bool is_in_scope(const Module *m, uint32_t number) {
+    return number < m->bound && m->ids[number].offset &&
+           (m->ids[number].flags & ID_GLOBAL_VARIABLE ||
+            m->ids[number].block >= current_function(m)->first_block);
+}
+
 // For an id that has no definition yet.
 static ALWAYS_INLINE uint32_t note_later_id(Module *m, const Instruction *instruction, const OpcodeInfo *info,
                                             uint32_t word) {
@@ -37,8 +48,7 @@ static ALWAYS_INLINE uint32_t use_id(Module *m, const Instruction *instruction, 
     uint32_t number = instruction->words[word];
     if (LIKELY(number < m->bound)) {
         const Id *id = &m->ids[number];
-        bool expects_later_ids = info->section < SECTION_GLOBAL || info->flags & OPCODE_NAMES_LABELS;
-        if (expects_later_ids && !id->offset && LIKELY(number))
+        if (expects_later_ids(info) && !id->offset && LIKELY(number))
             return note_later_id(m, instruction, info, word);
         if (LIKELY(id->seen_until > m->block)) return id->flags;
     }

@@ -1,5 +1,5 @@
-// Sizes a large module's arrays from one quick count. Doubling them would touch twice the memory, which costs
-// more than the count once they no longer fit in the caches.
+// Gives a module's arrays their room at once. A large module's are sized from one quick count: doubling them
+// would touch twice the memory, which costs more than the count once they no longer fit in the caches.
 #include "shader_val/module/decoder.h"
 
 enum { LEAST_COUNTED_WORDS = 1 << 16 };
@@ -7,8 +7,19 @@ enum { LEAST_COUNTED_WORDS = 1 << 16 };
 #define RESERVE(array, wanted)                                                                               \
     ((array).items = arena_uninitialized(m->arena, ((array).capacity = (wanted) + 1) * sizeof *(array).items))
 
-void reserve_arrays(Module *m) {
-    if (m->word_count < LEAST_COUNTED_WORDS) return;
+// Enough for most modules. Room that stays unused is never touched.
+static void reserve_by_size(Module *m) {
+    uint32_t words = m->word_count;
+    RESERVE(m->decorations, 24 + words / 32);
+    RESERVE(m->entries, 1);
+    RESERVE(m->variables, 15);
+    RESERVE(m->functions, 7);
+    RESERVE(m->blocks, 15 + words / 64);
+    RESERVE(m->edges, 15 + words / 16);
+    RESERVE(m->decoder->forward_uses, 48 + words / 16);
+}
+
+static void reserve_by_count(Module *m) {
     uint32_t in_section[SECTION_UNKNOWN + 1] = {0}, functions = 0, globals = 0;
     for (uint32_t at = HEADER_WORDS; at < m->word_count && word_count_of(m->words + at);
          at += word_count_of(m->words + at)) {
@@ -27,4 +38,13 @@ void reserve_arrays(Module *m) {
     RESERVE(m->decoder->forward_uses, in_section[SECTION_ANNOTATION] + in_section[SECTION_NAME] +
                                           in_section[SECTION_EXECUTION_MODE] +
                                           in_section[SECTION_ENTRY_POINT] + globals + functions);
+}
+
+void reserve_arrays(Module *m) {
+    (m->word_count < LEAST_COUNTED_WORDS ? reserve_by_size : reserve_by_count)(m);
+    RESERVE(m->types, 63);
+    RESERVE(m->global_uses, 31);
+    RESERVE(m->execution_modes, 3);
+    RESERVE(m->callees_first, 7);
+    RESERVE(m->decoder->seen_in_function, 63);
 }

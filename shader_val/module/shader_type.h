@@ -41,6 +41,9 @@ typedef struct Qualifiers {
     uint32_t offset;  // in a block, or in a transform feedback buffer
 } Qualifiers;
 
+#define NO_QUALIFIERS                                                                                        \
+    { .location = ABSENT, .component = ABSENT, .builtin = ABSENT, .offset = ABSENT }
+
 typedef struct ShaderType ShaderType;
 
 typedef struct ShaderMember {

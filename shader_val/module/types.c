@@ -5,19 +5,22 @@
 #include "shader_val/module/report.h"
 #include "structure_rules.h"
 
-const Type no_type = {.element = &no_type,
-                      .scalar = &no_type,
-                      .innermost = &no_type,
-                      .storage_class = ABSENT,
-                      .array_stride = ABSENT,
-                      .encoding = ABSENT};
+#define NO_TYPE_FIELDS                                                                                       \
+    .element = &no_type, .scalar = &no_type, .storage_class = ABSENT, .array_stride = ABSENT,                \
+    .encoding = ABSENT
+
+const Type no_type = {NO_TYPE_FIELDS, .innermost = &no_type};
+
+static COLD void report_no_type(Module *m, const Instruction *instruction, uint32_t word) {
+    report(m, AT(instruction, &rule_not_a_type), "%s is not a type", id_name(m, instruction->words[word]));
+}
 
 // Takes the type in that word as a part of `whole`. NULL after a report if it is no type.
-static const Type *take_part(Module *m, const Instruction *instruction, uint32_t word, Type *whole) {
+static ALWAYS_INLINE const Type *take_part(Module *m, const Instruction *instruction, uint32_t word,
+                                           Type *whole) {
     const Type *part = declared_type(m, instruction->words[word]);
-    if (part == &no_type) {
-        report(m, AT(instruction, &rule_not_a_type), "%s is not a type",
-               id_name(m, instruction->words[word]));
+    if (UNLIKELY(part == &no_type)) {
+        report_no_type(m, instruction, word);
         return NULL;
     }
     if (whole) {
@@ -28,13 +31,14 @@ static const Type *take_part(Module *m, const Instruction *instruction, uint32_t
     return part;
 }
 
-static bool take_element(Module *m, const Instruction *instruction, uint32_t word, Type *type, bool is_part) {
+static ALWAYS_INLINE bool take_element(Module *m, const Instruction *instruction, uint32_t word, Type *type,
+                                       bool is_part) {
     const Type *element = take_part(m, instruction, word, is_part ? type : NULL);
     if (element) type->element = element;
     return element;
 }
 
-static bool take_components(Module *m, const Instruction *instruction, Type *type) {
+static ALWAYS_INLINE bool take_components(Module *m, const Instruction *instruction, Type *type) {
     if (!take_element(m, instruction, 2, type, true)) return false;
     type->scalar = type->element->scalar;
     type->width = type->element->width;
@@ -42,12 +46,13 @@ static bool take_components(Module *m, const Instruction *instruction, Type *typ
     return true;
 }
 
-static bool take_members(Module *m, const Instruction *instruction, uint32_t first, Type *type) {
+static ALWAYS_INLINE bool take_members(Module *m, const Instruction *instruction, uint32_t first,
+                                       Type *type) {
     Member *members = ARENA_RAW(m->arena, Member, instruction->count - first);
     for (uint32_t word = first; word < instruction->count; word++) {
-        members[word - first].type =
-            take_part(m, instruction, word, type->opcode == SpvOpTypeStruct ? type : NULL);
-        if (!members[word - first].type) return false;
+        const Type *part = take_part(m, instruction, word, type->opcode == SpvOpTypeStruct ? type : NULL);
+        if (!part) return false;
+        members[word - first] = (Member){.type = part, .qualifiers = NO_QUALIFIERS, .matrix_stride = ABSENT};
     }
     type->members = members;
     type->count = instruction->count - first;
@@ -62,22 +67,24 @@ static void take_length(const Module *m, uint32_t id, Type *type) {
         type->holds |= HOLDS_SPECIALIZED_LENGTH;
 }
 
-static void describe_number(Type *type, const Instruction *instruction) {
-    uint32_t width = type->width = instruction->words[2];
-    if (instruction->opcode == SpvOpTypeInt) {
-        type->kind = instruction->words[3] ? KIND_SINT : KIND_UINT;
+static ALWAYS_INLINE void describe_number(Type *type, const Instruction *instruction, uint32_t opcode) {
+    uint32_t width = type->width = instruction->words[OpTypeInt_Width];
+    if (opcode == SpvOpTypeInt) {
+        type->kind = instruction->words[OpTypeInt_Signedness] ? KIND_SINT : KIND_UINT;
         type->holds = width == 8 ? HOLDS_INT8 : width == 16 ? HOLDS_INT16 : width == 64 ? HOLDS_INT64 : 0;
         return;
     }
     type->kind = KIND_FLOAT;
-    if (instruction->count > 3) type->encoding = instruction->words[3];
+    if (instruction->count > OpTypeFloat_FloatingPointEncoding)
+        type->encoding = instruction->words[OpTypeFloat_FloatingPointEncoding];
     if (width == 16)
         type->holds = type->encoding == ABSENT ? HOLDS_FLOAT16 : HOLDS_BFLOAT16;
     else
         type->holds = width == 8 ? HOLDS_FLOAT8 : width == 64 ? HOLDS_FLOAT64 : 0;
 }
 
-static void describe_pointer(const Module *m, Type *type, uint32_t kind, uint32_t storage_class) {
+static ALWAYS_INLINE void describe_pointer(const Module *m, Type *type, uint32_t kind,
+                                           uint32_t storage_class) {
     type->kinds_held = type->kind = kind;
     type->storage_class = storage_class;
     if (storage_class == SpvStorageClassPhysicalStorageBuffer) return;
@@ -92,22 +99,23 @@ static uint32_t kind_over(const Type *component, uint32_t scalars, uint32_t kind
     return component->kind & scalars ? component->kind * (kind_for_floats / KIND_FLOAT) : KIND_OTHER;
 }
 
-static bool describe_composite(Module *m, const Instruction *instruction, Type *type) {
-    switch (instruction->opcode) {
+static ALWAYS_INLINE bool describe_composite(Module *m, const Instruction *instruction, Type *type,
+                                             uint32_t opcode) {
+    switch (opcode) {
     case SpvOpTypeVector:
     case SpvOpTypeVectorIdEXT:
         if (!take_components(m, instruction, type)) return false;
         type->kind = kind_over(type->element, KIND_SCALAR, KIND_FLOAT_VECTOR);
-        if (instruction->opcode == SpvOpTypeVector)
-            type->count = instruction->words[3];
+        if (opcode == SpvOpTypeVector)
+            type->count = instruction->words[OpTypeVector_ComponentCount];
         else
-            take_length(m, instruction->words[3], type);
+            take_length(m, instruction->words[OpTypeVectorIdEXT_ComponentCount], type);
         // Most rules about a vector read its length.
         if (type->holds & HOLDS_SPECIALIZED_LENGTH) validate_again_when_specialized(m);
         return true;
     case SpvOpTypeMatrix:
         type->kind = KIND_MATRIX;
-        type->count = instruction->words[3];
+        type->count = instruction->words[OpTypeMatrix_ColumnCount];
         return take_components(m, instruction, type);
     case SpvOpTypeCooperativeMatrixKHR:
     case SpvOpTypeCooperativeMatrixNV:
@@ -118,8 +126,8 @@ static bool describe_composite(Module *m, const Instruction *instruction, Type *
     case SpvOpTypeRuntimeArray:
         if (!take_element(m, instruction, 2, type, true)) return false;
         type->innermost = type->element->innermost;
-        type->kind = instruction->opcode == SpvOpTypeArray ? KIND_SIZED_ARRAY : KIND_RUNTIME_ARRAY;
-        if (instruction->opcode == SpvOpTypeArray) take_length(m, instruction->words[3], type);
+        type->kind = opcode == SpvOpTypeArray ? KIND_SIZED_ARRAY : KIND_RUNTIME_ARRAY;
+        if (opcode == SpvOpTypeArray) take_length(m, instruction->words[OpTypeArray_Length], type);
         return true;
     case SpvOpTypeStruct:
         type->kind = KIND_STRUCT;
@@ -131,12 +139,12 @@ static bool describe_composite(Module *m, const Instruction *instruction, Type *
     }
 }
 
-static bool describe(Module *m, const Instruction *instruction, Type *type) {
-    switch (instruction->opcode) {
+static ALWAYS_INLINE bool describe(Module *m, const Instruction *instruction, Type *type, uint32_t opcode) {
+    switch (opcode) {
     case SpvOpTypeVoid: type->kind = KIND_VOID; return true;
     case SpvOpTypeBool: type->kind = KIND_BOOL; return true;
     case SpvOpTypeInt:
-    case SpvOpTypeFloat: describe_number(type, instruction); return true;
+    case SpvOpTypeFloat: describe_number(type, instruction, opcode); return true;
     case SpvOpTypePointer:
         describe_pointer(m, type, KIND_TYPED_POINTER, instruction->words[2]);
         return take_element(m, instruction, 3, type, false);
@@ -156,18 +164,19 @@ static bool describe(Module *m, const Instruction *instruction, Type *type) {
     case SpvOpTypeRayQueryKHR: type->kind = KIND_RAY_QUERY; return true;
     case SpvOpTypeHitObjectEXT:
     case SpvOpTypeHitObjectNV: type->kind = KIND_HIT_OBJECT; return true;
-    default: return describe_composite(m, instruction, type);
+    default: return describe_composite(m, instruction, type, opcode);
     }
 }
 
-static Type *new_type(Module *m, const Instruction *instruction, uint32_t id) {
-    Type *type = ARENA_COPY(m->arena, &no_type, 1);
-    type->kind = KIND_OTHER;
-    type->id = id;
-    type->index = m->types.count;
-    type->words = instruction->words;
-    type->innermost = type;
+static ALWAYS_INLINE Type *new_type(Module *m, const Instruction *instruction, uint32_t id) {
+    Type *type = ARENA_RAW(m->arena, Type, 1);
     ARRAY_PUSH(m->arena, m->types, type);
+    *type = (Type){NO_TYPE_FIELDS,
+                   .kind = KIND_OTHER,
+                   .id = id,
+                   .index = m->types.count - 1,
+                   .words = instruction->words,
+                   .innermost = type};
     m->ids[id].declared = type;
     // Even if it strays into a function: `declared` takes the place of its block.
     m->ids[id].flags |= ID_TYPE | ID_NOT_VALUE | ID_GLOBAL;
@@ -184,33 +193,49 @@ void declare_forward_pointer(Module *m, const Instruction *instruction) {
     describe_pointer(m, type, KIND_TYPED_POINTER, instruction->words[2]);
 }
 
-static uint16_t value_flags_of(const Module *m, const Type *type) {
+static bool is_storage_only(const Module *m, const Type *type) {
     uint32_t storage_only = (m->has_capability[CAP_Int8] ? 0 : HOLDS_INT8) |
                             (m->has_capability[CAP_Int16] ? 0 : HOLDS_INT16) |
                             (m->has_capability[CAP_Float16] ? 0 : HOLDS_FLOAT16);
-    return (type->holds & storage_only && m->has_capability[CAP_Shader] ? ID_STORAGE_ONLY : 0) |
-           (type->encoding != ABSENT ? ID_SPECIAL_FLOAT : 0) | (type->kind == KIND_VOID ? ID_VOID : 0);
+    return type->holds & storage_only && m->has_capability[CAP_Shader];
 }
 
-bool declare_type(Module *m, const Instruction *instruction) {
+static ALWAYS_INLINE bool declare_type_as(Module *m, const Instruction *instruction, uint32_t opcode) {
     Id *id = &m->ids[instruction->result];
     // Any other type in an announced pointer's place could contain itself; the announcement is reported.
     bool is_announced =
-        id->flags & ID_TYPE && opcode_info(instruction->opcode)->flags & OPCODE_DECLARES_TYPE &&
-        (instruction->opcode == SpvOpTypePointer || instruction->opcode == SpvOpTypeUntypedPointerKHR);
+        (opcode == SpvOpTypePointer || opcode == SpvOpTypeUntypedPointerKHR) && UNLIKELY(id->flags & ID_TYPE);
     Type *type = is_announced ? id->declared : new_type(m, instruction, instruction->result);
-    type->opcode = (uint16_t)instruction->opcode;
+    type->opcode = (uint16_t)opcode;
     type->words = instruction->words;
-    if (!describe(m, instruction, type)) return false;
+    if (!describe(m, instruction, type, opcode)) return false;
     if (type->kind & KIND_SCALAR) {
         type->scalar = type;
         type->count = 1;
     }
     type->kinds_held |= type->kind;
+    type->value_flags |=
+        (type->encoding != ABSENT ? ID_SPECIAL_FLOAT : 0) | (opcode == SpvOpTypeVoid ? ID_VOID : 0);
+    if (type->holds & (HOLDS_INT8 | HOLDS_INT16 | HOLDS_FLOAT16) && is_storage_only(m, type))
+        type->value_flags |= ID_STORAGE_ONLY;
     // The shapes of tensors are compared in many ways.
-    if (type->kind & (KIND_TENSOR | KIND_OTHER) && m->spec_constants.count)
+    if (UNLIKELY(type->kind & (KIND_TENSOR | KIND_OTHER)) && m->spec_constants.count)
         validate_again_when_specialized(m);
-    type->value_flags |= value_flags_of(m, type);
-    qualify_type(m, type);
+    if (id->decorations) qualify_type(m, type);
     return true;
+}
+
+// The commonest each get a copy in which the compiler has settled the opcode.
+bool declare_type(Module *m, const Instruction *instruction, uint32_t opcode) {
+    switch (opcode) {
+    case SpvOpTypePointer: return declare_type_as(m, instruction, SpvOpTypePointer);
+    case SpvOpTypeVector: return declare_type_as(m, instruction, SpvOpTypeVector);
+    case SpvOpTypeInt: return declare_type_as(m, instruction, SpvOpTypeInt);
+    case SpvOpTypeFloat: return declare_type_as(m, instruction, SpvOpTypeFloat);
+    case SpvOpTypeVoid: return declare_type_as(m, instruction, SpvOpTypeVoid);
+    case SpvOpTypeFunction: return declare_type_as(m, instruction, SpvOpTypeFunction);
+    case SpvOpTypeStruct: return declare_type_as(m, instruction, SpvOpTypeStruct);
+    case SpvOpTypeArray: return declare_type_as(m, instruction, SpvOpTypeArray);
+    default: return declare_type_as(m, instruction, opcode);
+    }
 }

@@ -125,25 +125,26 @@ static uint32_t claim_result(Module *m, Instruction *instruction, uint32_t numbe
     return 0;
 }
 
-void decode_by_grammar(Module *m, const uint32_t *words) {
-    Instruction instruction = {
-        .words = words, .type = &no_type, .count = word_count_of(words), .opcode = opcode_of(words)};
-    uint32_t index = opcode_index(instruction.opcode), flags = 0;
+bool decode_by_grammar(Module *m, Instruction *instruction) {
+    const uint32_t *words = instruction->words;
+    instruction->type = &no_type;
+    instruction->result = 0;
+    uint32_t index = opcode_index(instruction->opcode), flags = 0;
     const OpcodeInfo *info = &opcode_infos[index];
-    for (uint32_t word = 1; m->original_ids && word < MIN(info->first_operand, instruction.count); word++)
+    for (uint32_t word = 1; m->original_ids && word < MIN(info->first_operand, instruction->count); word++)
         renumber_id(m, &words[word]);
-    if (instruction.count >= info->first_operand) {
-        if (info->flags & OPCODE_HAS_TYPE) flags = use_result_type(m, &instruction);
+    if (instruction->count >= info->first_operand) {
+        if (info->flags & OPCODE_HAS_TYPE) flags = use_result_type(m, instruction);
         if (info->flags & OPCODE_HAS_RESULT)
-            flags |= claim_result(m, &instruction, words[info->first_operand - 1]);
+            flags |= claim_result(m, instruction, words[info->first_operand - 1]);
     }
     if (index) {
-        flags |= use_operands(m, &instruction);
+        flags |= use_operands(m, instruction);
     } else {
-        if (!excuse_token(m, &instruction, TOKEN_OPCODE, instruction.opcode))
-            report(m, AT(&instruction, &rule_unknown_token), "%u is no valid opcode", instruction.opcode);
+        if (!excuse_token(m, instruction, TOKEN_OPCODE, instruction->opcode))
+            report(m, AT(instruction, &rule_unknown_token), "%u is no valid opcode", instruction->opcode);
         flags = IS_UNREADABLE;
     }
-    enter_instruction(m, &instruction, (Opcode){instruction.opcode, info, opcode_checks[index]}, flags,
-                      false);
+    return enter_instruction(m, instruction, (Opcode){instruction->opcode, info, opcode_checks[index]}, flags,
+                             false);
 }

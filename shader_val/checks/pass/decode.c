@@ -4,7 +4,8 @@
 #include "structure_rules.h"
 
 // A value keeps its declared type, so that its uses are.
-void pass_over(Module *m, const Instruction *instruction, const OpcodeInfo *info, uint32_t flags) {
+void pass_over(Module *m, const Instruction *instruction, uint32_t flags) {
+    const OpcodeInfo *info = opcode_info(instruction->opcode);
     bool is_sound = !(flags & (ID_POISON | IS_UNREADABLE));
     if (flags & IS_UNREADABLE) {
         m->is_incomplete |=
@@ -24,11 +25,25 @@ void pass_over(Module *m, const Instruction *instruction, const OpcodeInfo *info
         m->ids[instruction->result].flags |= ID_POISON;
 }
 
-void decode_rare_opcode(Module *m, const uint32_t *words) {
-    uint32_t index = opcode_index(opcode_of(words));
-    Opcode opcode = {opcode_of(words), &opcode_infos[index], opcode_checks[index]};
-    UsualForm form = start_form(m, words, opcode.info);
-    finish_form(&form, opcode, index && has_usual_head(&form) && is_plain(&form));
+bool decode_rare_opcode(Module *m, Instruction *instruction) {
+    uint32_t index = opcode_index(instruction->opcode);
+    UsualForm form = start_form(m, instruction, &opcode_infos[index]);
+    if (opcode_infos[index].section != SECTION_BLOCK || !is_plain(&form) || !has_usual_head(&form))
+        return decode_by_grammar(m, instruction);
+    return finish_form(&form, (Opcode){instruction->opcode, &opcode_infos[index], opcode_checks[index]});
+}
+
+static OpcodeDecoder *decoder_of(uint32_t opcode) {
+    return LIKELY(opcode < OWN_DECODER_LIMIT) ? opcode_decoders[opcode] : decode_rare_opcode;
+}
+
+bool decode_after_noting_use(Module *m, Instruction *instruction, uint32_t word) {
+    // Each unnoted id starts the instruction again.
+    enum { MOST_RETRIED_WORDS = 16 };
+    if (instruction->count > MOST_RETRIED_WORDS || !is_in_scope(m, instruction->words[word]))
+        return decode_by_grammar(m, instruction);
+    note_use(m, instruction, word);
+    return decoder_of(instruction->opcode)(m, instruction);
 }
 
 static bool report_broken_framing(Module *m, uint32_t offset) {
@@ -41,21 +56,28 @@ static bool report_broken_framing(Module *m, uint32_t offset) {
                   opcode_name(opcode_of(m->words + offset)), count, m->word_count - offset);
 }
 
-bool decode_module(Module *m) {
+static ALWAYS_INLINE bool decode_instructions(Module *m, bool is_by_grammar) {
     Decoder *decoder = m->decoder;
-    const uint32_t end = m->word_count, decoder_count = decoder->is_by_grammar ? 0 : OWN_DECODER_LIMIT;
-    OpcodeDecoder *const other = decoder->is_by_grammar ? decode_by_grammar : decode_rare_opcode;
-    const uint32_t *const all_words = m->words;
+    const uint32_t *const all_words = m->words, end = m->word_count;
+    Instruction instruction;
     for (uint32_t offset = HEADER_WORDS; offset < end;) {
         const uint32_t *words = all_words + offset;
         uint32_t count = word_count_of(words), opcode = opcode_of(words);
         if (UNLIKELY(count - 1 >= end - offset)) return report_broken_framing(m, offset);
+        instruction.words = words;
+        instruction.count = count;
+        instruction.opcode = opcode;
         decoder->offset = offset;
         offset += count;
-        (LIKELY(opcode < decoder_count) ? opcode_decoders[opcode] : other)(m, words);
+        if (UNLIKELY(!(is_by_grammar ? decode_by_grammar : decoder_of(opcode))(m, &instruction)))
+            poison_after_failed_check(m, &instruction);
         if (UNLIKELY(decoder->must_stop)) return false;
     }
     decoder->offset = end;
     place_end(m);
     return true;
+}
+
+bool decode_module(Module *m) {
+    return m->decoder->is_by_grammar ? decode_instructions(m, true) : decode_instructions(m, false);
 }

@@ -17,35 +17,35 @@ typedef struct Opcode {
 } Opcode;
 
 // For an instruction that cannot be checked now.
-void pass_over(Module *m, const Instruction *instruction, const OpcodeInfo *info, uint32_t flags);
+void pass_over(Module *m, const Instruction *instruction, uint32_t flags);
 
-static ALWAYS_INLINE void define_result(Module *m, const Instruction *instruction, const OpcodeInfo *info,
+static ALWAYS_INLINE void define_result(Module *m, const Instruction *instruction, Opcode opcode,
                                         uint32_t flags, bool is_usual) {
+    const OpcodeInfo *info = opcode.info;
     const uint32_t block = m->block, result = instruction->result;
     const Type *type = info->flags & OPCODE_HAS_TYPE ? instruction->type : &no_type;
     Id *id = &m->ids[result];
+    uint32_t own_flags = is_usual ? 0 : id->flags, root = result;
     id->type = type;
     id->offset = m->decoder->offset;
-    id->opcode = (uint16_t)instruction->opcode;
-    if (!is_usual && id->flags & ID_TYPE) {
+    id->opcode = (uint16_t)opcode.number;
+    if (own_flags & ID_TYPE) {
         // Announced by OpTypeForwardPointer: declare_type completes the record, and anything else drops it.
         id->flags |= ID_GLOBAL;
         id->seen_until = UINT32_MAX;
         if (info->flags & OPCODE_DECLARES_TYPE) return;
-        id->flags = 0;
+        own_flags = 0;
     }
-    id->flags |= info->flags & OPCODE_HAS_TYPE ? type->value_flags : ID_NOT_VALUE;
-    id->seen_until = block + 1;
-    if (info->section == SECTION_BLOCK ? UNLIKELY(!block) : !block) {
-        id->flags |= ID_GLOBAL;
-        id->seen_until = UINT32_MAX;
-    }
-    id->block = block;
-    id->root = result;
+    bool is_global = !(is_usual && info->section == SECTION_BLOCK) && !block;
+    id->flags = (uint16_t)(own_flags | (info->flags & OPCODE_HAS_TYPE ? type->value_flags : ID_NOT_VALUE) |
+                           (is_global ? ID_GLOBAL : 0));
+    id->seen_until = is_global ? UINT32_MAX : block + 1;
     if (info->flags & OPCODE_KEEPS_ROOT && !(flags & UNCHECKABLE) && type->kind & KIND_POINTER) {
         const Id *base = operand_id(m, instruction, access_chain_base_word(m, instruction->words));
-        if (base->type->kind & KIND_POINTER) id->root = base->root;
+        if (base->type->kind & KIND_POINTER) root = base->root;
     }
+    id->block = block;
+    id->root = root;
 }
 
 // For a readable instruction. False if the result must be poisoned.
@@ -68,23 +68,23 @@ static ALWAYS_INLINE bool record_instruction(Module *m, const Instruction *instr
     return true;
 }
 
-// `flags` are those of its ids. A usual instruction has a result, if its opcode has, that is new to the
-// module.
-static ALWAYS_INLINE void enter_instruction(Module *m, const Instruction *instruction, Opcode opcode,
+// `flags` are those of its ids. For a usual instruction, has_usual_head holds. False if its check has failed.
+static ALWAYS_INLINE bool enter_instruction(Module *m, const Instruction *instruction, Opcode opcode,
                                             uint32_t flags, bool is_usual) {
     const OpcodeInfo *info = opcode.info;
-    if (info->requirement && UNLIKELY(!m->decoder->is_met[info->requirement]))
-        check_opcode_requirement(m, instruction);
-    place_instruction(m, instruction, info->section, opcode.number, !(flags & IS_UNREADABLE));
+    if (!is_usual && !m->decoder->is_met[info->requirement]) check_opcode_requirement(m, instruction);
+    if (is_usual && info->section == SECTION_BLOCK)
+        m->decoder->section = SECTION_BLOCK;
+    else
+        place_instruction(m, instruction, info->section, opcode.number, !(flags & IS_UNREADABLE));
     if (info->flags & OPCODE_HAS_RESULT && (is_usual || instruction->result))
-        define_result(m, instruction, info, flags, is_usual);
-    if (LIKELY(!(flags & IS_UNREADABLE)) && !record_instruction(m, instruction, opcode, flags))
+        define_result(m, instruction, opcode, flags, is_usual);
+    if (!(flags & IS_UNREADABLE) && UNLIKELY(!record_instruction(m, instruction, opcode, flags)))
         flags |= ID_POISON;
-    if (info->section < SECTION_GLOBAL ? !(flags & UNCHECKABLE) : LIKELY(!(flags & UNCHECKABLE))) {
-        // An OpPhi is checked when its function ends.
-        if (info->section != SECTION_VARIES || opcode.number != SpvOpPhi)
-            run_check(m, instruction, opcode.check, info->section, flags);
-    } else if (info->flags & OPCODE_HAS_RESULT || flags & IS_UNREADABLE) {
-        pass_over(m, instruction, opcode_info(instruction->opcode), flags);
-    }
+    // An OpPhi is checked when its function ends.
+    bool is_phi = info->section == SECTION_VARIES && opcode.number == SpvOpPhi;
+    if (!(flags & UNCHECKABLE) && !is_phi) return run_check(m, instruction, opcode.check, flags);
+    if (flags & UNCHECKABLE && (info->flags & OPCODE_HAS_RESULT || flags & IS_UNREADABLE))
+        pass_over(m, instruction, flags);
+    return true;
 }

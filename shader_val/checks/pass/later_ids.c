@@ -25,7 +25,7 @@ void check_deferred_instructions(Module *m) {
     const ForwardUse *use = decoder->forward_uses.items, *end = use ? use + decoder->forward_uses.count : use;
     while (use != end && !decoder->must_stop) {
         uint32_t offset = use->offset, flags = 0;
-        if (only_names_target(m->words + offset) && m->ids[use->id].offset) {
+        if (m->ids[use->id].offset && only_names_target(m->words + offset)) {
             use++;
             continue;
         }

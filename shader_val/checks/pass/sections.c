@@ -79,9 +79,7 @@ void place_terminator(Module *m, const Instruction *instruction) {
         if (opcode == SpvOpBranchConditional || opcode == (is_loop ? SpvOpBranch : SpvOpSwitch))
             m->decoder->section = SECTION_BLOCK;
     }
-    if (!place_in_block(m, instruction)) return;
-    block->terminator_offset = offset_of(m, instruction);
-    m->decoder->section = SECTION_BETWEEN_BLOCKS;
+    if (place_in_block(m, instruction)) end_block(m);
 }
 
 static void expect_block_closed(Module *m, const Instruction *instruction) {

@@ -5,14 +5,18 @@
 
 #include "shader_val/checks/pass/entering.h"
 
-typedef void OpcodeDecoder(Module *m, const uint32_t *words);
+// The instruction comes with its words, count and opcode. False if its check has failed.
+typedef bool OpcodeDecoder(Module *m, Instruction *instruction);
 
 OpcodeDecoder decode_by_grammar, decode_rare_opcode;
+// For an id that the current block has not used yet.
+bool decode_after_noting_use(Module *m, Instruction *instruction, uint32_t word);
 extern OpcodeDecoder *const opcode_decoders[OWN_DECODER_LIMIT];
 
 // Its ids are those up to OpcodeInfo.id_end, the middle one, and the last ones.
 typedef struct UsualForm {
     Module *m;
+    Instruction *instruction;
     const uint32_t *words;
     const OpcodeInfo *info;
     const Type *type;
@@ -22,22 +26,24 @@ typedef struct UsualForm {
     uint32_t last_ids;  // the first word of them
 } UsualForm;
 
-static ALWAYS_INLINE UsualForm start_form(Module *m, const uint32_t *words, const OpcodeInfo *info) {
-    uint32_t count = word_count_of(words);
+static ALWAYS_INLINE UsualForm start_form(Module *m, Instruction *instruction, const OpcodeInfo *info) {
     return (UsualForm){.m = m,
-                       .words = words,
+                       .instruction = instruction,
+                       .words = instruction->words,
                        .info = info,
                        .type = &no_type,
-                       .count = count,
+                       .count = instruction->count,
                        .word = info->most_plain_words,
-                       .last_ids = count};
+                       .last_ids = instruction->count};
 }
 
-// It is long enough, its result type is a sound type, and its result is new.
+// It is long enough and enabled, its result type is a sound type, and its result is new. Code is in a block.
 static ALWAYS_INLINE bool has_usual_head(UsualForm *form) {
     const Module *m = form->m;
     const OpcodeInfo *info = form->info;
     if (UNLIKELY(form->count < info->least_words)) return false;
+    if (info->requirement && UNLIKELY(!m->decoder->is_met[info->requirement])) return false;
+    if (info->section == SECTION_BLOCK && UNLIKELY(!takes_code(m->decoder->section))) return false;
     if (info->flags & OPCODE_HAS_TYPE) {
         uint32_t number = form->words[RESULT_TYPE_WORD];
         if (UNLIKELY(number >= m->bound)) return false;
@@ -47,7 +53,8 @@ static ALWAYS_INLINE bool has_usual_head(UsualForm *form) {
     }
     if (!(info->flags & OPCODE_HAS_RESULT)) return true;
     uint32_t result = form->words[info->first_operand - 1];
-    return LIKELY(result && result < m->bound && !m->ids[result].offset && !(m->ids[result].flags & ID_TYPE));
+    return LIKELY(result) && LIKELY(result < m->bound) &&
+           LIKELY(!(m->ids[result].opcode | m->ids[result].flags));
 }
 
 // It has only ids and then one-word literals. The steps below take what follows those.
@@ -139,25 +146,37 @@ static ALWAYS_INLINE bool take_extended_instruction(UsualForm *form) {
     return take_token(form, token) && take_parameters(form, token);
 }
 
-static ALWAYS_INLINE void finish_form(const UsualForm *form, Opcode opcode, bool is_usual) {
+// False for an id that needs bookkeeping first. Bailing out leaves the decoders of code with no call to make.
+static ALWAYS_INLINE bool take_id(const UsualForm *form, uint32_t word, uint32_t *flags) {
     Module *m = form->m;
-    const OpcodeInfo *info = opcode.info;
-    if (UNLIKELY(!is_usual)) {
-        decode_by_grammar(m, form->words);
-        return;
+    if (expects_later_ids(form->info)) {
+        *flags |= use_id(m, form->instruction, form->info, word);
+        return true;
     }
-    Instruction instruction = {
-        .words = form->words,
-        .type = form->type,
-        .count = form->count,
-        .opcode = opcode.number,
-        .result = info->flags & OPCODE_HAS_RESULT ? form->words[info->first_operand - 1] : 0};
+    uint32_t number = form->words[word];
+    if (UNLIKELY(number >= m->bound) || UNLIKELY(m->ids[number].seen_until <= m->block)) return false;
+    *flags |= m->ids[number].flags;
+    return true;
+}
+
+static ALWAYS_INLINE bool finish_form(const UsualForm *form, Opcode opcode) {
+    Module *m = form->m;
+    Instruction *instruction = form->instruction;
+    const OpcodeInfo *info = opcode.info;
+    const uint32_t result = info->flags & OPCODE_HAS_RESULT ? form->words[info->first_operand - 1] : 0;
     uint32_t flags = info->flags & OPCODE_HAS_TYPE ? form->type->value_flags : 0;
     uint32_t id_end = info->id_end <= info->least_words ? info->id_end : MIN(form->count, info->id_end);
+    instruction->type = form->type;
+    instruction->result = result;
     for (uint32_t word = info->first_operand; word < id_end; word++)
-        flags |= use_id(m, &instruction, info, word);
-    if (form->middle_id) flags |= use_id(m, &instruction, info, form->middle_id);
+        if (!take_id(form, word, &flags)) return decode_after_noting_use(m, instruction, word);
+    if (form->middle_id && !take_id(form, form->middle_id, &flags))
+        return decode_after_noting_use(m, instruction, form->middle_id);
     for (uint32_t word = form->last_ids; word < form->count; word++)
-        flags |= use_id(m, &instruction, info, word);
-    enter_instruction(m, &instruction, opcode, flags, true);
+        if (!take_id(form, word, &flags)) return decode_after_noting_use(m, instruction, word);
+    if (!expects_later_ids(info)) {
+        if (UNLIKELY(flags & ID_POISON)) return decode_by_grammar(m, instruction);
+        flags &= UINT16_MAX & ~ID_POISON; // tells the compiler that the instruction can be checked
+    }
+    return enter_instruction(m, instruction, opcode, flags, true);
 }
