@@ -28,6 +28,7 @@ typedef struct Finding {
     uint64_t code_hash;   // tells the module concerned from others, where one list has several; may be 0
     const char *message;  // one line, in lower case, with no full stop
     const char *subject;  // the name of the variable or function concerned; may be NULL
+    const char *linked_with; // the file of the other stage or of the layout, for `tenon link`; may be NULL
     SourceLine source;
     const char *instruction; // disassembled; may be NULL
     const char *detail;      // further lines, such as a table, each ending in a newline; may be NULL

@@ -26,13 +26,14 @@ static void read_all(void *context) {
             bytes = memcpy(arena_uninitialized(reading->arena, capacity), bytes, size);
         }
         ptrdiff_t count = os_read(reading->file, bytes + size, capacity - size - 1);
-        if (count <= 0) {
+        if (count > 0) size += (size_t)count;
+        // There was room for more, so a read that stops at the expected size has met the end.
+        if (count <= 0 || size == expected) {
             bytes[size] = '\0';
             *reading->contents = (FileContents){.bytes = bytes, .size = size};
-            reading->cause = count ? errno : 0;
+            reading->cause = count < 0 ? errno : 0;
             return;
         }
-        size += (size_t)count;
     }
     reading->cause = EFBIG;
 }

@@ -32,7 +32,8 @@ static bool lacks_name(const Finding *finding) {
 
 void render_finding(Text *out, const Finding *finding, const RenderContext *context) {
     render_headline(out, finding, context);
-    if (context->place) text_printf(out, "  in %s\n", context->place);
+    if (context->place)
+        text_printf(out, "  in %s%s%s\n", context->place, finding->linked_with ? ", linked with " : "", finding->linked_with ? finding->linked_with : "");
     const SourceLine *source = &finding->source;
     if (source->file) text_printf(out, "  --> %s:%u\n", source->file, source->line);
     if (source->text) text_printf(out, "%4u | %s\n", source->line, source->text);
@@ -60,6 +61,7 @@ void render_finding_short(Text *out, const Finding *finding, const RenderContext
                 context->colour ? "\033[0m" : "", finding->message);
     if (has_source) text_printf(out, " (in %s)", context->place);
     if (lacks_name(finding)) text_printf(out, " (at `%s`)", finding->subject);
+    if (finding->linked_with) text_printf(out, " (linked with %s)", finding->linked_with);
     text_printf(out, " [%s]\n", finding->id);
 }
 
@@ -79,6 +81,7 @@ void render_finding_json(Text *out, const Finding *finding) {
     else
         text_printf(out, ", \"word_offset\": %u", finding->word_offset);
     add_string_member(out, "subject", finding->subject);
+    add_string_member(out, "linked_with", finding->linked_with);
     add_string_member(out, "instruction", finding->instruction);
     add_string_member(out, "file", finding->source.file);
     if (finding->source.file) text_printf(out, ", \"line\": %u", finding->source.line);

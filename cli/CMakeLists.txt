@@ -1,4 +1,5 @@
 add_executable(tenon)
+add_executable(tenon::cli ALIAS tenon)
 tenon_sources(tenon)
 target_compile_definitions(tenon PRIVATE TENON_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tenon PRIVATE tenon_interface_match tenon_catalog tenon_xxhash)

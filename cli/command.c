@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+int exit_status_of_trouble = EXIT_TROUBLE;
+
 typedef struct Complaint {
     Arena arena;
     const char *format;
@@ -38,7 +40,7 @@ void give_up(const char *format, ...) {
     va_start(arguments, format);
     complain_with(format, arguments);
     va_end(arguments);
-    exit(EXIT_TROUBLE);
+    exit(exit_status_of_trouble);
 }
 
 void exit_with_version(void) {

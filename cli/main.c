@@ -1,5 +1,7 @@
+#include "base/letter_case.h"
 #include "base/os.h"
 #include "cli/command.h"
+#include "cli/paths.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -28,7 +30,7 @@ static void print_usage(FILE *stream) {
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         fprintf(stream, "  %-10s%s\n", commands[i].name, commands[i].summary);
     fputs("\n`tenon COMMAND --help` lists a command's options; `tenon --version` prints the version.\n"
-          "Exit status: 0 no errors found, 1 errors found, 2 wrong usage or a failure to read or write.\n",
+          "Exit status: 0 no errors found, 1 errors found, 2 wrong usage or something not checked.\n",
           stream);
 }
 
@@ -60,14 +62,27 @@ static void dispatch(void *context) {
     give_up("unknown command `%s`; `tenon --help` lists the commands", name);
 }
 
+// A prefix or a version may be part of the name, as in aarch64-linux-gnu-spirv-val or spirv-val.exe.
+static bool is_called_spirv_val(const char *program) {
+    for (const char *at = file_name_of(program); *at; at++)
+        if (compare_start_ignoring_case(at, "spirv-val", strlen("spirv-val")) == 0) return true;
+    return false;
+}
+
+static void stand_in_for_spirv_val(void *context) {
+    Invocation *invocation = context;
+    invocation->status = spirv_val_command(&invocation->arena, invocation->argument_count, invocation->arguments);
+}
+
 int main(int argc, char **argv) {
     if (!os_enter_program(&argc, &argv)) give_up("out of memory");
-    if (argc < 2) {
+    bool is_spirv_val = argc && is_called_spirv_val(argv[0]);
+    if (argc < 2 && !is_spirv_val) {
         print_usage(stderr);
         return EXIT_TROUBLE;
     }
-    Invocation invocation = {.argument_count = argc - 1, .arguments = argv + 1};
-    if (!arena_try(&invocation.arena, dispatch, &invocation)) give_up("out of memory");
+    Invocation invocation = {.argument_count = argc - !is_spirv_val, .arguments = argv + !is_spirv_val};
+    if (!arena_try(&invocation.arena, is_spirv_val ? stand_in_for_spirv_val : dispatch, &invocation)) give_up("out of memory");
     arena_free(&invocation.arena);
     if (fflush(stdout) != 0 || ferror(stdout)) give_up("cannot write the output: %s", strerror(errno));
     return invocation.status;

@@ -38,6 +38,10 @@ void append_to_list(Arena *arena, const Option *option, const char *value) {
     *list = *list ? arena_printf(arena, "%s,%s", *list, value) : value;
 }
 
+void append_to_array(Arena *arena, const Option *option, const char *value) {
+    ARRAY_PUSH(arena, *(PathArray *)option->target, value);
+}
+
 static void show_help(Arena *arena, const Option *request, const char *value) {
     (void)value;
     const CommandLine *line = request->target;
@@ -49,7 +53,7 @@ static void show_help(Arena *arena, const Option *request, const char *value) {
         text_printf(&form, "--%s %s", option->name, option->value_name ? option->value_name : "");
         table_add_row(&table, text_string(&form), option->help);
     }
-    printf("usage: tenon %s\n\n%s", line->usage, table_render(&table));
+    printf("usage: %s %s\n\n%s", line->program ? line->program : "tenon", line->usage, table_render(&table));
     exit(EXIT_VALID);
 }
 
@@ -70,7 +74,7 @@ typedef struct Parser {
 } Parser;
 
 static _Noreturn void refuse(const Parser *parser, const char *word) {
-    give_up("unsupported option `%s`; `tenon %s --help` lists the options", word, parser->command);
+    give_up("unsupported option `%s`; `%s --help` lists the options", word, parser->command);
 }
 
 // `attached` is the value that the word itself holds, or NULL.
@@ -131,7 +135,7 @@ PathArray parse_command_line(CommandLine *line, int argument_count, char **argum
     };
     add_options(line, common, COUNT_OF(common));
     Parser parser = {
-        .line = line, .command = arguments[0], .next = arguments + 1, .end = arguments + argument_count};
+        .line = line, .command = line->program ? line->program : arena_printf(line->arena, "tenon %s", arguments[0]), .next = arguments + 1, .end = arguments + argument_count};
     PathArray operands = read_arguments(&parser);
     ARRAY_EACH (const GivenOption, item, parser.given)
         if (item->option->is_early) item->option->set(line->arena, item->option, item->value);

@@ -22,11 +22,14 @@ struct Option {
 OptionSetter set_flag, set_string, set_number;
 // For a const char * that gathers all values, with commas between.
 OptionSetter append_to_list;
+// For a PathArray.
+OptionSetter append_to_array;
 
 // Start one as `CommandLine line = {.arena = arena, .usage = "..."};`.
 typedef struct CommandLine {
     Arena *arena;
-    const char *usage;         // follows "usage: tenon "; a description may follow on further lines
+    const char *program; // NULL for tenon
+    const char *usage; // follows the program's name; a description may follow on further lines
     bool operands_end_options; // all that follows the first operand is an operand
     ARRAY(Option) options;
 } CommandLine;

@@ -1,5 +1,7 @@
 #include "cli/paths.h"
 
+#include "base/letter_case.h"
+
 #include <ctype.h>
 
 #define SLASHES "/\\"
@@ -47,4 +49,9 @@ const char *file_name_of(const char *path) {
 
 const char *folder_of(Arena *arena, const char *path) {
     return arena_printf(arena, "%.*s", (int)(file_name_of(path) - path), path);
+}
+
+bool has_ending(const char *path, size_t length, const char *ending) {
+    size_t size = strlen(ending);
+    return length >= size && compare_start_ignoring_case(path + length - size, ending, size) == 0;
 }

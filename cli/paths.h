@@ -11,3 +11,5 @@ const char *joined_path(Arena *arena, const char *folder, const char *path);
 const char *file_name_of(const char *path);
 // What precedes the file name, with its slash; may be empty.
 const char *folder_of(Arena *arena, const char *path);
+// Of the first `length` bytes, in any letter case.
+bool has_ending(const char *path, size_t length, const char *ending);

@@ -3,17 +3,13 @@
 #include "cli/command.h"
 #include "interface_match/profile/checks.h"
 
-// No list with commas, since the names that vulkaninfo gives hold some.
-static void add_to_array(Arena *arena, const Option *option, const char *value) {
-    ARRAY_PUSH(arena, *(PathArray *)option->target, value);
-}
-
 void add_profile_options(CommandLine *line, ProfileRequest *request) {
     request->name_option = "--profile-name";
+    // No lists with commas, since the names that vulkaninfo gives hold some.
     const Option options[] = {
-        {"profile", "FILE", add_to_array, &request->paths,
+        {"profile", "FILE", append_to_array, &request->paths,
          "also check against this Vulkan Profiles JSON; may be repeated"},
-        {"profile-name", "NAME", add_to_array, &request->names,
+        {"profile-name", "NAME", append_to_array, &request->names,
          "which of a file's profiles; may be repeated"},
     };
     add_options(line, options, COUNT_OF(options));

@@ -6,6 +6,8 @@
 #include "cli/layer_report.h"
 #include "cli/module.h"
 #include "cli/output.h"
+#include "cli/paths.h"
+#include "cli/profiles.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -19,6 +21,7 @@ enum { DEFAULT_WAIT_SECONDS = 10 };
 typedef struct Request {
     Output output;
     FindingPolicy policy;
+    ProfileRequest profiles;
     const char *output_path;
     uint32_t wait_seconds;
 } Request;
@@ -45,6 +48,24 @@ static void enable_layer(Arena *arena) {
     // For a child that sets the former for itself, or disables layers.
     prepend(arena, "VK_LOADER_LAYERS_ENABLE", LAYER_NAME, ",");
     os_set_environment(SETTING(DISABLE), NULL);
+}
+
+// Read here first, so that a mistake ends the run before it starts.
+static void pass_profiles(Arena *arena, const ProfileRequest *profiles) {
+    attach_profiles(arena, profiles, ARENA_NEW(arena, Device, 1));
+    if (!profiles->paths.count) return;
+    const char *folder = os_working_directory(arena);
+    Text paths = {.arena = arena}, names = {.arena = arena};
+    ARRAY_EACH (const char *, path, profiles->paths) {
+        text_separate(&paths, ";");
+        text_append(&paths, folder && !is_absolute_path(*path) ? arena_printf(arena, "%s/%s", folder, *path) : *path);
+    }
+    ARRAY_EACH (const char *, name, profiles->names) {
+        text_separate(&names, ";");
+        text_append(&names, *name);
+    }
+    os_set_environment(SETTING(PROFILE), paths.bytes);
+    os_set_environment(SETTING(PROFILE_NAME), names.bytes);
 }
 
 static void pass_settings(Arena *arena, const Request *request, const LayerReport *report) {
@@ -121,6 +142,7 @@ static PathArray read_request(Arena *arena, Request *request, int argument_count
     add_options(&line, options, COUNT_OF(options));
     add_output_options(&line, &request->output);
     add_policy_options(&line, &request->policy);
+    add_profile_options(&line, &request->profiles);
     PathArray command = parse_command_line(&line, argument_count, arguments);
     if (!command.count) give_up("name the application to run, as in `tenon run -- vkcube`");
     return command;
@@ -142,6 +164,7 @@ int run_command(Arena *arena, int argument_count, char **arguments) {
                               baseline_is_used(&output->baseline) || output->format == FORMAT_SHORT,
                           .program = printable(arena, program)};
     enable_layer(arena);
+    pass_profiles(arena, &request.profiles);
     pass_settings(arena, &request, &report);
 
     Supervision supervision = {.arguments = (char *const *)command.items,

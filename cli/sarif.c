@@ -90,6 +90,7 @@ static uint32_t rule_index(SarifLog *log, const Finding *finding) {
 static const char *full_message(Arena *arena, const Finding *finding) {
     Text text = {.arena = arena};
     text_append(&text, finding->message);
+    if (finding->linked_with) text_printf(&text, "\nlinked with %s", finding->linked_with);
     if (finding->instruction) text_printf(&text, "\n%s", finding->instruction);
     if (finding->detail) text_printf(&text, "\n%s", finding->detail);
     if (finding->help) text_printf(&text, "\nhelp: %s", finding->help);

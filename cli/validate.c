@@ -1,157 +1,148 @@
+// `tenon validate`, and the same under the name of spirv-val.
+#include "base/file_walk.h"
+#include "base/letter_case.h"
+#include "cli/batch.h"
 #include "cli/command.h"
 #include "cli/module.h"
-#include "cli/output.h"
 #include "cli/profiles.h"
 #include "interface_match/profile/checks.h"
 
 #include <errno.h>
-#include <stdatomic.h>
 
-// A thread takes up to this many modules at once, so that small ones do not queue for the lock.
-enum { LONGEST_RUN = 32 };
+enum { PATHS_IN_A_STEP = 256 };
 
-static const double progress_delay = 0.5, progress_interval = 0.1;
-
-typedef struct Job {
-    const char *path;
-    const char *trouble;
-    Findings *findings; // NULL if there are none
-    Arena kept;         // holds both until the job's turn in the output
-    bool is_done;
-} Job;
-
-typedef struct Batch {
+typedef struct Validation {
     ModuleOptions options;
     Device device; // for its profiles
-    ARRAY(Job) jobs;
-    uint32_t run_length;
-    atomic_size_t next_job;
-    OsLock lock; // guards the rest, and each job's is_done
     Output output;
-    uint32_t done_count, written_count;
-    bool wants_progress, shows_progress;
-    double next_progress;
-} Batch;
+    Batch batch;
+    bool accepts_empty_folder;
+    PathArray paths;
+    // Where the listing stands.
+    uint32_t next_path;
+    FileWalk walk;
+    bool has_walk_found_any;
+} Validation;
 
-typedef struct Worker {
-    const ModuleOptions *options;
-    const Device *device;
-    Arena arena;
-    Job *job;
-} Worker;
+static void list_folder(Validation *validation, Arena *arena, Jobs *jobs) {
+    PathArray files = {0};
+    const char *unlisted = file_walk_step(&validation->walk, &files);
+    if (unlisted) {
+        const char *cause = arena_printf(arena, "the folder cannot be listed: %s", strerror(errno));
+        ARRAY_PUSH(arena, *jobs, (Job){.path = unlisted, .trouble = cause});
+    } else {
+        *jobs = (Jobs){.items = ARENA_RAW(arena, Job, files.count), .capacity = files.count};
+        ARRAY_EACH (const char *, file, files) ARRAY_PUSH(arena, *jobs, (Job){.path = *file});
+    }
+    validation->has_walk_found_any |= jobs->count != 0;
+    if (validation->walk.pending.count || validation->has_walk_found_any || validation->accepts_empty_folder) return;
+    const char *folder = validation->paths.items[validation->next_path - 1];
+    ARRAY_PUSH(arena, *jobs, (Job){.path = folder, .trouble = "the folder holds no .spv file"});
+}
 
-static void check_job(void *context) {
-    Worker *worker = context;
-    Job *job = worker->job;
-    Findings findings = {.arena = &worker->arena, .policy = worker->options->policy};
-    LoadedModule module = load_module(job->path, &worker->options->validator, &findings,
-                                      worker->device->profile_count ? &worker->arena : NULL);
+static bool list_modules(void *context, Arena *arena, Jobs *jobs) {
+    Validation *validation = context;
+    if (validation->walk.pending.count) list_folder(validation, arena, jobs);
+    while (!validation->walk.pending.count && validation->next_path < validation->paths.count && jobs->count < PATHS_IN_A_STEP) {
+        const char *path = validation->paths.items[validation->next_path++];
+        if (strcmp(path, "-") != 0 && os_is_directory(path)) {
+            validation->walk = file_walk_start(arena, path, ".spv");
+            validation->has_walk_found_any = false;
+        } else {
+            ARRAY_PUSH(arena, *jobs, (Job){.path = path});
+        }
+    }
+    return validation->walk.pending.count || validation->next_path < validation->paths.count;
+}
+
+static void check_module(void *context, Arena *scratch, const Job *job, Verdicts *verdicts) {
+    const Validation *validation = context;
+    const ValidatorOptions *options = &validation->options.validator;
+    const Device *device = &validation->device;
+    Findings findings = {.arena = scratch, .policy = validation->options.policy};
+    LoadedModule module = load_module(job->path, options, &findings, device->profile_count ? scratch : NULL);
     if (module.reflection) {
-        check_file_on_profiles(worker->device, &module, &worker->options->validator, &findings);
-        check_entry_points_on_profiles(
-            &(Match){.arena = &worker->arena, .findings = &findings, .device = worker->device},
-            module.reflection);
+        check_file_on_profiles(device, &module, options, &findings);
+        check_entry_points_on_profiles(&(Match){.arena = scratch, .findings = &findings, .device = device}, module.reflection);
         findings_sort(&findings);
     }
-    job->kept.parent = &worker->arena;
-    if (module.trouble) job->trouble = arena_string(&job->kept, module.trouble);
-    if (!findings.list.count) return;
-    Findings kept = findings_copy(&job->kept, &findings);
-    job->findings = ARENA_COPY(&job->kept, &kept, 1);
+    add_verdict(verdicts, job->path, module.trouble, &findings);
 }
 
-static void hide_progress(Batch *batch) {
-    if (batch->shows_progress) fputs("\r\033[K", stderr);
-    batch->shows_progress = false;
+static void write_verdict(void *context, const Verdict *verdict) {
+    Validation *validation = context;
+    output_partial_findings(&validation->output, verdict->path, verdict->findings, verdict->trouble);
 }
 
-static void show_progress(Batch *batch) {
-    double now = os_seconds();
-    if (now < batch->next_progress) return;
-    fprintf(stderr, "\rvalidated %u of %u modules", batch->done_count, batch->jobs.count);
-    batch->shows_progress = true;
-    batch->next_progress = now + progress_interval;
+static void read_request(Validation *validation, CommandLine *line, int argument_count, char **arguments) {
+    validation->device = device_unlimited();
+    validation->batch = (Batch){.noun = "modules",
+                                .output = &validation->output,
+                                .context = validation,
+                                .list = list_modules,
+                                .check = check_module,
+                                .deliver = write_verdict};
+    add_jobs_option(line, &validation->batch);
+    add_output_options(line, &validation->output);
+    add_module_options(line, &validation->options);
+    ProfileRequest profiles = {0};
+    add_profile_options(line, &profiles);
+    validation->paths = parse_command_line(line, argument_count, arguments);
+    attach_profiles(line->arena, &profiles, &validation->device);
+    if (!validation->paths.count) ARRAY_PUSH(line->arena, validation->paths, "-");
+    apply_ignored(&validation->options.policy, &validation->output);
 }
 
-static void write_finished_jobs(Batch *batch) {
-    static const Findings none;
-    while (batch->written_count < batch->jobs.count && batch->jobs.items[batch->written_count].is_done) {
-        Job *job = &batch->jobs.items[batch->written_count++];
-        if (job->trouble || (job->findings && batch->output.format != FORMAT_SARIF)) hide_progress(batch);
-        if (job->trouble)
-            output_trouble(&batch->output, job->path, job->trouble);
-        else
-            output_findings(&batch->output, job->path, job->findings ? job->findings : &none);
-        arena_free(&job->kept);
-    }
-    if (batch->wants_progress) show_progress(batch);
-}
-
-static void work(void *context) {
-    Batch *batch = context;
-    Worker worker = {.options = &batch->options, .device = &batch->device};
-    for (size_t first; (first = atomic_fetch_add(&batch->next_job, batch->run_length)) < batch->jobs.count;) {
-        uint32_t count = MIN(batch->run_length, batch->jobs.count - (uint32_t)first);
-        EACH (Job, job, batch->jobs.items + first, count) {
-            worker.job = job;
-            if (!job->trouble && !arena_try(&worker.arena, check_job, &worker))
-                job->trouble = "out of memory";
-            arena_reset(&worker.arena);
-        }
-        os_lock(&batch->lock);
-        EACH (Job, job, batch->jobs.items + first, count) job->is_done = true;
-        batch->done_count += count;
-        write_finished_jobs(batch);
-        os_unlock(&batch->lock);
-    }
-    arena_free(&worker.arena);
-}
-
-static void add_jobs(Arena *arena, Batch *batch, const char *path) {
-    if (strcmp(path, "-") == 0 || !os_is_directory(path)) {
-        ARRAY_PUSH(arena, batch->jobs, (Job){path});
-        return;
-    }
-    PathArray files = {0};
-    if (!os_find_files(arena, path, ".spv", &files)) {
-        const char *cause =
-            arena_printf(arena, "it or a folder below it cannot be listed: %s", strerror(errno));
-        ARRAY_PUSH(arena, batch->jobs, (Job){path, cause});
-    } else if (!files.count) {
-        ARRAY_PUSH(arena, batch->jobs, (Job){path, "the folder holds no .spv file"});
-    }
-    ARRAY_EACH (const char *, file, files) ARRAY_PUSH(arena, batch->jobs, (Job){*file});
+static int validate_all(Validation *validation) {
+    output_begin(&validation->output);
+    run_batch(&validation->batch);
+    output_totals(&validation->output, "modules");
+    return output_end(&validation->output);
 }
 
 int validate_command(Arena *arena, int argument_count, char **arguments) {
-    Batch batch = {.options.validator = most_capable_validator_options(), .device = device_unlimited()};
-    uint32_t thread_count = 1;
+    Validation validation = {.options.validator = most_capable_validator_options()};
     CommandLine line = {
         .arena = arena,
         .usage = "validate [OPTIONS] [PATH...]\n\n"
                  "Checks SPIR-V modules. A folder stands for every .spv file below it; `-` or no path is\n"
                  "standard input. Without --target-env, Vulkan's rules apply as on the most capable device.",
     };
-    Option jobs = {"jobs", "N", set_number, &thread_count, "use N threads; 0 is one a core", .letter = 'j'};
-    add_options(&line, &jobs, 1);
-    add_output_options(&line, &batch.output);
-    add_module_options(&line, &batch.options);
-    ProfileRequest profiles = {0};
-    add_profile_options(&line, &profiles);
-    PathArray paths = parse_command_line(&line, argument_count, arguments);
-    attach_profiles(arena, &profiles, &batch.device);
-    if (!paths.count) ARRAY_PUSH(arena, paths, "-");
-    ARRAY_EACH (const char *, path, paths) add_jobs(arena, &batch, *path);
+    read_request(&validation, &line, argument_count, arguments);
+    return validate_all(&validation);
+}
 
-    thread_count = MIN(thread_count ? thread_count : os_core_count(), batch.jobs.count);
-    batch.run_length = MIN(batch.jobs.count / thread_count / LONGEST_RUN + 1, LONGEST_RUN);
-    batch.wants_progress =
-        os_is_terminal(OS_STDERR) && (batch.output.format == FORMAT_TEXT || !os_is_terminal(OS_STDOUT));
-    batch.next_progress = os_seconds() + progress_delay;
-    apply_ignored(&batch.options.policy, &batch.output);
-    output_begin(&batch.output);
-    os_run_threads(thread_count, work, &batch);
-    hide_progress(&batch);
-    output_totals(&batch.output, "modules");
-    return output_end(&batch.output);
+// Builds take any word from spirv-val for a failure.
+static bool is_beyond_spirv_val(const void *ignored, const Finding *finding) {
+    return (finding->severity != SEVERITY_ERROR && finding->rule->kind != RULE_UNCHECKED) || list_names_finding(ignored, finding);
+}
+
+// These add no rule for a shader to those of their version of SPIR-V.
+static void replace_foreign_environment(char **name) {
+    static const struct Environment {
+        const char *prefix;
+        char *stand_in;
+    } environments[] = {{"opengl4.", "spv1.0"}, {"opencl2.2", "spv1.2"}, {"opencl", "spv1.0"}};
+    EACH (const struct Environment, environment, environments, COUNT_OF(environments))
+        if (compare_start_ignoring_case(*name, environment->prefix, strlen(environment->prefix)) == 0)
+            *name = environment->stand_in;
+}
+
+int spirv_val_command(Arena *arena, int argument_count, char **arguments) {
+    exit_status_of_trouble = EXIT_FINDINGS;
+    for (int i = 1; i + 1 < argument_count; i++)
+        if (strcmp(arguments[i], "--target-env") == 0) replace_foreign_environment(&arguments[i + 1]);
+    Validation validation = {.options.validator = validator_options(NOT_VULKAN), .accepts_empty_folder = true};
+    CommandLine line = {
+        .arena = arena,
+        .program = "spirv-val",
+        .usage = "[OPTIONS] [PATH]\n\n"
+                 "This is Tenon, with the arguments, defaults and exit statuses of spirv-val. The path is a\n"
+                 "module or a folder; `-` or no path is standard input. The default environment is spv1.6.",
+    };
+    read_request(&validation, &line, argument_count, arguments);
+    if (validation.paths.count > 1) give_up("spirv-val takes one path; `tenon validate` takes many");
+    FindingPolicy *policy = &validation.options.policy;
+    if (!validation.output.fails_on_warnings && !policy->enabled) policy->ignores = is_beyond_spirv_val;
+    return validate_all(&validation) == EXIT_VALID ? EXIT_VALID : EXIT_FINDINGS;
 }

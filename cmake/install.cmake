@@ -1,13 +1,17 @@
 # What `cmake --install` and CPack put in a prefix. Its parts find each other by relative paths, so it can be
 # moved, and the folders have fixed names.
 
+# For a project that adds this one as a subdirectory.
+include(cmake/tenon-check-shaders.cmake)
+
 install(TARGETS tenon_library_c EXPORT tenon LIBRARY DESTINATION lib ARCHIVE DESTINATION lib RUNTIME DESTINATION bin
         INCLUDES DESTINATION include)
 install(DIRECTORY include/tenon DESTINATION include)
 install(EXPORT tenon NAMESPACE tenon:: FILE tenon-targets.cmake DESTINATION lib/cmake/tenon)
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(tenon-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/tenon-config.cmake ${PROJECT_BINARY_DIR}/tenon-config-version.cmake DESTINATION lib/cmake/tenon)
+install(FILES cmake/tenon-config.cmake cmake/tenon-check-shaders.cmake
+              ${PROJECT_BINARY_DIR}/tenon-config-version.cmake DESTINATION lib/cmake/tenon)
 configure_file(cmake/tenon.pc.in tenon.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/tenon.pc DESTINATION lib/pkgconfig)
 install(FILES LICENSE DESTINATION share/doc/tenon)
@@ -42,6 +46,15 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
 else()
   install(TARGETS ${programs} RUNTIME DESTINATION bin)
 endif()
+
+file(GENERATE OUTPUT tenon-cli.cmake CONTENT [[
+if(NOT TARGET tenon::cli)
+  get_filename_component(_tenon_program "${CMAKE_CURRENT_LIST_DIR}/../../../bin/$<TARGET_FILE_NAME:tenon>" ABSOLUTE)
+  add_executable(tenon::cli IMPORTED)
+  set_target_properties(tenon::cli PROPERTIES IMPORTED_LOCATION "${_tenon_program}")
+endif()
+]])
+install(FILES ${PROJECT_BINARY_DIR}/tenon-cli.cmake DESTINATION lib/cmake/tenon)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/package.cmake)

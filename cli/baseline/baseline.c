@@ -20,7 +20,7 @@ static uint64_t hash_of(const char *text, uint64_t seed) {
 
 static uint64_t key_of(const BaselineEntry *entry) {
     const char *const parts[] = {file_name_of(entry->shader), entry->rule, entry->severity, entry->subject,
-                                 entry->names};
+                                 entry->names, entry->linked_with};
     uint64_t key = 0;
     EACH (const char *const, part, parts, COUNT_OF(parts)) key = hash_of(*part, key);
     return key;
@@ -30,6 +30,8 @@ void baseline_open(Baseline *baseline) {
     Arena *arena = &baseline->arena;
     const char *folder = os_working_directory(arena);
     baseline->working_folder = folder ? folder : "";
+    if (baseline->write_path)
+        baseline->written_folder = joined_path(arena, baseline->working_folder, folder_of(arena, baseline->write_path));
     if (!baseline->read_path) return;
     const char *own_folder =
         joined_path(arena, baseline->working_folder, folder_of(arena, baseline->read_path));
@@ -51,10 +53,13 @@ void baseline_note_shader(Baseline *baseline, Arena *scratch, const char *shader
 }
 
 // Relative where it can be, so that the file serves a checkout anywhere.
-static const char *portable_path(Arena *arena, const char *working_folder, const char *shader) {
-    const char *path = joined_path(arena, working_folder, shader);
-    size_t length = strlen(working_folder);
-    if (length && strncmp(path, working_folder, length) == 0 && path[length] == '/') return path + length + 1;
+static const char *portable_path(Arena *arena, const Baseline *baseline, const char *shader) {
+    const char *path = joined_path(arena, baseline->working_folder, shader);
+    const char *const roots[] = {baseline->working_folder, baseline->written_folder};
+    EACH (const char *const, root, roots, COUNT_OF(roots)) {
+        size_t length = *root ? strlen(*root) : 0;
+        if (length && strncmp(path, *root, length) == 0 && path[length] == '/') return path + length + 1;
+    }
     return joined_path(arena, "", shader);
 }
 
@@ -81,7 +86,7 @@ Novelty baseline_judge(Baseline *baseline, Arena *scratch, const char *shader, c
     if (finding->severity == SEVERITY_INFO) return FINDING_IS_NEW;
     Arena *arena = baseline->write_path ? &baseline->arena : scratch;
     BaselineEntry entry =
-        entry_of_finding(arena, portable_path(arena, baseline->working_folder, shader), finding);
+        entry_of_finding(arena, portable_path(arena, baseline, shader), finding);
     if (baseline->write_path) ARRAY_PUSH(arena, baseline->found, entry);
     if (!baseline->read_path) return FINDING_IS_KNOWN;
     return take_entry(baseline, &entry, joined_path(scratch, baseline->working_folder, shader));

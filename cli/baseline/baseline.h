@@ -10,7 +10,7 @@ typedef struct KnownEntry KnownEntry;
 typedef struct Baseline {
     const char *read_path, *write_path;
     Arena arena;
-    const char *working_folder;
+    const char *working_folder, *written_folder; // the latter holds `write_path`
     ARRAY(KnownEntry) known;
     WordMap chains;        // of known entries, by a hash of their key; positions count from 1
     WordMap seen_shaders;  // by a hash of the path

@@ -1,6 +1,7 @@
 #include "cli/baseline/entry.h"
 
 #include "base/render.h"
+#include "cli/paths.h"
 
 #include <ctype.h>
 
@@ -67,7 +68,8 @@ BaselineEntry entry_of_finding(Arena *arena, const char *shader, const Finding *
                            .severity = severity_name(finding->severity),
                            .subject = subject,
                            .names = text_string(&names),
-                           .source = finding->source.text ? code_of_line(arena, finding->source.text) : "",
+                           .linked_with = finding->linked_with ? arena_string(arena, file_name_of(finding->linked_with)) : "",
+.source = finding->source.text ? code_of_line(arena, finding->source.text) : "",
                            .count = 1};
 }
 

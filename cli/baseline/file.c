@@ -20,6 +20,7 @@ static const struct Field {
     {.key = "severity", .offset = offsetof(BaselineEntry, severity), .is_required = true},
     {.key = "subject", .offset = offsetof(BaselineEntry, subject)},
     {.key = "names", .offset = offsetof(BaselineEntry, names)},
+    {.key = "linked_with", .offset = offsetof(BaselineEntry, linked_with)},
     {.key = "source", .offset = offsetof(BaselineEntry, source)},
 };
 

@@ -51,6 +51,7 @@ int reflect_command(Arena *arena, int argument_count, char **arguments) {
         give_up("`tenon reflect` prints `text` or `json`; SARIF and `short` are for findings");
     apply_ignored(&shaders->options.policy, &findings);
     load_shaders(shaders, paths);
+    if (shaders->is_complete) require_choices_used(&shaders->choices);
 
     output_begin(&findings);
     output_shader_files(&findings, shaders);

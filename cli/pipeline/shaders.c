@@ -57,7 +57,6 @@ void load_shaders(Shaders *shaders, PathArray paths) {
         else
             shaders->is_complete = false;
     }
-    if (shaders->is_complete) require_choices_used(&shaders->choices);
 }
 
 Specialization file_specialization(Arena *arena, const ShaderFile *file) {

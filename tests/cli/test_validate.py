@@ -204,7 +204,7 @@ class Output(CommandTest):
         shown = b""
         while not shown.endswith(b"\n"):
             shown += os.read(ours, 4096)
-        self.assertRegex(shown, rb"validated 1 of 2 modules.*\r\x1b\[K2 modules: 0 invalid")
+        self.assertRegex(shown, rb"checked 1 of 2 modules.*\r\x1b\[K2 modules: 0 invalid")
         os.close(ours)
         os.close(theirs)
 

@@ -89,6 +89,24 @@ class MovedPrefix(unittest.TestCase):
         run(CMAKE, "--build", build)
         self.check_example(build / "list-bindings")
 
+    def test_shaders_are_checked_when_they_change(self):
+        source = shutil.copytree(SOURCE / "examples/checked-shaders", self.folder / "my game")
+        build = self.folder / "my build"
+        run(CMAKE, "-S", source, "-B", build, f"-DCMAKE_PREFIX_PATH={self.prefix}", f"-DGLSLANG={GLSLANG}")
+        self.assertIn("Checking the shaders", run(CMAKE, "--build", build))
+        self.assertNotIn("Checking the shaders", run(CMAKE, "--build", build))
+        known = (source / "known-findings.json").read_text()
+        run(CMAKE, "--build", build, "--target", "shaders_write_baseline")
+        self.assertEqual((source / "known-findings.json").read_text(), known)
+
+        shader = source / "sky.frag"
+        shader.write_text(shader.read_text().replace("location = 0) in", "location = 1) in"))
+        for _ in range(2):
+            with self.assertRaisesRegex(AssertionError, r"sky\.frag:3:1: error: "):
+                run(CMAKE, "--build", build)
+        run(CMAKE, "--build", build, "--target", "shaders_write_baseline")
+        run(CMAKE, "--build", build)
+
     @unittest.skipUnless(shutil.which("pkg-config"), "pkg-config is not installed")
     def test_pkg_config(self):
         environment = {**os.environ, "PKG_CONFIG_PATH": self.prefix / "lib/pkgconfig"}

@@ -232,6 +232,15 @@ class Adoption(RunTest):
         self.run_steps("open faulty crash", "--write-baseline", "known.json", status=128 + signal.SIGKILL)
         self.assertFalse((self.folder / "known.json").exists())
 
+    def test_a_profile(self):
+        profile = {"capabilities": {"none": {}}, "profiles": {"VP_small": {"api-version": "1.3.0", "capabilities": ["none"]}}}
+        path = self.write("my profile.json", json.dumps(profile))
+        module = self.glsl("a.comp", "layout(local_size_x = 512) in; void main() {}")
+        steps = f"code={module} cd=/ open clean close"
+        self.run_steps(steps)
+        self.assertIn("VP_small", self.run_steps(steps, "--profile", path, status=1).stderr)
+        self.assertEqual(self.run_steps(steps, "--profile", "absent.json", status=2).stdout, "")
+
     def test_short(self):
         done = self.run_steps(self.steps(self.glsl("a.comp", barriers("< 3"), "-g")), "--format", "short")
         self.assertRegex(done.stderr, r"^a\.comp:5:\d+: warning: .*\]\ntenon: 0 errors")

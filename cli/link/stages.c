@@ -1,9 +1,6 @@
-// `tenon link`: the layer's checks of a pipeline's shaders, with no driver.
-#include "cli/command.h"
-#include "cli/pipeline/layout_file.h"
-#include "cli/profiles.h"
+#include "cli/link/stages.h"
+
 #include "interface_match/graphics/pipeline.h"
-#include "interface_match/layout/checks.h"
 #include "interface_match/profile/checks.h"
 #include "interface_match/program/check.h"
 
@@ -20,16 +17,18 @@ static void add_stage(Arena *arena, Pipeline *pipeline, const Stage *stage, Shad
     pipeline->kinds |= stage->kind;
 }
 
-static void refuse_second_stage(const Pipeline *graphics, const Stage *stage, const ShaderFile *file) {
+// NULL if the pipeline has no stage of this kind yet.
+static const char *refuse_second_stage(Arena *arena, const Pipeline *graphics, const Stage *stage, const ShaderFile *file) {
     for (uint32_t i = 0; i < graphics->stages.count; i++) {
         const Stage *other = &graphics->stages.items[i];
         if (other->kind != stage->kind) continue;
         if (graphics->files.items[i] == file)
-            give_up("`%s` has the %s entry points `%s` and `%s`; choose one with --entry", file->path,
+            return arena_printf(arena, "it has the %s entry points `%s` and `%s`; choose one with --entry",
                     stage_name(stage->kind), other->entry_name, stage->entry_name);
-        give_up("`%s` and `%s` both hold a %s stage; link one graphics pipeline at a time",
-                graphics->files.items[i]->path, file->path, stage_name(stage->kind));
+        return arena_printf(arena, "it and `%s` both hold a %s stage; give several graphics pipelines with --list",
+                graphics->files.items[i]->path, stage_name(stage->kind));
     }
+    return NULL;
 }
 
 static bool declares_variable_at(const Stage *stage, uint32_t word_offset) {
@@ -69,46 +68,67 @@ static void check_pipeline_on_profiles(const Match *match, ProgramInfo program) 
     }
 }
 
-static void check_pipeline(Shaders *shaders, const Pipeline *pipeline, const PipelineLayout *layout) {
+// The file of the other graphics stage that the finding concerns, or else the layout's.
+static const char *partner_of(const Pipeline *pipeline, const ShaderFile *file, const Finding *finding, LayoutFile layout) {
+    for (uint32_t i = 0; i < pipeline->stages.count; i++) {
+        VkShaderStageFlagBits kind = pipeline->stages.items[i].kind;
+        if (program_kind_of_stage(kind) != PROGRAM_GRAPHICS) break;
+        if (kind & finding->stages && pipeline->files.items[i] != file) return pipeline->files.items[i]->path;
+    }
+    return layout.path;
+}
+
+// `own_file` is NULL if each finding's stages tell its file.
+static void hand_out(const Pipeline *pipeline, const Findings *findings, ShaderFile *own_file, LayoutFile layout) {
+    findings_count_dropped(&(own_file ? own_file : *pipeline->files.items)->findings, findings->dropped_count);
+    ARRAY_EACH (const Finding *const, finding, findings->list) {
+        ShaderFile *file = own_file ? own_file : file_of_finding(pipeline, *finding);
+        const char *partner = partner_of(pipeline, file, *finding, layout);
+        Finding *linked = ARENA_COPY(findings->arena, *finding, 1);
+        linked->linked_with = partner ? printable(findings->arena, partner) : NULL;
+        findings_append(&file->findings, linked);
+    }
+}
+
+static void check_pipeline(Shaders *shaders, const Pipeline *pipeline, LayoutFile layout) {
     // As a library of the shader subsets, so that nothing is asked of vertex input or attachments.
     static const GraphicsPipeline shader_subsets = {.subsets = SHADER_SUBSETS,
                                                     .pre_rasterization.stream = ABSENT};
     uint32_t count = pipeline->stages.count;
     if (!count) return;
     StageInfo *stages = ARENA_RAW(shaders->arena, StageInfo, count);
+    Findings findings = {.arena = shaders->arena, .policy = shaders->options.policy};
     for (uint32_t i = 0; i < count; i++)
-        stages[i] =
-            (StageInfo){.stage = pipeline->stages.items[i], .findings = &pipeline->files.items[i]->findings};
+        stages[i] = (StageInfo){.stage = pipeline->stages.items[i], .findings = ARENA_COPY(shaders->arena, &findings, 1)};
     bool has_first_stage = pipeline->kinds & (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT);
     ProgramInfo program = {
         .flags = VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR,
         .stage_count = count,
         .stages = stages,
         .has_layout = true,
-        .layout = layout,
+        .layout = layout.layout,
         .graphics = has_first_stage ? &shader_subsets : NULL,
         .is_device_unknown = true,
     };
-    Findings findings = {.arena = shaders->arena, .policy = shaders->options.policy};
     Match match = {.arena = shaders->arena,
                    .findings = &findings,
                    .device = &shaders->device,
                    .kind = program_kind_of_stage(stages->stage.kind)};
     check_program(&match, &program, NULL);
     check_pipeline_on_profiles(&match, program);
-    findings_count_dropped(&pipeline->files.items[0]->findings, findings.dropped_count);
-    ARRAY_EACH (const Finding *const, finding, findings.list)
-        findings_append(&file_of_finding(pipeline, *finding)->findings, *finding);
+    for (uint32_t i = 0; i < count; i++) hand_out(pipeline, stages[i].findings, pipeline->files.items[i], layout);
+    hand_out(pipeline, &findings, NULL, layout);
 }
 
-// The graphics stages are one pipeline, and so are the ray tracing stages. Each compute stage is its own.
-static void check_pipelines(Shaders *shaders, const PipelineLayout *layout) {
+void check_pipelines(Shaders *shaders, LayoutFile layout) {
     Pipeline graphics = {0}, rays = {0};
     ARRAY_EACH (ShaderFile, file, shaders->files) {
         ARRAY_EACH (const Stage, stage, file->stages) {
             ProgramKind kind = program_kind_of_stage(stage->kind);
             Pipeline compute = {0};
-            if (kind == PROGRAM_GRAPHICS) refuse_second_stage(&graphics, stage, file);
+            if (kind == PROGRAM_GRAPHICS) file->trouble = refuse_second_stage(shaders->arena, &graphics, stage, file);
+            if (file->trouble) return;
+            file->findings.is_cut_short |= !stage->entry;
             add_stage(shaders->arena,
                       kind == PROGRAM_GRAPHICS  ? &graphics
                       : kind == PROGRAM_COMPUTE ? &compute
@@ -119,47 +139,4 @@ static void check_pipelines(Shaders *shaders, const PipelineLayout *layout) {
     }
     check_pipeline(shaders, &graphics, layout);
     check_pipeline(shaders, &rays, layout);
-}
-
-int link_command(Arena *arena, int argument_count, char **arguments) {
-    CommandLine line = {
-        .arena = arena,
-        .usage =
-            "link [OPTIONS] MODULE...\n\n"
-            "Checks the stages of a pipeline against each other, and against a layout. They may come in\n"
-            "any order. Without --target-env, modules may use all that Vulkan 1.4 and its extensions allow.",
-    };
-    const char *layout_path = NULL;
-    bool lacks_maintenance4 = false;
-    const Option options[] = {
-        {"layout", "FILE", set_string, &layout_path, "a layout file, as `tenon reflect` writes"},
-        {"no-maintenance4", NULL, set_flag, &lacks_maintenance4, "an output may not be wider than its input"},
-    };
-    add_options(&line, options, COUNT_OF(options));
-    Output output = {0};
-    add_output_options(&line, &output);
-    Shaders *shaders = new_shaders(&line);
-    ProfileRequest profiles = {0};
-    add_profile_options(&line, &profiles);
-    PathArray paths = parse_command_line(&line, argument_count, arguments);
-    attach_profiles(arena, &profiles, &shaders->device);
-    apply_ignored(&shaders->options.policy, &output);
-    shaders->device.features.maintenance4 = !lacks_maintenance4;
-
-    const PipelineLayout *layout = layout_path ? read_layout_file(arena, layout_path) : NULL;
-    Findings layout_findings = {.arena = arena, .policy = shaders->options.policy};
-    if (layout) {
-        Match match = {.arena = arena, .findings = &layout_findings, .device = &shaders->device};
-        check_pipeline_layout(&match, layout);
-        check_pipeline_layout_on_profiles(&match, layout);
-    }
-    load_shaders(shaders, paths);
-    // The stage of an unread module is unknown, and with it which stages are neighbours.
-    if (shaders->is_complete) check_pipelines(shaders, layout);
-    ARRAY_EACH (ShaderFile, file, shaders->files) findings_sort(&file->findings);
-
-    output_begin(&output);
-    output_shader_files(&output, shaders);
-    if (layout_findings.list.count) output_findings(&output, layout_path, &layout_findings);
-    return output_end(&output);
 }
