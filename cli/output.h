@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/findings.h"
-#include "cli/baseline/baseline.h"
+#include "cli/baseline.h"
 #include "cli/options.h"
 #include "cli/sarif.h"
 

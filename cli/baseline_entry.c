@@ -1,4 +1,4 @@
-#include "cli/baseline/entry.h"
+#include "cli/baseline_entry.h"
 
 #include "base/render.h"
 #include "cli/paths.h"

@@ -1,4 +1,4 @@
-#include "cli/baseline/file.h"
+#include "cli/baseline_file.h"
 
 #include "base/json/json.h"
 #include "base/os.h"

@@ -1,7 +1,7 @@
 // The baseline file: JSON with one entry a line, sorted for review. Both functions give up on a failure.
 #pragma once
 
-#include "cli/baseline/entry.h"
+#include "cli/baseline_entry.h"
 
 BaselineEntries read_baseline_file(Arena *arena, const char *path);
 // Sorts the entries, and adds up equal ones.

@@ -1,7 +1,7 @@
-#include "cli/baseline/baseline.h"
+#include "cli/baseline.h"
 
 #include "base/os.h"
-#include "cli/baseline/file.h"
+#include "cli/baseline_file.h"
 #include "cli/command.h"
 #include "cli/paths.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/word_map.h"
-#include "cli/baseline/entry.h"
+#include "cli/baseline_entry.h"
 
 typedef struct KnownEntry KnownEntry;
 
