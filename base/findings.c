@@ -171,7 +171,7 @@ void findings_sort(Findings *findings) {
 Finding finding_copy(Arena *arena, const Finding *finding) {
     Finding copy = *finding;
     const char **strings[] = {&copy.message,     &copy.subject, &copy.source.file, &copy.source.text,
-                              &copy.instruction, &copy.detail,  &copy.help, &copy.linked_with};
+                              &copy.instruction, &copy.detail,  &copy.help,        &copy.linked_with};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         if (*strings[i]) *strings[i] = arena_string(arena, *strings[i]);
     return copy;

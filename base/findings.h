@@ -21,13 +21,13 @@ typedef struct Finding {
     const char *vuid; // NULL if none applies
     // Set by the list: the VUID; without one, the list's general VUID for an error, else TENON-<name>.
     const char *id;
-    Severity severity;    // set by the list
-    bool is_strict;       // it breaks the specification in a way that spirv-val lets pass
-    uint32_t word_offset; // in the module concerned; ABSENT if there is none
-    uint32_t stages;      // VkShaderStageFlags of the stages concerned, so that their objects can be named
-    uint64_t code_hash;   // tells the module concerned from others, where one list has several; may be 0
-    const char *message;  // one line, in lower case, with no full stop
-    const char *subject;  // the name of the variable or function concerned; may be NULL
+    Severity severity;       // set by the list
+    bool is_strict;          // it breaks the specification in a way that spirv-val lets pass
+    uint32_t word_offset;    // in the module concerned; ABSENT if there is none
+    uint32_t stages;         // VkShaderStageFlags of the stages concerned, so that their objects can be named
+    uint64_t code_hash;      // tells the module concerned from others, where one list has several; may be 0
+    const char *message;     // one line, in lower case, with no full stop
+    const char *subject;     // the name of the variable or function concerned; may be NULL
     const char *linked_with; // the file of the other stage or of the layout, for `tenon link`; may be NULL
     SourceLine source;
     const char *instruction; // disassembled; may be NULL

@@ -33,7 +33,8 @@ static bool lacks_name(const Finding *finding) {
 void render_finding(Text *out, const Finding *finding, const RenderContext *context) {
     render_headline(out, finding, context);
     if (context->place)
-        text_printf(out, "  in %s%s%s\n", context->place, finding->linked_with ? ", linked with " : "", finding->linked_with ? finding->linked_with : "");
+        text_printf(out, "  in %s%s%s\n", context->place, finding->linked_with ? ", linked with " : "",
+                    finding->linked_with ? finding->linked_with : "");
     const SourceLine *source = &finding->source;
     if (source->file) text_printf(out, "  --> %s:%u\n", source->file, source->line);
     if (source->text) text_printf(out, "%4u | %s\n", source->line, source->text);

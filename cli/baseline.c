@@ -19,8 +19,9 @@ static uint64_t hash_of(const char *text, uint64_t seed) {
 }
 
 static uint64_t key_of(const BaselineEntry *entry) {
-    const char *const parts[] = {file_name_of(entry->shader), entry->rule, entry->severity, entry->subject,
-                                 entry->names, entry->linked_with};
+    const char *const parts[] = {
+        file_name_of(entry->shader), entry->rule, entry->severity, entry->subject, entry->names,
+        entry->linked_with};
     uint64_t key = 0;
     EACH (const char *const, part, parts, COUNT_OF(parts)) key = hash_of(*part, key);
     return key;
@@ -31,7 +32,8 @@ void baseline_open(Baseline *baseline) {
     const char *folder = os_working_directory(arena);
     baseline->working_folder = folder ? folder : "";
     if (baseline->write_path)
-        baseline->written_folder = joined_path(arena, baseline->working_folder, folder_of(arena, baseline->write_path));
+        baseline->written_folder =
+            joined_path(arena, baseline->working_folder, folder_of(arena, baseline->write_path));
     if (!baseline->read_path) return;
     const char *own_folder =
         joined_path(arena, baseline->working_folder, folder_of(arena, baseline->read_path));
@@ -85,8 +87,7 @@ static Novelty take_entry(Baseline *baseline, const BaselineEntry *wanted, const
 Novelty baseline_judge(Baseline *baseline, Arena *scratch, const char *shader, const Finding *finding) {
     if (finding->severity == SEVERITY_INFO) return FINDING_IS_NEW;
     Arena *arena = baseline->write_path ? &baseline->arena : scratch;
-    BaselineEntry entry =
-        entry_of_finding(arena, portable_path(arena, baseline, shader), finding);
+    BaselineEntry entry = entry_of_finding(arena, portable_path(arena, baseline, shader), finding);
     if (baseline->write_path) ARRAY_PUSH(arena, baseline->found, entry);
     if (!baseline->read_path) return FINDING_IS_KNOWN;
     return take_entry(baseline, &entry, joined_path(scratch, baseline->working_folder, shader));

@@ -63,14 +63,15 @@ BaselineEntry entry_of_finding(Arena *arena, const char *shader, const Finding *
     Text names = {.arena = arena};
     if (!append_quoted_names(&names, finding->message, subject) || !*subject)
         append_places(&names, finding->message);
-    return (BaselineEntry){.shader = shader,
-                           .rule = finding->rule->name,
-                           .severity = severity_name(finding->severity),
-                           .subject = subject,
-                           .names = text_string(&names),
-                           .linked_with = finding->linked_with ? arena_string(arena, file_name_of(finding->linked_with)) : "",
-.source = finding->source.text ? code_of_line(arena, finding->source.text) : "",
-                           .count = 1};
+    return (BaselineEntry){
+        .shader = shader,
+        .rule = finding->rule->name,
+        .severity = severity_name(finding->severity),
+        .subject = subject,
+        .names = text_string(&names),
+        .linked_with = finding->linked_with ? arena_string(arena, file_name_of(finding->linked_with)) : "",
+        .source = finding->source.text ? code_of_line(arena, finding->source.text) : "",
+        .count = 1};
 }
 
 bool is_same_source(const char *left, const char *right) {

@@ -6,9 +6,9 @@
 // A string that does not apply is empty.
 typedef struct BaselineEntry {
     const char *shader, *rule, *severity, *subject;
-    const char *names;  // of the other things that the message speaks of
+    const char *names;       // of the other things that the message speaks of
     const char *linked_with; // a file name
-    const char *source; // the text of its line
+    const char *source;      // the text of its line
     uint32_t count;
 } BaselineEntry;
 

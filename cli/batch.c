@@ -40,14 +40,16 @@ typedef struct Queue {
 
 void add_jobs_option(CommandLine *line, Batch *batch) {
     batch->thread_count = 1;
-    Option jobs = {"jobs", "N", set_number, &batch->thread_count, "use N threads; 0 is one a core", .letter = 'j'};
+    Option jobs = {"jobs",       "N", set_number, &batch->thread_count, "use N threads; 0 is one a core",
+                   .letter = 'j'};
     add_options(line, &jobs, 1);
 }
 
 void add_verdict(Verdicts *verdicts, const char *path, const char *trouble, const Findings *findings) {
     static const Findings none;
     Arena *arena = &verdicts->arena;
-    Verdict verdict = {.path = path, .trouble = trouble ? arena_string(arena, trouble) : NULL, .findings = &none};
+    Verdict verdict = {
+        .path = path, .trouble = trouble ? arena_string(arena, trouble) : NULL, .findings = &none};
     if (findings && findings->list.count) {
         Findings copy = findings_copy(arena, findings);
         verdict.findings = ARENA_COPY(arena, &copy, 1);
@@ -59,7 +61,8 @@ static void list_jobs(void *context) {
     Queue *queue = context;
     Jobs jobs = {0};
     bool has_more = queue->batch->list(queue->batch->context, &queue->lasting, &jobs);
-    uint32_t length = MIN((queue->listed_count + jobs.count) / queue->thread_count / LONGEST_RUN + 1, LONGEST_RUN);
+    uint32_t length =
+        MIN((queue->listed_count + jobs.count) / queue->thread_count / LONGEST_RUN + 1, LONGEST_RUN);
     uint32_t count = (jobs.count + length - 1) / length;
     Run *runs = ARENA_NEW(&queue->lasting, Run, count);
     for (uint32_t i = 0; i < count; i++)
@@ -172,11 +175,14 @@ void run_batch(const Batch *batch) {
     Queue queue = {
         .batch = batch,
         .thread_count = batch->thread_count ? batch->thread_count : os_core_count(),
-        .wants_progress = os_is_terminal(OS_STDERR) && (is_for_reading(batch->output->format) || !os_is_terminal(OS_STDOUT)),
+        .wants_progress = os_is_terminal(OS_STDERR) &&
+                          (is_for_reading(batch->output->format) || !os_is_terminal(OS_STDOUT)),
         .next_progress = os_seconds() + progress_delay,
     };
     list_more(&queue);
-    os_run_threads(queue.listing == LISTING_OVER ? MIN(queue.thread_count, queue.listed_count) : queue.thread_count, work, &queue);
+    os_run_threads(queue.listing == LISTING_OVER ? MIN(queue.thread_count, queue.listed_count)
+                                                 : queue.thread_count,
+                   work, &queue);
     hide_progress(&queue);
     arena_free(&queue.lasting);
 }

@@ -71,7 +71,8 @@ static bool is_called_spirv_val(const char *program) {
 
 static void stand_in_for_spirv_val(void *context) {
     Invocation *invocation = context;
-    invocation->status = spirv_val_command(&invocation->arena, invocation->argument_count, invocation->arguments);
+    invocation->status =
+        spirv_val_command(&invocation->arena, invocation->argument_count, invocation->arguments);
 }
 
 int main(int argc, char **argv) {
@@ -82,7 +83,8 @@ int main(int argc, char **argv) {
         return EXIT_TROUBLE;
     }
     Invocation invocation = {.argument_count = argc - !is_spirv_val, .arguments = argv + !is_spirv_val};
-    if (!arena_try(&invocation.arena, is_spirv_val ? stand_in_for_spirv_val : dispatch, &invocation)) give_up("out of memory");
+    if (!arena_try(&invocation.arena, is_spirv_val ? stand_in_for_spirv_val : dispatch, &invocation))
+        give_up("out of memory");
     arena_free(&invocation.arena);
     if (fflush(stdout) != 0 || ferror(stdout)) give_up("cannot write the output: %s", strerror(errno));
     return invocation.status;

@@ -134,8 +134,11 @@ PathArray parse_command_line(CommandLine *line, int argument_count, char **argum
         {"version", NULL, show_version, NULL, "print the version", .is_early = true},
     };
     add_options(line, common, COUNT_OF(common));
-    Parser parser = {
-        .line = line, .command = line->program ? line->program : arena_printf(line->arena, "tenon %s", arguments[0]), .next = arguments + 1, .end = arguments + argument_count};
+    Parser parser = {.line = line,
+                     .command =
+                         line->program ? line->program : arena_printf(line->arena, "tenon %s", arguments[0]),
+                     .next = arguments + 1,
+                     .end = arguments + argument_count};
     PathArray operands = read_arguments(&parser);
     ARRAY_EACH (const GivenOption, item, parser.given)
         if (item->option->is_early) item->option->set(line->arena, item->option, item->value);

@@ -28,8 +28,8 @@ OptionSetter append_to_array;
 // Start one as `CommandLine line = {.arena = arena, .usage = "..."};`.
 typedef struct CommandLine {
     Arena *arena;
-    const char *program; // NULL for tenon
-    const char *usage; // follows the program's name; a description may follow on further lines
+    const char *program;       // NULL for tenon
+    const char *usage;         // follows the program's name; a description may follow on further lines
     bool operands_end_options; // all that follows the first operand is an operand
     ARRAY(Option) options;
 } CommandLine;

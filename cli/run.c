@@ -58,7 +58,8 @@ static void pass_profiles(Arena *arena, const ProfileRequest *profiles) {
     Text paths = {.arena = arena}, names = {.arena = arena};
     ARRAY_EACH (const char *, path, profiles->paths) {
         text_separate(&paths, ";");
-        text_append(&paths, folder && !is_absolute_path(*path) ? arena_printf(arena, "%s/%s", folder, *path) : *path);
+        text_append(&paths,
+                    folder && !is_absolute_path(*path) ? arena_printf(arena, "%s/%s", folder, *path) : *path);
     }
     ARRAY_EACH (const char *, name, profiles->names) {
         text_separate(&names, ";");

@@ -35,7 +35,8 @@ static void list_folder(Validation *validation, Arena *arena, Jobs *jobs) {
         ARRAY_EACH (const char *, file, files) ARRAY_PUSH(arena, *jobs, (Job){.path = *file});
     }
     validation->has_walk_found_any |= jobs->count != 0;
-    if (validation->walk.pending.count || validation->has_walk_found_any || validation->accepts_empty_folder) return;
+    if (validation->walk.pending.count || validation->has_walk_found_any || validation->accepts_empty_folder)
+        return;
     const char *folder = validation->paths.items[validation->next_path - 1];
     ARRAY_PUSH(arena, *jobs, (Job){.path = folder, .trouble = "the folder holds no .spv file"});
 }
@@ -43,7 +44,8 @@ static void list_folder(Validation *validation, Arena *arena, Jobs *jobs) {
 static bool list_modules(void *context, Arena *arena, Jobs *jobs) {
     Validation *validation = context;
     if (validation->walk.pending.count) list_folder(validation, arena, jobs);
-    while (!validation->walk.pending.count && validation->next_path < validation->paths.count && jobs->count < PATHS_IN_A_STEP) {
+    while (!validation->walk.pending.count && validation->next_path < validation->paths.count &&
+           jobs->count < PATHS_IN_A_STEP) {
         const char *path = validation->paths.items[validation->next_path++];
         if (strcmp(path, "-") != 0 && os_is_directory(path)) {
             validation->walk = file_walk_start(arena, path, ".spv");
@@ -63,7 +65,8 @@ static void check_module(void *context, Arena *scratch, const Job *job, Verdicts
     LoadedModule module = load_module(job->path, options, &findings, device->profile_count ? scratch : NULL);
     if (module.reflection) {
         check_file_on_profiles(device, &module, options, &findings);
-        check_entry_points_on_profiles(&(Match){.arena = scratch, .findings = &findings, .device = device}, module.reflection);
+        check_entry_points_on_profiles(&(Match){.arena = scratch, .findings = &findings, .device = device},
+                                       module.reflection);
         findings_sort(&findings);
     }
     add_verdict(verdicts, job->path, module.trouble, &findings);
@@ -114,7 +117,8 @@ int validate_command(Arena *arena, int argument_count, char **arguments) {
 
 // Builds take any word from spirv-val for a failure.
 static bool is_beyond_spirv_val(const void *ignored, const Finding *finding) {
-    return (finding->severity != SEVERITY_ERROR && finding->rule->kind != RULE_UNCHECKED) || list_names_finding(ignored, finding);
+    return (finding->severity != SEVERITY_ERROR && finding->rule->kind != RULE_UNCHECKED) ||
+           list_names_finding(ignored, finding);
 }
 
 // These add no rule for a shader to those of their version of SPIR-V.
@@ -132,7 +136,8 @@ int spirv_val_command(Arena *arena, int argument_count, char **arguments) {
     exit_status_of_trouble = EXIT_FINDINGS;
     for (int i = 1; i + 1 < argument_count; i++)
         if (strcmp(arguments[i], "--target-env") == 0) replace_foreign_environment(&arguments[i + 1]);
-    Validation validation = {.options.validator = validator_options(NOT_VULKAN), .accepts_empty_folder = true};
+    Validation validation = {.options.validator = validator_options(NOT_VULKAN),
+                             .accepts_empty_folder = true};
     CommandLine line = {
         .arena = arena,
         .program = "spirv-val",

@@ -14,7 +14,8 @@ static uint64_t hash_of(const char *text, uint64_t seed) {
 }
 
 static uint64_t key_of(const Finding *finding, uint32_t file_position) {
-    const char *const parts[] = {finding->rule->name, finding->id, finding->message, finding->detail, finding->linked_with};
+    const char *const parts[] = {finding->rule->name, finding->id, finding->message, finding->detail,
+                                 finding->linked_with};
     uint64_t key = pair_key(file_position, finding->word_offset);
     EACH (const char *const, part, parts, COUNT_OF(parts)) key = hash_of(*part, key);
     return key;
@@ -32,7 +33,8 @@ static void add_arrival(void *context) {
     GatheredFile *file = &gathering->files.items[*position - 1];
     if (verdict->trouble && !file->trouble) file->trouble = arena_string(arena, verdict->trouble);
     file->findings.is_cut_short |= verdict->findings->is_cut_short;
-    if (!file->findings.dropped_count) findings_count_dropped(&file->findings, verdict->findings->dropped_count);
+    if (!file->findings.dropped_count)
+        findings_count_dropped(&file->findings, verdict->findings->dropped_count);
     ARRAY_EACH (const Finding *const, finding, verdict->findings->list) {
         if ((*word_map_at(arena, &gathering->seen_findings, key_of(*finding, *position)))++) continue;
         Finding copy = finding_copy(arena, *finding);

@@ -12,7 +12,7 @@
 #include <xxhash.h>
 
 typedef struct LinkJob {
-    PathArray modules;
+    const PlannedPipeline *planned;
     LayoutFile layout;
 } LinkJob;
 
@@ -31,7 +31,8 @@ static LayoutFile load_layout(Linking *linking, const char *path) {
     Arena *arena = linking->pattern->arena;
     uint32_t *position = word_map_at(arena, &linking->layout_positions, XXH3_64bits(path, strlen(path)) | 1);
     if (!*position) {
-        ARRAY_PUSH(arena, linking->layouts, (LayoutFile){.path = path, .layout = read_layout_file(arena, path)});
+        ARRAY_PUSH(arena, linking->layouts,
+                   (LayoutFile){.path = path, .layout = read_layout_file(arena, path)});
         *position = linking->layouts.count;
     }
     return linking->layouts.items[*position - 1];
@@ -43,7 +44,8 @@ static void gather_layout_findings(Linking *linking, const LayoutFile *file) {
     Match match = {.arena = pattern->arena, .findings = &findings, .device = &pattern->device};
     check_pipeline_layout(&match, file->layout);
     check_pipeline_layout_on_profiles(&match, file->layout);
-    if (findings.list.count) gather_verdict(&linking->gathering, &(Verdict){.path = file->path, .findings = &findings});
+    if (findings.list.count)
+        gather_verdict(&linking->gathering, &(Verdict){.path = file->path, .findings = &findings});
 }
 
 static bool list_pipelines(void *context, Arena *arena, Jobs *jobs) {
@@ -59,22 +61,60 @@ static void note_used_choices(ChoiceArray *all, const ChoiceArray *own) {
 static ChoiceArray unused_copy(Arena *arena, const ChoiceArray *choices) {
     ChoiceArray copy = {0};
     ARRAY_EACH (const Choice, choice, *choices)
-        ARRAY_PUSH(arena, copy, (Choice){.given = choice->given, .stages = choice->stages, .name = choice->name, .value = choice->value});
+        ARRAY_PUSH(arena, copy,
+                   (Choice){.given = choice->given,
+                            .stages = choice->stages,
+                            .name = choice->name,
+                            .value = choice->value});
     return copy;
+}
+
+static Shaders *link_modules(const Linking *linking, Arena *scratch, PathArray modules, LayoutFile layout) {
+    const Choices *all = &linking->pattern->choices;
+    Shaders *shaders = ARENA_COPY(scratch, linking->pattern, 1);
+    shaders->arena = scratch;
+    shaders->choices = (Choices){.entries = unused_copy(scratch, &all->entries),
+                                 .constants = unused_copy(scratch, &all->constants)};
+    load_shaders(shaders, modules);
+    // The stage of an unread module is unknown, and with it which stages are neighbours.
+    if (shaders->is_complete) check_pipelines(shaders, layout);
+    return shaders;
+}
+
+static bool do_stages_fit(const Shaders *shaders, LayoutFile layout) {
+    ARRAY_EACH (const ShaderFile, file, shaders->files) {
+        if (file->trouble) return false;
+        ARRAY_EACH (const Finding *const, finding, file->findings.list) {
+            const char *partner = (*finding)->linked_with;
+            if ((*finding)->severity == SEVERITY_ERROR && partner &&
+                (!layout.path || strcmp(partner, layout.path) != 0))
+                return false;
+        }
+    }
+    return shaders->is_complete;
+}
+
+// Stages that do not fit each other may be meant to have loose ones between them.
+static Shaders *link_best_guess(const Linking *linking, Arena *scratch, const LinkJob *job) {
+    Shaders *direct = link_modules(linking, scratch, job->planned->modules, job->layout);
+    if (!direct->is_complete || do_stages_fit(direct, job->layout)) return direct;
+    ARRAY_EACH (const PathArray, loose, job->planned->loose_stages) {
+        PathArray modules = {0};
+        ARRAY_EACH (const char *const, path, job->planned->modules) ARRAY_PUSH(scratch, modules, *path);
+        ARRAY_EACH (const char *const, path, *loose) ARRAY_PUSH(scratch, modules, *path);
+        Shaders *joined = link_modules(linking, scratch, modules, job->layout);
+        if (do_stages_fit(joined, job->layout)) return joined;
+    }
+    return direct;
 }
 
 static void link_pipeline(void *context, Arena *scratch, const Job *job, Verdicts *verdicts) {
     Linking *linking = context;
-    const LinkJob *pipeline = job->detail;
-    Choices *all = &linking->pattern->choices;
-    Shaders *shaders = ARENA_COPY(scratch, linking->pattern, 1);
-    shaders->arena = scratch;
-    shaders->choices = (Choices){.entries = unused_copy(scratch, &all->entries), .constants = unused_copy(scratch, &all->constants)};
-    load_shaders(shaders, pipeline->modules);
-    // The stage of an unread module is unknown, and with it which stages are neighbours.
-    if (shaders->is_complete) check_pipelines(shaders, pipeline->layout);
-    ARRAY_EACH (const ShaderFile, file, shaders->files) add_verdict(verdicts, file->path, file->trouble, &file->findings);
+    const Shaders *shaders = link_best_guess(linking, scratch, job->detail);
+    ARRAY_EACH (const ShaderFile, file, shaders->files)
+        add_verdict(verdicts, file->path, file->trouble, &file->findings);
 
+    Choices *all = &linking->pattern->choices;
     os_lock(&linking->lock);
     linking->has_unread |= !shaders->is_complete;
     note_used_choices(&all->entries, &shaders->choices.entries);
@@ -121,10 +161,13 @@ static Plan make_plan(Arena *arena, const Request *request) {
 static void add_jobs(Arena *arena, Linking *linking, const Request *request) {
     Plan plan = make_plan(arena, request);
     ARRAY_EACH (const PlannedPipeline, pipeline, plan) {
-        if (!pipeline->modules.count) give_up("the layout `%s` is listed with no module", pipeline->layout_path);
-        LinkJob job = {.modules = pipeline->modules,
-                       .layout = load_layout(linking, pipeline->layout_path ? pipeline->layout_path : request->layout_path)};
-        ARRAY_PUSH(arena, linking->jobs, (Job){.path = *job.modules.items, .detail = ARENA_COPY(arena, &job, 1)});
+        if (!pipeline->modules.count)
+            give_up("the layout `%s` is listed with no module", pipeline->layout_path);
+        LinkJob job = {.planned = pipeline,
+                       .layout = load_layout(linking, pipeline->layout_path ? pipeline->layout_path
+                                                                            : request->layout_path)};
+        ARRAY_PUSH(arena, linking->jobs,
+                   (Job){.path = *pipeline->modules.items, .detail = ARENA_COPY(arena, &job, 1)});
     }
 }
 
@@ -141,14 +184,21 @@ int link_command(Arena *arena, int argument_count, char **arguments) {
     bool lacks_maintenance4 = false;
     const Option options[] = {
         {"layout", "FILE", set_string, &request.layout_path, "a layout file, as `tenon reflect` writes"},
-        {"list", "FILE", append_to_array, &request.lists, "a file with the paths of one pipeline on each line"},
-        {"by-name", NULL, set_flag, &request.groups_by_name, "group all files by their names, as in a folder"},
+        {"list", "FILE", append_to_array, &request.lists,
+         "a file with the paths of one pipeline on each line"},
+        {"by-name", NULL, set_flag, &request.groups_by_name,
+         "group all files by their names, as in a folder"},
         {"no-maintenance4", NULL, set_flag, &lacks_maintenance4, "an output may not be wider than its input"},
     };
     add_options(&line, options, COUNT_OF(options));
     Output output = {0};
     Linking linking = {0};
-    Batch batch = {.noun = "pipelines", .output = &output, .context = &linking, .list = list_pipelines, .check = link_pipeline, .deliver = gather};
+    Batch batch = {.noun = "pipelines",
+                   .output = &output,
+                   .context = &linking,
+                   .list = list_pipelines,
+                   .check = link_pipeline,
+                   .deliver = gather};
     add_jobs_option(&line, &batch);
     add_output_options(&line, &output);
     Shaders *pattern = linking.pattern = new_shaders(&line);

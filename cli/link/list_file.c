@@ -18,7 +18,8 @@ typedef struct ListReader {
 // As seen from the list's folder, or else from the working folder, as in a list that a command has printed.
 static const char *resolve(const ListReader *reader, const char *word, size_t length) {
     const char *name = arena_printf(reader->arena, "%.*s", (int)length, word);
-    const char *beside = joined_path(reader->arena, reader->folder, name), *here = joined_path(reader->arena, "", name);
+    const char *beside = joined_path(reader->arena, reader->folder, name),
+               *here = joined_path(reader->arena, "", name);
     return !os_exists(beside) && os_exists(here) ? here : beside;
 }
 
@@ -65,12 +66,14 @@ void plan_from_list(Arena *arena, const char *path, Plan *plan) {
     FileContents file;
     if (!os_read_file(arena, strcmp(path, "-") == 0 ? NULL : path, (size_t)SIZE_LIMIT_MIB << 20, &file))
         give_up("cannot read `%s`: %s", path, strerror(errno));
-    if (strlen(file.bytes) != file.size) give_up("`%s` has zero bytes, as UTF-16 does; save it as UTF-8", path);
+    if (strlen(file.bytes) != file.size)
+        give_up("`%s` has zero bytes, as UTF-16 does; save it as UTF-8", path);
     ListReader reader = {.arena = arena, .path = path, .folder = folder_of(arena, path)};
     uint32_t earlier_count = plan->count;
     for (char *line = file.bytes; *line;) {
         if (strncmp(line, "\xef\xbb\xbf", 3) == 0) line += 3;
-        char *end = line + strcspn(line, "\r\n"), *next = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != '\0');
+        char *end = line + strcspn(line, "\r\n"),
+             *next = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != '\0');
         *end = '\0';
         reader.line_number++;
         read_line(&reader, line, plan);

@@ -6,6 +6,9 @@
 typedef struct PlannedPipeline {
     PathArray modules;
     const char *layout_path; // may be NULL
+    // Tessellation and geometry stages of its folder that have no pipeline by their name, and may belong to
+    // it.
+    ARRAY(PathArray) loose_stages;
 } PlannedPipeline;
 
 typedef ARRAY(PlannedPipeline) Plan;

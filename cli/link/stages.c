@@ -18,15 +18,17 @@ static void add_stage(Arena *arena, Pipeline *pipeline, const Stage *stage, Shad
 }
 
 // NULL if the pipeline has no stage of this kind yet.
-static const char *refuse_second_stage(Arena *arena, const Pipeline *graphics, const Stage *stage, const ShaderFile *file) {
+static const char *refuse_second_stage(Arena *arena, const Pipeline *graphics, const Stage *stage,
+                                       const ShaderFile *file) {
     for (uint32_t i = 0; i < graphics->stages.count; i++) {
         const Stage *other = &graphics->stages.items[i];
         if (other->kind != stage->kind) continue;
         if (graphics->files.items[i] == file)
             return arena_printf(arena, "it has the %s entry points `%s` and `%s`; choose one with --entry",
-                    stage_name(stage->kind), other->entry_name, stage->entry_name);
-        return arena_printf(arena, "it and `%s` both hold a %s stage; give several graphics pipelines with --list",
-                graphics->files.items[i]->path, stage_name(stage->kind));
+                                stage_name(stage->kind), other->entry_name, stage->entry_name);
+        return arena_printf(arena,
+                            "it and `%s` both hold a %s stage; give several graphics pipelines with --list",
+                            graphics->files.items[i]->path, stage_name(stage->kind));
     }
     return NULL;
 }
@@ -69,7 +71,8 @@ static void check_pipeline_on_profiles(const Match *match, ProgramInfo program) 
 }
 
 // The file of the other graphics stage that the finding concerns, or else the layout's.
-static const char *partner_of(const Pipeline *pipeline, const ShaderFile *file, const Finding *finding, LayoutFile layout) {
+static const char *partner_of(const Pipeline *pipeline, const ShaderFile *file, const Finding *finding,
+                              LayoutFile layout) {
     for (uint32_t i = 0; i < pipeline->stages.count; i++) {
         VkShaderStageFlagBits kind = pipeline->stages.items[i].kind;
         if (program_kind_of_stage(kind) != PROGRAM_GRAPHICS) break;
@@ -79,8 +82,10 @@ static const char *partner_of(const Pipeline *pipeline, const ShaderFile *file, 
 }
 
 // `own_file` is NULL if each finding's stages tell its file.
-static void hand_out(const Pipeline *pipeline, const Findings *findings, ShaderFile *own_file, LayoutFile layout) {
-    findings_count_dropped(&(own_file ? own_file : *pipeline->files.items)->findings, findings->dropped_count);
+static void hand_out(const Pipeline *pipeline, const Findings *findings, ShaderFile *own_file,
+                     LayoutFile layout) {
+    findings_count_dropped(&(own_file ? own_file : *pipeline->files.items)->findings,
+                           findings->dropped_count);
     ARRAY_EACH (const Finding *const, finding, findings->list) {
         ShaderFile *file = own_file ? own_file : file_of_finding(pipeline, *finding);
         const char *partner = partner_of(pipeline, file, *finding, layout);
@@ -99,7 +104,8 @@ static void check_pipeline(Shaders *shaders, const Pipeline *pipeline, LayoutFil
     StageInfo *stages = ARENA_RAW(shaders->arena, StageInfo, count);
     Findings findings = {.arena = shaders->arena, .policy = shaders->options.policy};
     for (uint32_t i = 0; i < count; i++)
-        stages[i] = (StageInfo){.stage = pipeline->stages.items[i], .findings = ARENA_COPY(shaders->arena, &findings, 1)};
+        stages[i] = (StageInfo){.stage = pipeline->stages.items[i],
+                                .findings = ARENA_COPY(shaders->arena, &findings, 1)};
     bool has_first_stage = pipeline->kinds & (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT);
     ProgramInfo program = {
         .flags = VK_PIPELINE_CREATE_2_LIBRARY_BIT_KHR,
@@ -116,7 +122,8 @@ static void check_pipeline(Shaders *shaders, const Pipeline *pipeline, LayoutFil
                    .kind = program_kind_of_stage(stages->stage.kind)};
     check_program(&match, &program, NULL);
     check_pipeline_on_profiles(&match, program);
-    for (uint32_t i = 0; i < count; i++) hand_out(pipeline, stages[i].findings, pipeline->files.items[i], layout);
+    for (uint32_t i = 0; i < count; i++)
+        hand_out(pipeline, stages[i].findings, pipeline->files.items[i], layout);
     hand_out(pipeline, &findings, NULL, layout);
 }
 
@@ -126,7 +133,8 @@ void check_pipelines(Shaders *shaders, LayoutFile layout) {
         ARRAY_EACH (const Stage, stage, file->stages) {
             ProgramKind kind = program_kind_of_stage(stage->kind);
             Pipeline compute = {0};
-            if (kind == PROGRAM_GRAPHICS) file->trouble = refuse_second_stage(shaders->arena, &graphics, stage, file);
+            if (kind == PROGRAM_GRAPHICS)
+                file->trouble = refuse_second_stage(shaders->arena, &graphics, stage, file);
             if (file->trouble) return;
             file->findings.is_cut_short |= !stage->entry;
             add_stage(shaders->arena,

@@ -23,7 +23,9 @@ class ManyTest(CommandTest):
         self.reader = self.read(self.glsl("parts/r.frag", READER))
 
     def invalid(self, *arguments, status=1):
-        return [line["path"] for line in self.json_lines("link", *arguments, status=status) if not line["valid"]]
+        return [
+            line["path"] for line in self.json_lines("link", *arguments, status=status) if not line["valid"]
+        ]
 
 
 class Folder(ManyTest):
@@ -44,20 +46,33 @@ class Folder(ManyTest):
         self.assertEqual(self.tenon("link", "good").stderr, "")
         self.assertEqual(self.invalid("bad", "good"), sorted(f"bad/{fragment}" for _, fragment in pairs))
         self.assertIn("14 files of 7 pipelines: 7 invalid", self.tenon("link", "bad", status=1).stderr)
-        self.assertEqual(self.invalid("--by-name", "bad/a.vert.spv", "good/a.vert.spv", "bad/a.frag.spv"), ["bad/a.frag.spv"])
+        self.assertEqual(
+            self.invalid("--by-name", "bad/a.vert.spv", "good/a.vert.spv", "bad/a.frag.spv"),
+            ["bad/a.frag.spv"],
+        )
 
     def test_threads_keep_the_order(self):
         for i in range(150):
             self.write(f"many/{i:03}.vert.spv", self.writer if i % 7 else self.silent)
             self.write(f"many/{i:03}.frag.spv", self.reader)
         for jobs in ("1", "4", "0"):
-            self.assertEqual(self.invalid("many", "-j", jobs), [f"many/{i:03}.frag.spv" for i in range(0, 150, 7)])
+            self.assertEqual(
+                self.invalid("many", "-j", jobs), [f"many/{i:03}.frag.spv" for i in range(0, 150, 7)]
+            )
 
     def test_vertex_and_mesh_stages_of_one_name_are_two_pipelines(self):
         self.write("f/a.vert.spv", self.writer), self.write("f/a.frag.spv", self.reader)
         self.glsl("f/a.mesh", MESH, "--target-env", "vulkan1.3")
         (finding,) = [item for line in self.json_lines("link", "f", status=1) for item in line["diagnostics"]]
         self.assertEqual((finding["rule"], finding["linked_with"]), ("input-without-output", "f/a.mesh.spv"))
+
+    def test_a_loose_geometry_stage_is_taken_in_only_where_it_mends_a_pair(self):
+        self.write("f/a.vert.spv", self.silent), self.write("f/a.frag.spv", self.reader)
+        head = "layout(triangles) in; layout(points, max_vertices = 1) out;"
+        self.glsl("f/other.geom", f"{head} void main() {{ gl_Position = vec4(1); EmitVertex(); }}")
+        self.assertEqual(self.invalid("f"), ["f/a.frag.spv"])
+        self.glsl("f/tinting.geom", head + WRITER.replace("}", "EmitVertex(); }"))
+        self.tenon("link", "f")
 
     def test_a_layout_beside_the_stages_is_used_and_choices_go_to_all(self):
         self.write("f/b.vert.spv", self.writer)
@@ -68,7 +83,12 @@ class Folder(ManyTest):
         self.assertEqual(self.invalid("f"), ["f/a.comp.spv"])
 
     def test_one_bad_group_does_not_stop_the_rest(self):
-        for name, code in ("a.vert", self.writer), ("a.vs", self.writer), ("b.vert", self.silent), ("b.frag", self.reader):
+        for name, code in (
+            ("a.vert", self.writer),
+            ("a.vs", self.writer),
+            ("b.vert", self.silent),
+            ("b.frag", self.reader),
+        ):
             self.write(f"f/{name}.spv", code)
         self.assertEqual(self.invalid("f", status=2), ["f/a.vs.spv", "f/b.frag.spv"])
         self.write("empty/notes.md", "")
@@ -104,7 +124,13 @@ class ListFile(ManyTest):
 
     def test_a_new_pair_does_not_hide_behind_an_old_one(self):
         self.write("other.vert.spv", self.silent)
-        self.tenon("link", "--list", self.write("list", "parts/s.vert.spv parts/r.frag.spv"), "--write-baseline", "known")
+        self.tenon(
+            "link",
+            "--list",
+            self.write("list", "parts/s.vert.spv parts/r.frag.spv"),
+            "--write-baseline",
+            "known",
+        )
         self.assertEqual(json.loads(self.read("known"))["known_findings"][0]["linked_with"], "s.vert.spv")
         self.tenon("link", "parts/r.frag.spv", "parts/s.vert.spv", "--baseline", "known")
         self.tenon("link", "parts/r.frag.spv", "other.vert.spv", "--baseline", "known", status=1)

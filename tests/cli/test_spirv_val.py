@@ -28,16 +28,31 @@ class Name(CommandTest):
         self.assertEqual(self.outcome("--target-env", "vulkan1.0", module), (1, True))
         scalar = self.glsl("b.comp", SCALAR_BLOCK)
         self.assertEqual(self.outcome("--target-env", "vulkan1.3", scalar), (1, True))
-        self.assertEqual(self.outcome("--target-env", "vulkan1.3", "--scalar-block-layout", scalar), (0, False))
+        self.assertEqual(
+            self.outcome("--target-env", "vulkan1.3", "--scalar-block-layout", scalar), (0, False)
+        )
 
     def test_warnings_only_on_request(self):
         arguments = ["--target-env", "vulkan1.3", self.glsl("a.comp", barriers("< 3"))]
-        self.assertEqual((self.outcome(*arguments), self.outcome("--werror", *arguments)), ((0, False), (1, True)))
+        self.assertEqual(
+            (self.outcome(*arguments), self.outcome("--werror", *arguments)), ((0, False), (1, True))
+        )
 
     def test_every_failure_is_one(self):
         good = self.assemble("good", assembly())
-        wrong, newer = self.assemble("a", assembly(WRONG_OPERAND)), self.assemble("b", assembly(declarations=NEWER))
-        for arguments in ([wrong], [newer], ["absent"], [good, good], ["--bogus"], ["--target-env", "x", good], []):
+        wrong, newer = (
+            self.assemble("a", assembly(WRONG_OPERAND)),
+            self.assemble("b", assembly(declarations=NEWER)),
+        )
+        for arguments in (
+            [wrong],
+            [newer],
+            ["absent"],
+            [good, good],
+            ["--bogus"],
+            ["--target-env", "x", good],
+            [],
+        ):
             self.assertEqual(self.outcome(*arguments), (1, True), arguments)
 
     def test_folders_help_and_version(self):

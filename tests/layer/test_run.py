@@ -233,7 +233,10 @@ class Adoption(RunTest):
         self.assertFalse((self.folder / "known.json").exists())
 
     def test_a_profile(self):
-        profile = {"capabilities": {"none": {}}, "profiles": {"VP_small": {"api-version": "1.3.0", "capabilities": ["none"]}}}
+        profile = {
+            "capabilities": {"none": {}},
+            "profiles": {"VP_small": {"api-version": "1.3.0", "capabilities": ["none"]}},
+        }
         path = self.write("my profile.json", json.dumps(profile))
         module = self.glsl("a.comp", "layout(local_size_x = 512) in; void main() {}")
         steps = f"code={module} cd=/ open clean close"
