@@ -38,8 +38,14 @@ typedef struct Stage {
 // Finds the entry point and folds the specialization values, reporting what is wrong with either. Only the
 // specialization is put in match->arena; temporary memory comes from the findings' arena.
 void resolve_stage(const Match *match, Stage *stage);
-// Another entry point of the same kind, in the module and with the values of a stage that is resolved.
-Stage resolve_sibling_stage(const Match *match, const Stage *resolved, const EntryPoint *entry);
+// The first stage of each kind that has been resolved in one module. Zero is none.
+typedef struct SiblingStages {
+    const Stage *first[32];
+} SiblingStages;
+
+// For the entry points of one module, where stages of one kind have the same specialization values. Those are
+// folded and checked once, and the entry point is not searched for.
+void resolve_sibling_stage(const Match *match, SiblingStages *siblings, Stage *stage, const EntryPoint *entry);
 // The part of resolving that needs no entry point. False without code, or if the value of some constant is in
 // doubt.
 bool specialize_stage(const Match *match, Stage *stage);

@@ -125,5 +125,9 @@ const char *json_parse_in_place(char *text, Json *values, uint32_t *line) {
     if (!result.IsError()) return nullptr;
     if (builder.refusal) return builder.refusal;
     if (builder.depth && !stream.Peek()) return "The text ends too early.";
+    if (stream.Peek() == '/' || stream.Peek() == '#') return "Comments are not allowed.";
+    if ((stream.Peek() == '}' && result.Code() == rapidjson::kParseErrorObjectMissName) ||
+        (stream.Peek() == ']' && result.Code() == rapidjson::kParseErrorValueInvalid && builder.depth))
+        return "A comma has nothing after it.";
     return rapidjson::GetParseError_En(result.Code());
 }

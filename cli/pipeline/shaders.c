@@ -16,8 +16,8 @@ Shaders *new_shaders(CommandLine *line) {
 static void resolve_stages(Shaders *shaders, ShaderFile *file) {
     Arena *arena = shaders->arena;
     const bool *is_chosen = choose_entry_points(arena, &shaders->choices, file->reflection);
-    // Stages of one kind have the same specialization, so it is folded once. Positions count from 1.
-    uint32_t first_of_kind[32] = {0};
+    SiblingStages siblings = {0};
+    VkShaderStageFlags seen = 0;
     for (uint32_t i = 0; i < file->reflection->entry_point_count; i++) {
         if (!is_chosen[i]) continue;
         const EntryPoint *entry = &file->reflection->entry_points[i];
@@ -27,14 +27,9 @@ static void resolve_stages(Shaders *shaders, ShaderFile *file) {
                        .findings = &file->findings,
                        .device = &shaders->device,
                        .kind = program_kind_of_stage(stage.kind)};
-        uint32_t *first = &first_of_kind[lowest_set_bit(stage.kind)];
-        if (*first) {
-            stage = resolve_sibling_stage(&match, &file->stages.items[*first - 1], entry);
-        } else {
-            stage.specialization_info = choose_constants(arena, &shaders->choices, &stage);
-            resolve_stage(&match, &stage);
-            *first = file->stages.count + 1;
-        }
+        if (!(seen & stage.kind)) stage.specialization_info = choose_constants(arena, &shaders->choices, &stage);
+        seen |= stage.kind;
+        resolve_sibling_stage(&match, &siblings, &stage, entry);
         ARRAY_PUSH(arena, file->stages, stage);
     }
 }

@@ -45,15 +45,15 @@ void check_program_on_profiles(const Match *match, const ProgramInfo *info) {
 
 static void check_entry_points(const Match *match, const void *subject) {
     const Reflection *reflection = subject;
-    PreparedModule prepared = prepare_module(match->arena, reflection, 0);
+    SiblingStages siblings = {0};
     EACH (const EntryPoint, entry, reflection->entry_points, reflection->entry_point_count) {
         StageInfo stage = {.stage = {.kind = stage_of_model(entry->model),
                                      .reflection = reflection,
-                                     .entry_name = entry->name,
-                                     .prepared = &prepared}};
+                                     .entry_name = entry->name}};
         if (!stage.stage.kind) continue;
         Match own = *match;
         own.kind = program_kind_of_stage(stage.stage.kind);
+        resolve_sibling_stage(&own, &siblings, &stage.stage, entry);
         check_stages(&own,
                      &(ProgramInfo){
                          .stage_count = 1, .stages = &stage, .has_layout = true, .is_device_unknown = true});

@@ -234,12 +234,17 @@ void resolve_stage(const Match *match, Stage *stage) {
     }
 }
 
-Stage resolve_sibling_stage(const Match *match, const Stage *resolved, const EntryPoint *entry) {
-    Stage stage = *resolved;
-    stage.entry_name = entry->name;
-    stage.key = 0;
-    if (!resolved->entry) return stage;
-    stage.entry = entry;
-    check_skipped_depth(match, &stage);
-    return stage;
+void resolve_sibling_stage(const Match *match, SiblingStages *siblings, Stage *stage, const EntryPoint *entry) {
+    const Stage **first = &siblings->first[lowest_set_bit(stage->kind)];
+    if (!*first) {
+        resolve_stage(match, stage);
+        *first = ARENA_COPY(match->arena, stage, 1);
+        return;
+    }
+    *stage = **first;
+    stage->entry_name = entry->name;
+    stage->key = 0;
+    if (!stage->entry) return;
+    stage->entry = entry;
+    check_skipped_depth(match, stage);
 }

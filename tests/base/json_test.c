@@ -18,6 +18,9 @@ TEST(json, a_mistake_has_a_line_and_a_cause) {
     CHECK_TEXT(reread("[1,\r\n2\r3]"), "3: missing a comma or ']' after an array element");
     CHECK_TEXT(reread("{\"a\": [1,\n"), "2: the text ends too early");
     CHECK_TEXT(reread("[\"\\u0000\"]"), "1: a string holds a null character");
+    CHECK_TEXT(reread("[1,\n]"), "2: a comma has nothing after it");
+    CHECK_TEXT(reread("{\"a\": 1,}"), "1: a comma has nothing after it");
+    CHECK_TEXT(reread("{\n// note\n}"), "2: comments are not allowed");
     char deep[1000] = {0};
     CHECK_TEXT(reread(memset(deep, '[', sizeof deep - 1)), "1: values are nested too deeply");
 }

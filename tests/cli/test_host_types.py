@@ -107,6 +107,20 @@ class Description(HostTest):
         self.assertEqual([len(each["members"] or []) for each in bindings], [16000] * 4 + [0] * 96)
         self.assertEqual(len(module["structs"][bindings[-1]["struct"]]["members"]), 16000)
 
+    def test_many_entry_points_each_with_its_own_constant(self):
+        each = range(10000)
+        lines = ["OpCapability Shader", "OpMemoryModel Logical GLSL450"]
+        lines += [f'OpEntryPoint GLCompute %f{i} "e{i}"' for i in each]
+        lines += [f"OpExecutionModeId %f{i} LocalSizeId %s{i} %one %one" for i in each]
+        lines += [f"OpDecorate %s{i} SpecId {i}" for i in each]
+        lines += ["%void = OpTypeVoid", "%uint = OpTypeInt 32 0", "%one = OpConstant %uint 1", "%fn = OpTypeFunction %void"]
+        lines += [f"%s{i} = OpSpecConstant %uint 1" for i in each]
+        lines += [f"%f{i} = OpFunction %void None %fn %l{i} = OpLabel OpReturn OpFunctionEnd" for i in each]
+        module = self.assemble("many", "\n".join(lines), "spv1.3")
+        self.tenon("link", module, "--spec", "9999=7")
+        entries = self.json_lines("reflect", module, "--spec", "9999=7")[0]["entry_points"]
+        self.assertEqual([entry["workgroup_size"][0] for entry in entries], [1] * 9999 + [7])
+
 
 class Header(HostTest):
     def compiles(self, *headers, checks=()):
