@@ -45,7 +45,8 @@ typedef struct SiblingStages {
 
 // For the entry points of one module, where stages of one kind have the same specialization values. Those are
 // folded and checked once, and the entry point is not searched for.
-void resolve_sibling_stage(const Match *match, SiblingStages *siblings, Stage *stage, const EntryPoint *entry);
+void resolve_sibling_stage(const Match *match, SiblingStages *siblings, Stage *stage,
+                           const EntryPoint *entry);
 // The part of resolving that needs no entry point. False without code, or if the value of some constant is in
 // doubt.
 bool specialize_stage(const Match *match, Stage *stage);

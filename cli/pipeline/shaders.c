@@ -27,7 +27,8 @@ static void resolve_stages(Shaders *shaders, ShaderFile *file) {
                        .findings = &file->findings,
                        .device = &shaders->device,
                        .kind = program_kind_of_stage(stage.kind)};
-        if (!(seen & stage.kind)) stage.specialization_info = choose_constants(arena, &shaders->choices, &stage);
+        if (!(seen & stage.kind))
+            stage.specialization_info = choose_constants(arena, &shaders->choices, &stage);
         seen |= stage.kind;
         resolve_sibling_stage(&match, &siblings, &stage, entry);
         ARRAY_PUSH(arena, file->stages, stage);

@@ -58,11 +58,15 @@ static uint32_t count_errors(Arena *scratch, const void *code, size_t size, cons
 }
 
 // These features change what the validator accepts, so it is asked without each.
-static void add_validator_needs(DeviceNeeds *needs, Arena *scratch, const void *code, size_t size) {
+static void add_validator_needs(DeviceNeeds *needs, Arena *scratch, const void *code, size_t size,
+                                uint32_t spirv_version) {
     static const Enabler relaxed[] = {
         {.kind = ENABLER_VERSION, .name = "Vulkan 1.1"},
         {.kind = ENABLER_EXTENSION, .name = VK_KHR_RELAXED_BLOCK_LAYOUT_EXTENSION_NAME}};
-    ValidatorOptions options = most_capable_validator_options(), none = options;
+    ValidatorOptions options = most_capable_validator_options();
+    // Later versions, which any later SPIR-V needs, always relax the layouts.
+    if (spirv_version == SPIRV_VERSION(1, 0)) options.vulkan = VULKAN_1_0;
+    ValidatorOptions none = options;
     // The stronger layouts come first, since they include the weaker.
     const struct Switch {
         size_t offset;
@@ -97,12 +101,13 @@ DeviceNeeds gather_device_needs(Arena *scratch, Arena *keep, const void *code, s
     Device device = device_unlimited();
     device.features = (DeviceFeatures){0};
     device.extensions.KHR_portability_subset = false;
+    device.has_wide_format_features = reflection->spirv_version >= SPIRV_VERSION(1, 6);
     add_version_need(&needs, reflection->spirv_version);
     EACH (const uint32_t, capability, reflection->capabilities, reflection->capability_count)
         add_requirement(&needs, &device, "capability", find_capability_requirement(*capability));
     EACH (const char *const, name, reflection->extensions, reflection->extension_count)
         add_requirement(&needs, &device, "extension", find_extension_requirement(*name));
-    add_validator_needs(&needs, scratch, code, size);
+    add_validator_needs(&needs, scratch, code, size, reflection->spirv_version);
 
     Findings unwanted = {.arena = scratch};
     Match match = {.arena = scratch, .findings = &unwanted, .device = &device, .needs = &needs};

@@ -93,7 +93,8 @@ static const char *read_values(const Json *value, const DeviceTrait *trait, doub
     default:
         if (read_numbers(value, trait, values)) return NULL;
         if (trait->count > 1) return trait->count == 2 ? "two numbers" : "three numbers";
-        return trait->storage == STORED_AS_FLOAT ? "a number" : "a whole number in the range of its type, without quotes";
+        return trait->storage == STORED_AS_FLOAT ? "a number"
+                                                 : "a whole number in the range of its type, without quotes";
     }
 }
 

@@ -234,7 +234,8 @@ void resolve_stage(const Match *match, Stage *stage) {
     }
 }
 
-void resolve_sibling_stage(const Match *match, SiblingStages *siblings, Stage *stage, const EntryPoint *entry) {
+void resolve_sibling_stage(const Match *match, SiblingStages *siblings, Stage *stage,
+                           const EntryPoint *entry) {
     const Stage **first = &siblings->first[lowest_set_bit(stage->kind)];
     if (!*first) {
         resolve_stage(match, stage);

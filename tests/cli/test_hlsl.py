@@ -82,6 +82,20 @@ class Names(CommandTest):
             self.assertEqual("in.var" in text, language == "GLSL")
 
 
+class Layouts(CommandTest):
+    def test_hlsl_packing_needs_the_relaxed_layout(self):
+        source = "cbuffer C { float a; float3 b; }; float3 main() : SV_Target { return b; }"
+        module = self.make_module(
+            "a.frag", source, os.environ.get("GLSLANG", "glslang"), "-V", "-D", "-e", "main"
+        )
+        (need,) = self.json_lines("reflect", module)[0]["needs"]
+        self.assertEqual(
+            (need["versions"], need["extensions"]), (["Vulkan 1.1"], ["VK_KHR_relaxed_block_layout"])
+        )
+        text = self.tenon("validate", "--target-env", "vulkan1.0", module, status=1).stderr
+        self.assertIn("VK_KHR_relaxed_block_layout, or compile with -fvk-use-gl-layout", text)
+
+
 class Registers(CommandTest):
     def link(self, declarations, value, *options, status=0):
         source = f"{declarations}\nfloat4 main() : SV_Target {{ return {value}; }}"

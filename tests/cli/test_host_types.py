@@ -113,7 +113,12 @@ class Description(HostTest):
         lines += [f'OpEntryPoint GLCompute %f{i} "e{i}"' for i in each]
         lines += [f"OpExecutionModeId %f{i} LocalSizeId %s{i} %one %one" for i in each]
         lines += [f"OpDecorate %s{i} SpecId {i}" for i in each]
-        lines += ["%void = OpTypeVoid", "%uint = OpTypeInt 32 0", "%one = OpConstant %uint 1", "%fn = OpTypeFunction %void"]
+        lines += [
+            "%void = OpTypeVoid",
+            "%uint = OpTypeInt 32 0",
+            "%one = OpConstant %uint 1",
+            "%fn = OpTypeFunction %void",
+        ]
         lines += [f"%s{i} = OpSpecConstant %uint 1" for i in each]
         lines += [f"%f{i} = OpFunction %void None %fn %l{i} = OpLabel OpReturn OpFunctionEnd" for i in each]
         module = self.assemble("many", "\n".join(lines), "spv1.3")

@@ -112,6 +112,13 @@ static const char *feature_help(const LayoutCheck *failed, const Type *type, uin
     uint32_t language = failed->layouts->m->source_language;
     LayoutCheck check = *failed;
     check.notes_lengths = false;
+    if (failed->rules == LAYOUT_EXTENDED || failed->rules == LAYOUT_BASE) {
+        check.rules = failed->rules == LAYOUT_EXTENDED ? LAYOUT_RELAXED_EXTENDED : LAYOUT_RELAXED;
+        if (keeps_layout_rules(&check, type))
+            return in_language(
+                language, "this layout needs Vulkan 1.1 or VK_KHR_relaxed_block_layout",
+                "use Vulkan 1.1 or VK_KHR_relaxed_block_layout, or compile with -fvk-use-gl-layout");
+    }
     if (failed->rules >= LAYOUT_RELAXED_EXTENDED) {
         check.rules = failed->rules == LAYOUT_EXTENDED ? LAYOUT_BASE : LAYOUT_RELAXED;
         if (keeps_layout_rules(&check, type))
