@@ -73,6 +73,8 @@ static inline void build_tree(Module *m, bool is_structural) {
     for (uint32_t i = 0; i < flow->reached_count; i++)
         flow->nodes[flow->order[i]].dominator = i ? 0 : flow->order[0];
     run_round(m, is_structural);
+    // The structural intervals only serve to judge back edges.
+    if (is_structural && !flow->back_edges.count) return;
     number_intervals(flow);
     if (LIKELY(is_reducible(flow))) return;
     for (int round = 1; round < MOST_ROUNDS && run_round(m, is_structural);) round++;

@@ -82,7 +82,10 @@ static bool link_merge(Module *m, const Function *function, uint32_t header) {
 
 static void link_predecessors(Module *m, const Function *function, uint32_t edge_count) {
     uint32_t first = m->edges.count;
-    for (uint32_t i = 0; i < edge_count; i++) ARRAY_PUSH(m->arena, m->edges, 0);
+    while (m->edges.capacity < first + edge_count)
+        m->edges.items =
+            arena_grow_array(m->arena, m->edges.items, &m->edges.capacity, sizeof *m->edges.items);
+    m->edges.count += edge_count;
     EACH (Block, block, &m->blocks.items[function->first_block], function->block_count) {
         block->first_predecessor = first;
         first += block->predecessor_count;

@@ -1,12 +1,12 @@
 // Whether each decoration is well formed, and whether those of one target go together.
 #include "decorations_hooks.h"
 #include "decorations_rules.h"
-#include "shader_val/checks/decorations/decorations.h"
+#include "shader_val/checks/decorations/targets.h"
 #include "shader_val/checks/synchronization/scopes.h"
 #include "shader_val/module/constants.h"
 
-static COLD bool fail_decoration(Module *m, const Decoration *decoration, const Rule *rule,
-                                 uint32_t vuid_number, const char *why) {
+static NOINLINE bool fail_decoration(Module *m, const Decoration *decoration, const Rule *rule,
+                                     uint32_t vuid_number, const char *why) {
     Instruction instruction = instruction_at(m, decoration->offset);
     return report(m, AT(&instruction, rule, .vuid = vuid_number), "%s on %s %s",
                   decoration_name(decoration->kind), decorated_name(m, decoration), why);
@@ -67,7 +67,7 @@ bool check_rounded_use(Module *m, const Instruction *instruction) {
     return true;
 }
 
-static bool takes_ids(uint32_t kind) {
+static ALWAYS_INLINE bool takes_ids(uint32_t kind) {
     if (kind < SpvDecorationAlignmentId) return kind == SpvDecorationUniformId;
     const Token *token = find_enumerant(OPERAND_Decoration, kind);
     return token->operand_count && operand_kinds[token->operands[0].kind].category == CATEGORY_ID;
@@ -98,13 +98,18 @@ static bool check_id_operand(Module *m, const Decoration *decoration) {
                                            .most = UINT64_MAX});
 }
 
-static bool check_form(Module *m, const Decoration *decoration) {
+static NOINLINE bool fail_form(Module *m, const Decoration *decoration, uint32_t opcode) {
+    return fail_decoration(m, decoration, &rule_decoration_form, 0,
+                           arena_printf(m->arena, "takes %s, so %s cannot apply it",
+                                        takes_ids(decoration->kind) ? "an id" : "no id",
+                                        opcode_name(opcode)));
+}
+
+static ALWAYS_INLINE bool check_form(Module *m, const Decoration *decoration, uint32_t kind) {
     uint32_t opcode = opcode_of(m->words + decoration->offset);
-    bool has_ids = takes_ids(decoration->kind);
+    bool has_ids = takes_ids(kind);
     if (UNLIKELY(has_ids != (opcode == SpvOpDecorateId || opcode == SpvOpMemberDecorateIdEXT)))
-        return fail_decoration(m, decoration, &rule_decoration_form, 0,
-                               arena_printf(m->arena, "takes %s, so %s cannot apply it",
-                                            has_ids ? "an id" : "no id", opcode_name(opcode)));
+        return fail_form(m, decoration, opcode);
     return !has_ids || check_id_operand(m, decoration);
 }
 
@@ -121,9 +126,9 @@ static void check_import(Module *m, const Decoration *decoration) {
                         variable ? "imports it, but it has an initializer" : "imports it, but it has a body");
 }
 
-static void check_meaning(Module *m, const Decoration *decoration) {
+static ALWAYS_INLINE void check_meaning(Module *m, const Decoration *decoration, uint32_t kind) {
     enum { TRANSFORM_NEEDS = SpvFPFastMathModeAllowContractMask | SpvFPFastMathModeAllowReassocMask };
-    switch (decoration->kind) {
+    switch (kind) {
     case SpvDecorationGLSLShared:
     case SpvDecorationGLSLPacked:
         if (m->is_vulkan)
@@ -157,7 +162,7 @@ static const uint32_t high_kinds[] = {SpvDecorationRestrictPointer, SpvDecoratio
                                       SpvDecorationOffsetIdEXT, SpvDecorationArrayStrideIdEXT};
 
 // 0 for a kind that has no bit.
-static inline KindSet kind_bit(uint32_t kind) {
+static ALWAYS_INLINE KindSet kind_bit(uint32_t kind) {
     if (LIKELY(kind <= LAST_LOW_KIND)) return (KindSet)1 << kind;
     for (size_t i = 0; i < COUNT_OF(high_kinds); i++)
         if (kind == high_kinds[i]) return (KindSet)2 << (LAST_LOW_KIND + i);
@@ -181,16 +186,19 @@ static const struct Exclusion {
     {SpvDecorationPatch, SpvDecorationSample, &rule_qualifiers_exclusive},
 };
 
-static void check_exclusions(Module *m, const Decoration *decoration, KindSet others) {
-    uint32_t kind = decoration->kind;
+static NOINLINE void report_exclusion(Module *m, const Decoration *decoration, const struct Exclusion *pair) {
+    report(m, AT_OFFSET(decoration->offset, pair->rule), "%s is decorated both %s and %s",
+           decorated_name(m, decoration), decoration_name(pair->first), decoration_name(pair->second));
+}
+
+static ALWAYS_INLINE void check_exclusions(Module *m, const Decoration *decoration, uint32_t kind,
+                                           KindSet others) {
 #pragma GCC unroll 16
     for (size_t i = 0; i < COUNT_OF(exclusions); i++) {
         const struct Exclusion *pair = &exclusions[i];
         if (UNLIKELY((kind == pair->first && others & kind_bit(pair->second)) ||
                      (kind == pair->second && others & kind_bit(pair->first))))
-            report(m, AT_OFFSET(decoration->offset, pair->rule), "%s is decorated both %s and %s",
-                   decorated_name(m, decoration), decoration_name(pair->first),
-                   decoration_name(pair->second));
+            report_exclusion(m, decoration, pair);
     }
 }
 
@@ -200,45 +208,86 @@ static bool may_repeat(const Decoration *decoration) {
            kind == SpvDecorationUserTypeGOOGLE || (takes_ids(kind) && decoration->member == ABSENT);
 }
 
+// One id's decorations while they are checked.
+typedef struct TargetState {
+    KindSet own, *of_members;
+    WordMap *seen_without_bit;
+    bool is_group, is_overlooked;
+} TargetState;
+
+// Returns whether it may be there twice.
+static NOINLINE bool check_repeat(Module *m, const Decoration *decoration, bool is_overlooked) {
+    if (may_repeat(decoration)) return true;
+    report(m, AT_OFFSET(decoration->offset, &rule_decoration_repeated, .is_strict = is_overlooked),
+           "%s on %s is there twice", decoration_name(decoration->kind), decorated_name(m, decoration));
+    if (!is_overlooked && decoration->member != ABSENT) note_stray_decoration(m, decoration);
+    return false;
+}
+
 // False if the target has that kind of decoration already.
-static bool check_beside_others(Module *m, const Decoration *decoration, KindSet *seen,
-                                WordMap *seen_without_bit, bool is_overlooked) {
-    KindSet bit = kind_bit(decoration->kind), others = *seen;
+static ALWAYS_INLINE bool check_beside_others(Module *m, const Decoration *decoration, uint32_t kind,
+                                              TargetState *state) {
+    KindSet *seen = decoration->member == ABSENT ? &state->own : &state->of_members[decoration->member];
+    KindSet bit = kind_bit(kind), others = *seen;
     bool is_repeated = others & bit;
-    if (UNLIKELY(!bit)) {
-        uint64_t key = pair_key(decoration->target, decoration->member << 16 | decoration->kind);
-        is_repeated = (*word_map_at(m->arena, seen_without_bit, key))++;
+    if (!bit) {
+        uint64_t key = pair_key(decoration->target, decoration->member << 16 | kind);
+        is_repeated = (*word_map_at(m->arena, state->seen_without_bit, key))++;
     }
     *seen |= bit;
-    if (UNLIKELY(is_repeated)) {
-        if (may_repeat(decoration)) return true;
-        report(m, AT_OFFSET(decoration->offset, &rule_decoration_repeated, .is_strict = is_overlooked),
-               "%s on %s is there twice", decoration_name(decoration->kind), decorated_name(m, decoration));
-        if (!is_overlooked && decoration->member != ABSENT) note_stray_decoration(m, decoration);
-        return false;
-    }
-    if (others) check_exclusions(m, decoration, others);
+    if (UNLIKELY(is_repeated)) return check_repeat(m, decoration, state->is_overlooked);
+    check_exclusions(m, decoration, kind, others);
     return true;
+}
+
+static ALWAYS_INLINE void check_as_kind(Module *m, const Decoration *decoration, uint32_t kind,
+                                        TargetState *state) {
+    if (!check_form(m, decoration, kind) || UNLIKELY(state->is_group) ||
+        !check_beside_others(m, decoration, kind, state))
+        return;
+    check_meaning(m, decoration, kind);
+    check_decoration_target(m, decoration, kind);
+}
+
+static NOINLINE void check_as_any_kind(Module *m, const Decoration *decoration, TargetState *state) {
+    check_as_kind(m, decoration, decoration->kind, state);
+}
+
+#define CHECK_AS_KIND(name)                                                                                  \
+    case SpvDecoration##name: check_as_kind(m, decoration, SpvDecoration##name, state); break
+
+// The commonest kinds each get a copy in which the compiler has settled what the tables decide.
+static ALWAYS_INLINE void check_decoration(Module *m, const Decoration *decoration, TargetState *state) {
+    switch (decoration->kind) {
+        CHECK_AS_KIND(RelaxedPrecision);
+        CHECK_AS_KIND(Block);
+        CHECK_AS_KIND(ArrayStride);
+        CHECK_AS_KIND(BuiltIn);
+        CHECK_AS_KIND(NonWritable);
+        CHECK_AS_KIND(Location);
+        CHECK_AS_KIND(Binding);
+        CHECK_AS_KIND(DescriptorSet);
+        CHECK_AS_KIND(Offset);
+    default: check_as_any_kind(m, decoration, state);
+    }
 }
 
 static void check_decorations_of(Module *m, uint32_t id, WordMap *seen_without_bit) {
     const Type *type = declared_type(m, id);
     uint32_t member_count = type->kind == KIND_STRUCT ? type->count : 0;
-    KindSet own = 0, *of_members = member_count ? ARENA_NEW(m->arena, KindSet, member_count) : NULL;
-    bool is_group = m->ids[id].opcode == SpvOpDecorationGroup, is_overlooked = false;
+    TargetState state = {.of_members = member_count ? ARENA_NEW(m->arena, KindSet, member_count) : NULL,
+                         .seen_without_bit = seen_without_bit,
+                         .is_group = m->ids[id].opcode == SpvOpDecorationGroup};
     EACH_DECORATION (decoration, m, id) {
-        is_overlooked |= spirv_val_overlooks_grouped(m, decoration);
+        state.is_overlooked |= spirv_val_overlooks_grouped(m, decoration);
         uint32_t member = decoration->member;
         if (UNLIKELY(member != ABSENT && member >= member_count)) {
             // The instruction that applies a group reports its own targets.
             Instruction instruction = instruction_at(m, decoration->offset);
             if (instruction.words[1] == id && !check_member_exists(m, &instruction, id, member))
                 note_stray_decoration(m, decoration);
-        } else if (check_form(m, decoration) && !is_group &&
-                   check_beside_others(m, decoration, member == ABSENT ? &own : &of_members[member],
-                                       seen_without_bit, is_overlooked)) {
-            check_meaning(m, decoration);
-            check_decoration_target(m, decoration);
+        } else {
+            check_decoration(m, decoration, &state);
         }
     }
 }

@@ -8,9 +8,7 @@ static inline const char *decoration_name(uint32_t kind) {
     return enumerant_name(OPERAND_Decoration, kind);
 }
 
-// "`name`", or "member `x` of `name`".
 // After an error: the decoration may have been meant for a target that now seems to lack it.
 void note_stray_decoration(Module *m, const Decoration *decoration) COLD;
+// "`name`", or "member `x` of `name`".
 const char *decorated_name(Module *m, const Decoration *decoration) COLD;
-// False after a report. A member's index has been checked.
-bool check_decoration_target(Module *m, const Decoration *decoration);

@@ -8,6 +8,7 @@
 typedef struct LayoutRequirement {
     uint8_t rules;          // LayoutRules
     uint8_t enforced_rules; // those of the uses that spirv-val checks
+    uint8_t verdict;
     bool is_outermost;
     bool is_in_variable;              // see spirv_val_seeks_matrices_in
     uint32_t storage_class, variable; // of the use with the strictest rules; the variable may be 0
@@ -15,7 +16,9 @@ typedef struct LayoutRequirement {
 
 typedef struct LaidOutTypes {
     Layouts layouts;
-    LayoutRequirement *by_type; // by Type.index; NULL until there is one
+    // By Type.index; NULL until there is one. Only a type whose bit is set has a requirement.
+    LayoutRequirement *by_type;
+    uint64_t *bits;
 } LaidOutTypes;
 
 static LayoutRules rules_for(const Module *m, uint32_t storage_class, bool is_uniform_block) {
@@ -30,11 +33,17 @@ static LayoutRules rules_for(const Module *m, uint32_t storage_class, bool is_un
     return is_relaxed ? LAYOUT_RELAXED : LAYOUT_BASE;
 }
 
-static void add_requirement(LaidOutTypes *laid_out, const Type *type, LayoutRequirement added) {
+static inline void add_requirement(LaidOutTypes *laid_out, const Type *type, LayoutRequirement added) {
     if (!(type->kind & (KIND_STRUCT | KIND_ARRAY))) return;
     Module *m = laid_out->layouts.m;
-    if (!laid_out->by_type) laid_out->by_type = ARENA_NEW(m->arena, LayoutRequirement, m->types.count);
+    if (!laid_out->by_type) {
+        laid_out->by_type = ARENA_RAW(m->arena, LayoutRequirement, m->types.count);
+        laid_out->bits = ARENA_NEW(m->arena, uint64_t, m->types.count / 64 + 1);
+    }
     LayoutRequirement *required = &laid_out->by_type[type->index];
+    uint64_t *bits = &laid_out->bits[type->index / 64], bit = (uint64_t)1 << type->index % 64;
+    if (!(*bits & bit)) *required = (LayoutRequirement){0};
+    *bits |= bit;
     if (added.rules > required->rules) {
         required->rules = added.rules;
         required->storage_class = added.storage_class;
@@ -49,6 +58,7 @@ static void add_variable(LaidOutTypes *laid_out, const Variable *variable) {
     const Module *m = laid_out->layouts.m;
     const Type *block = without_array(variable->type);
     uint32_t storage_class = variable->storage_class;
+    if (!is_block(block)) return;
     bool is_laid_out =
         needs_explicit_layout(m, storage_class) || storage_class == SpvStorageClassShaderRecordBufferKHR;
     bool is_enforced = !spirv_val_overlooks_layout_in(storage_class);
@@ -90,12 +100,19 @@ static void add_physical_pointers(LaidOutTypes *laid_out) {
     }
 }
 
+// The last type before `index` that has a requirement, or ABSENT.
+static uint32_t previous_type(const LaidOutTypes *laid_out, uint32_t index) {
+    uint32_t word = index / 64;
+    uint64_t bits = laid_out->bits[word] & (((uint64_t)1 << index % 64) - 1);
+    while (!bits && word) bits = laid_out->bits[--word];
+    return bits ? word * 64 + highest_set_bit(bits) : ABSENT;
+}
+
 // A type's parts come before it.
 static void pass_requirements_to_parts(LaidOutTypes *laid_out) {
     const Module *m = laid_out->layouts.m;
-    for (uint32_t index = m->types.count; index--;) {
+    for (uint32_t index = m->types.count; (index = previous_type(laid_out, index)) != ABSENT;) {
         LayoutRequirement required = laid_out->by_type[index];
-        if (!required.rules) continue;
         const Type *type = m->types.items[index];
         required.is_outermost = false;
         required.is_in_variable &= spirv_val_seeks_matrices_in(type);
@@ -179,6 +196,22 @@ static Verdict check_layout_of(const Layouts *layouts, const Type *type, const L
     return UNSOUND_BY_SPECIFICATION;
 }
 
+static Verdict verdict_on_part(const LaidOutTypes *laid_out, const Type *part) {
+    return part->kind & (KIND_STRUCT | KIND_ARRAY) ? laid_out->by_type[part->index].verdict : SOUND;
+}
+
+static void check_type(LaidOutTypes *laid_out, const Type *type) {
+    LayoutRequirement *required = &laid_out->by_type[type->index];
+    measure_layout(&laid_out->layouts, type);
+    Verdict verdict = verdict_on_part(laid_out, type->element);
+    if (type->kind == KIND_STRUCT && type->struct_depth > 1)
+        EACH (const Member, member, type->members, type->count)
+            verdict = MAX(verdict, verdict_on_part(laid_out, member->type));
+    if (type->kind == KIND_STRUCT || required->is_outermost)
+        verdict = check_layout_of(&laid_out->layouts, type, required, verdict);
+    required->verdict = (uint8_t)verdict;
+}
+
 void check_explicit_layouts(Module *m) {
     if (m->is_incomplete) return;
     LaidOutTypes laid_out = {{m}};
@@ -188,19 +221,8 @@ void check_explicit_layouts(Module *m) {
     if (memory_state(m)->has_physical_pointers) add_physical_pointers(&laid_out);
     if (!laid_out.by_type) return;
     pass_requirements_to_parts(&laid_out);
-    laid_out.layouts.types = ARENA_NEW(m->arena, TypeLayout *, m->types.count);
-    uint8_t *verdicts = ARENA_NEW(m->arena, uint8_t, m->types.count);
-    for (uint32_t index = 0; index < m->types.count; index++) {
-        const LayoutRequirement *required = &laid_out.by_type[index];
-        if (!required->rules) continue;
-        const Type *type = m->types.items[index];
-        measure_layout(&laid_out.layouts, type);
-        uint8_t verdict = type->kind == KIND_STRUCT ? SOUND : verdicts[type->element->index];
-        if (type->kind == KIND_STRUCT && type->struct_depth > 1)
-            EACH (const Member, member, type->members, type->count)
-                verdict = MAX(verdict, verdicts[member->type->index]);
-        if (type->kind == KIND_STRUCT || required->is_outermost)
-            verdict = (uint8_t)check_layout_of(&laid_out.layouts, type, required, verdict);
-        verdicts[index] = verdict;
-    }
+    laid_out.layouts.types = ARENA_RAW(m->arena, TypeLayout *, m->types.count);
+    for (uint32_t word = 0; word <= m->types.count / 64; word++)
+        for (uint64_t bits = laid_out.bits[word]; bits; bits &= bits - 1)
+            check_type(&laid_out, m->types.items[word * 64 + lowest_set_bit(bits)]);
 }

@@ -5,14 +5,14 @@
 // Sizes saturate here, far above any 32-bit offset.
 #define SIZE_LIMIT ((uint64_t)1 << 48)
 
-static Extent plain_extent(uint64_t size, uint32_t scalar_alignment, uint32_t base_alignment) {
+static ALWAYS_INLINE Extent plain_extent(uint64_t size, uint32_t scalar_alignment, uint32_t base_alignment) {
     return (Extent){.size = {size, size},
                     .straddles = {0, 0},
                     .scalar_alignment = scalar_alignment,
                     .base_alignment = base_alignment};
 }
 
-static Extent vector_extent(const Type *type) {
+static ALWAYS_INLINE Extent vector_extent(const Type *type) {
     uint32_t component = scalar_size(type->width);
     uint64_t size = (uint64_t)component * type->count;
     Extent extent = plain_extent(size, component, vector_alignment(component, type->count));
@@ -31,7 +31,7 @@ uint32_t matrix_vector_size(const Member *member) {
     return scalar_size(member->type->innermost->width) * vectors_of(member).length;
 }
 
-static Extent matrix_extent(const Member *member, const Type *matrix) {
+static ALWAYS_INLINE Extent matrix_extent(const Member *member, const Type *matrix) {
     MatrixVectors vectors = vectors_of(member);
     uint32_t component = scalar_size(matrix->width), stride = stride_or_zero(member->matrix_stride);
     Extent extent = plain_extent(strided_size(vectors.count, stride, matrix_vector_size(member)), component,
@@ -41,7 +41,7 @@ static Extent matrix_extent(const Member *member, const Type *matrix) {
     return extent;
 }
 
-static Extent innermost_extent(const Layouts *layouts, const Member *member, const Type *type) {
+static ALWAYS_INLINE Extent innermost_extent(const Layouts *layouts, const Member *member, const Type *type) {
     if (type->kind & KIND_SCALAR)
         return plain_extent(scalar_size(type->width), scalar_size(type->width), scalar_size(type->width));
     if (type->kind & KIND_VECTOR) return vector_extent(type);
@@ -56,14 +56,14 @@ static Extent innermost_extent(const Layouts *layouts, const Member *member, con
 }
 
 // Of copies of a part, one at each of those starts.
-static uint16_t repeat_straddles(uint16_t straddles, uint32_t starts) {
+static uint16_t repeat_straddles(uint32_t straddles, uint32_t starts) {
     uint16_t all = 0;
     for (; straddles && starts; starts &= starts - 1)
         all |= shift_straddles(straddles, lowest_set_bit(starts));
     return all;
 }
 
-Extent extent_of(const Layouts *layouts, const Member *member, const Type *type) {
+static ALWAYS_INLINE Extent measure_part(const Layouts *layouts, const Member *member, const Type *type) {
     Extent extent = innermost_extent(layouts, member, type->innermost);
     if (!(type->kind & KIND_ARRAY)) return extent;
     const ArrayShape *shape = &layouts->types[type->index]->of_array;
@@ -75,11 +75,8 @@ Extent extent_of(const Layouts *layouts, const Member *member, const Type *type)
     return extent;
 }
 
-uint32_t alignment_of(const Extent *extent, const Type *type, LayoutRules rules) {
-    if (rules == LAYOUT_SCALAR) return extent->scalar_alignment;
-    bool is_extended =
-        rules >= LAYOUT_RELAXED_EXTENDED && type->kind & (KIND_ARRAY | KIND_STRUCT | KIND_MATRIX);
-    return MAX(extent->base_alignment, is_extended ? 16 : 1);
+Extent extent_of(const Layouts *layouts, const Member *member, const Type *type) {
+    return measure_part(layouts, member, type);
 }
 
 static ArrayShape measure_array(const Layouts *layouts, const Type *type) {
@@ -111,10 +108,15 @@ static ArrayShape measure_array(const Layouts *layouts, const Type *type) {
     return shape;
 }
 
-static Extent measure_struct(const Layouts *layouts, const Type *type) {
+static Extent measure_struct(Layouts *layouts, const Type *type) {
+    if (layouts->member_capacity < type->count) {
+        layouts->member_capacity = MAX(type->count, 2 * layouts->member_capacity + 16);
+        layouts->members = ARENA_RAW(layouts->m->arena, Extent, layouts->member_capacity);
+    }
     Extent whole = plain_extent(0, 1, 1);
     EACH (const Member, member, type->members, type->count) {
-        Extent part = extent_of(layouts, member, member->type);
+        Extent part = measure_part(layouts, member, member->type);
+        layouts->members[member - type->members] = part;
         whole.scalar_alignment = MAX(whole.scalar_alignment, part.scalar_alignment);
         whole.base_alignment = MAX(whole.base_alignment, part.base_alignment);
         uint64_t offset = member->qualifiers.offset;

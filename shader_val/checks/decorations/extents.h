@@ -22,7 +22,7 @@ typedef enum Measure { MEASURE_AS_SPIRV_VAL, MEASURE_EXACT, MEASURE_COUNT } Meas
 typedef struct Extent {
     uint64_t size[MEASURE_COUNT]; // up to its last byte
     // Bit n is set if a vector in it straddles 16 bytes improperly when it starts at n modulo 16.
-    uint16_t straddles[MEASURE_COUNT];
+    uint32_t straddles[MEASURE_COUNT];
     uint32_t scalar_alignment, base_alignment;
 } Extent;
 
@@ -42,20 +42,29 @@ typedef union TypeLayout {
 
 typedef struct Layouts {
     Module *m;
-    TypeLayout **types; // by Type.index; NULL until it is measured
+    TypeLayout **types; // by Type.index; only of those that are measured
+    Extent *members;    // of the struct that was measured last
+    uint32_t member_capacity;
 } Layouts;
 
 // The parts of the array or struct must be measured already.
 void measure_layout(Layouts *layouts, const Type *type);
 // Of a member, or of `type` as one of its array elements, which inherit the layout of matrices.
 Extent extent_of(const Layouts *layouts, const Member *member, const Type *type);
-uint32_t alignment_of(const Extent *extent, const Type *type, LayoutRules rules);
+
+static inline uint32_t alignment_of(const Extent *extent, const Type *type, LayoutRules rules) {
+    if (rules == LAYOUT_SCALAR) return extent->scalar_alignment;
+    bool is_extended =
+        rules >= LAYOUT_RELAXED_EXTENDED && type->kind & (KIND_ARRAY | KIND_STRUCT | KIND_MATRIX);
+    return MAX(extent->base_alignment, is_extended ? 16 : 1);
+}
+
 // A row if the member is RowMajor, otherwise a column.
 uint32_t matrix_vector_size(const Member *member);
 
 // Turns the facts about a part at that offset into facts about the start of the whole.
-static inline uint16_t shift_straddles(uint16_t straddles, uint64_t offset) {
-    return (uint16_t)((straddles | (uint32_t)straddles << 16) >> offset % 16);
+static inline uint16_t shift_straddles(uint32_t straddles, uint64_t offset) {
+    return (uint16_t)((straddles | straddles << 16) >> offset % 16);
 }
 
 static inline uint32_t stride_or_zero(uint32_t stride) {

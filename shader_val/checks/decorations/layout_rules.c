@@ -64,7 +64,7 @@ static bool overlooks_stride(const LayoutCheck *check, const Member *member) {
                     !extent_of(check->layouts, member, element).size[MEASURE_AS_SPIRV_VAL]);
 }
 
-static bool check_array_decorations(LayoutCheck *check, Part part) {
+static inline bool check_array_decorations(LayoutCheck *check, Part part) {
     return LIKELY(!lacks_stride(check, part.member->type)) || overlooks_stride(check, part.member) ||
            fail_part(check, part, &rule_layout_decoration_missing, "has no ArrayStride");
 }
@@ -177,7 +177,7 @@ static COLD bool fail_straddle(LayoutCheck *check, Part part, uint64_t offset) {
                      "has a vector at byte %" PRIu64 ", which straddles a 16-byte boundary", offset);
 }
 
-static bool check_placement(LayoutCheck *check, Part part, const Extent *extent) {
+static inline bool check_placement(LayoutCheck *check, Part part, const Extent *extent) {
     const Type *type = part.member->type;
     uint32_t offset = part.member->qualifiers.offset, alignment = alignment_of(extent, type, check->rules);
     uint32_t needed =
@@ -190,7 +190,7 @@ static bool check_placement(LayoutCheck *check, Part part, const Extent *extent)
            !check->is_outermost || !is_relaxed(check->rules) || fail_straddle(check, part, offset);
 }
 
-static bool check_gap(LayoutCheck *check, Part part, const Extent *extent, const Member *next) {
+static inline bool check_gap(LayoutCheck *check, Part part, const Extent *extent, const Member *next) {
     const Type *type = part.member->type;
     uint32_t padded_kinds =
         check->measure == MEASURE_EXACT ? KIND_ARRAY | KIND_STRUCT | KIND_MATRIX : SPIRV_VAL_PADDED_KINDS;
@@ -234,13 +234,12 @@ static const uint64_t *order_by_offset(Arena *arena, const Type *type) {
 static bool check_members(LayoutCheck *check, const Type *type) {
     const uint64_t *order = order_by_offset(check->layouts->m->arena, type);
     Part previous = {type};
-    Extent extent = {0};
+    const Extent *extent = NULL;
     for (uint32_t place = 0; place < type->count; place++) {
         Part part = {type, &type->members[order ? (uint32_t)order[place] : place]};
         if (part.member->qualifiers.offset == ABSENT) break;
-        Extent own = extent_of(check->layouts, part.member, part.member->type);
-        if (!check_placement(check, part, &own) ||
-            (place && !check_gap(check, previous, &extent, part.member)))
+        const Extent *own = &check->layouts->members[part.member - type->members];
+        if (!check_placement(check, part, own) || (place && !check_gap(check, previous, extent, part.member)))
             return false;
         previous = part;
         extent = own;

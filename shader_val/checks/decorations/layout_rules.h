@@ -18,5 +18,6 @@ typedef struct LayoutCheck {
     const char *fault;
 } LayoutCheck;
 
-// True if it keeps the rules. The structs in it are judged on their own.
+// True if it keeps the rules. A struct must be the last that was measured. The structs in it are judged on
+// their own.
 bool keeps_layout_rules(LayoutCheck *check, const Type *type);

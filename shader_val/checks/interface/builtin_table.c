@@ -2,8 +2,6 @@
 
 #include "shader_val/checks/interface/interface.h"
 
-#include <stdlib.h>
-
 static const BuiltInShape boolean = {KIND_BOOL, 0, 1, .name = "a bool"};
 static const BuiltInShape any_int = {KIND_INT, 0, 1, .name = "an integer"};
 static const BuiltInShape int1 = {KIND_INT, 32, 1, .name = "a 32-bit integer"};
@@ -322,13 +320,12 @@ static const BuiltIn builtins[] = {
     INPUT(CullMaskKHR, ALONG_RAY, int1, 6735, 0),
 };
 
-static int compare_value(const void *value, const void *row) {
-    uint32_t wanted = *(const uint32_t *)value, found = ((const BuiltIn *)row)->value;
-    return (wanted > found) - (wanted < found);
-}
-
 const BuiltIn *builtin_facts(uint32_t value) {
-    return bsearch(&value, builtins, COUNT_OF(builtins), sizeof *builtins, compare_value);
+    const BuiltIn *first = builtins;
+    // Halving with no branch to mispredict.
+    for (size_t count = COUNT_OF(builtins); count > 1; count -= count / 2)
+        first += first[count / 2].value <= value ? count / 2 : 0;
+    return first->value == value ? first : NULL;
 }
 
 bool has_shape(const Type *type, const BuiltInShape *shape) {

@@ -58,22 +58,24 @@ static bool report_broken_framing(Module *m, uint32_t offset) {
 
 static ALWAYS_INLINE bool decode_instructions(Module *m, bool is_by_grammar) {
     Decoder *decoder = m->decoder;
-    const uint32_t *const all_words = m->words, end = m->word_count;
+    const uint32_t *const all_words = m->words;
+    const size_t end = m->word_count;
     Instruction instruction;
-    for (uint32_t offset = HEADER_WORDS; offset < end;) {
+    for (size_t offset = HEADER_WORDS; offset < end;) {
         const uint32_t *words = all_words + offset;
         uint32_t count = word_count_of(words), opcode = opcode_of(words);
-        if (UNLIKELY(count - 1 >= end - offset)) return report_broken_framing(m, offset);
+        if (UNLIKELY(!count) || UNLIKELY(offset + count > end))
+            return report_broken_framing(m, (uint32_t)offset);
         instruction.words = words;
         instruction.count = count;
         instruction.opcode = opcode;
-        decoder->offset = offset;
+        decoder->offset = (uint32_t)offset;
         offset += count;
         if (UNLIKELY(!(is_by_grammar ? decode_by_grammar : decoder_of(opcode))(m, &instruction)))
             poison_after_failed_check(m, &instruction);
         if (UNLIKELY(decoder->must_stop)) return false;
     }
-    decoder->offset = end;
+    decoder->offset = m->word_count;
     place_end(m);
     return true;
 }
