@@ -95,14 +95,22 @@ void table_add_row(Table *table, ...) {
     va_list cells;
     va_start(cells, table);
     for (uint32_t column = 0; column < table->columns; column++)
-        ARRAY_PUSH(table->arena, table->cells, va_arg(cells, const char *));
+        ARRAY_PUSH(table->arena, table->cells,
+                   shortened(table->arena, va_arg(cells, const char *), LONGEST_LINE));
     va_end(cells);
+}
+
+// A wider cell pushes the rest of its own row aside, and does not pad every other row.
+static size_t cell_width(const char *cell) {
+    enum { WIDEST_COLUMN = 120 };
+    size_t width = display_width(cell);
+    return MIN(width, WIDEST_COLUMN);
 }
 
 const char *table_render(const Table *table) {
     size_t *widths = ARENA_NEW(table->arena, size_t, table->columns);
     for (uint32_t i = 0; i < table->cells.count; i++)
-        widths[i % table->columns] = MAX(widths[i % table->columns], display_width(table->cells.items[i]));
+        widths[i % table->columns] = MAX(widths[i % table->columns], cell_width(table->cells.items[i]));
     Text out = {.arena = table->arena};
     size_t padding = 0;
     for (uint32_t i = 0; i < table->cells.count; i++) {
@@ -111,7 +119,7 @@ const char *table_render(const Table *table) {
             text_printf(&out, "%*s%s", (int)padding, "", cell);
             padding = 0;
         }
-        padding += widths[i % table->columns] - display_width(cell) + 2;
+        padding += widths[i % table->columns] - cell_width(cell) + 2;
         if ((i + 1) % table->columns == 0) {
             text_append(&out, "\n");
             padding = 0;

@@ -20,8 +20,8 @@ static uint64_t hash_of(const char *text, uint64_t seed) {
 
 static uint64_t key_of(const BaselineEntry *entry) {
     const char *const parts[] = {
-        file_name_of(entry->shader), entry->rule, entry->severity, entry->subject, entry->names,
-        entry->linked_with};
+        file_name_of(entry->shader), entry->rule,  entry->severity, entry->subject, entry->names,
+        entry->linked_with,          entry->opcode};
     uint64_t key = 0;
     EACH (const char *const, part, parts, COUNT_OF(parts)) key = hash_of(*part, key);
     return key;

@@ -56,6 +56,12 @@ static const char *code_of_line(Arena *arena, const char *line) {
     return arena_printf(arena, "%.*s", (int)length, line);
 }
 
+static const char *opcode_of(Arena *arena, const char *instruction) {
+    const char *equals = *instruction == '%' ? strstr(instruction, " = ") : NULL;
+    const char *opcode = equals ? equals + strlen(" = ") : instruction;
+    return arena_printf(arena, "%.*s", (int)strcspn(opcode, " "), opcode);
+}
+
 BaselineEntry entry_of_finding(Arena *arena, const char *shader, const Finding *finding) {
     const char *subject = finding->subject;
     subject =
@@ -70,6 +76,7 @@ BaselineEntry entry_of_finding(Arena *arena, const char *shader, const Finding *
         .subject = subject,
         .names = text_string(&names),
         .linked_with = finding->linked_with ? arena_string(arena, file_name_of(finding->linked_with)) : "",
+        .opcode = finding->instruction ? opcode_of(arena, finding->instruction) : "",
         .source = finding->source.text ? code_of_line(arena, finding->source.text) : "",
         .count = 1};
 }

@@ -8,7 +8,8 @@ typedef struct BaselineEntry {
     const char *shader, *rule, *severity, *subject;
     const char *names;       // of the other things that the message speaks of
     const char *linked_with; // a file name
-    const char *source;      // the text of its line
+    const char *opcode;
+    const char *source; // the text of its line
     uint32_t count;
 } BaselineEntry;
 

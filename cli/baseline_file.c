@@ -21,6 +21,7 @@ static const struct Field {
     {.key = "subject", .offset = offsetof(BaselineEntry, subject)},
     {.key = "names", .offset = offsetof(BaselineEntry, names)},
     {.key = "linked_with", .offset = offsetof(BaselineEntry, linked_with)},
+    {.key = "opcode", .offset = offsetof(BaselineEntry, opcode)},
     {.key = "source", .offset = offsetof(BaselineEntry, source)},
 };
 

@@ -75,10 +75,8 @@ static bool is_new_fault(LayerReport *report, const Json *event, const Finding *
     uint32_t *novelty = word_map_at(report->arena, &report->novelties, key_of(member(event, "fault"), 0));
     if (*novelty != UNHEARD) return *novelty == HEARD_AS_NEW;
     const char *shader = finding->source.file ? finding->source.file : member(event, "shader");
-    const Finding *shown =
-        json_member(event, "stops_checks")
-            ? finding
-            : output_unless_known(report->output, &report->scratch, shader ? shader : "", finding);
+    const Finding *shown = output_unless_known(report->output, &report->scratch, shader ? shader : "",
+                                               finding, json_member(event, "stops_checks"));
     *novelty = shown ? HEARD_AS_NEW : HEARD_AS_KNOWN;
     if (shown && report->prints_findings) print_finding(report, shown, member(event, "place"));
     return shown;

@@ -4,6 +4,7 @@
 #include "base/render.h"
 #include "cli/catalog.h"
 #include "cli/command.h"
+#include "structure_rules.h"
 
 typedef struct Subject {
     Output *output;
@@ -99,28 +100,40 @@ static void emit(const Output *output, const Text *text) {
     if (text->length) fwrite(text->bytes, 1, text->length, output->stream);
 }
 
-const Finding *output_unless_known(Output *output, Arena *scratch, const char *shader,
-                                   const Finding *finding) {
-    if (!baseline_is_used(&output->baseline)) return finding;
-    Novelty novelty = baseline_judge(&output->baseline, scratch, shader, finding);
-    if (novelty != FINDING_IS_SURPLUS) return novelty == FINDING_IS_NEW ? finding : NULL;
-    Finding *shown = ARENA_COPY(scratch, finding, 1);
-    shown->detail =
-        arena_printf(scratch, "%sthe baseline holds fewer like this, so it or an earlier one is new\n",
-                     finding->detail ? finding->detail : "");
-    return shown;
+static const Finding *with_note(Arena *scratch, const Finding *finding, const char *note) {
+    Finding *noted = ARENA_COPY(scratch, finding, 1);
+    noted->detail = arena_printf(scratch, "%s%s\n", finding->detail ? finding->detail : "", note);
+    return noted;
 }
 
-// An entry must not stand for findings that nobody has seen: those past the limit, or past a fatal error.
+const Finding *output_unless_known(Output *output, Arena *scratch, const char *shader, const Finding *finding,
+                                   bool stops_checks) {
+    if (!baseline_is_used(&output->baseline)) return finding;
+    // Its entry would stand for findings that nobody has seen.
+    const Rule *gap = &rule_ignored_error_stops_checks;
+    if (stops_checks && !list_names_finding(output->ignored, &(Finding){.rule = gap, .id = gap->own_id}))
+        return with_note(
+            scratch, finding,
+            arena_printf(scratch,
+                         "it keeps later checks from running, so a baseline takes it only with --ignore %s",
+                         gap->name));
+    switch (baseline_judge(&output->baseline, scratch, shader, finding)) {
+    case FINDING_IS_KNOWN: return NULL;
+    case FINDING_IS_SURPLUS:
+        return with_note(scratch, finding,
+                         "the baseline holds fewer like this, so it or an earlier one is new");
+    default: return finding;
+    }
+}
+
 static void apply_baseline(Subject *subject, Arena *scratch) {
     Output *output = subject->output;
     Findings all = subject->findings;
     subject->findings = (Findings){.arena = scratch, .limit = all.limit, .dropped_count = all.dropped_count};
     baseline_note_shader(&output->baseline, scratch, subject->path);
     ARRAY_EACH (const Finding *const, finding, all.list) {
-        bool is_fatal = all.is_cut_short && (*finding)->severity == SEVERITY_ERROR;
-        const Finding *shown =
-            is_fatal ? *finding : output_unless_known(output, scratch, subject->path, *finding);
+        bool stops_checks = all.is_cut_short && (*finding)->severity == SEVERITY_ERROR;
+        const Finding *shown = output_unless_known(output, scratch, subject->path, *finding, stops_checks);
         if (shown) findings_append(&subject->findings, shown);
     }
     if (all.dropped_count && !subject->trouble) subject->trouble = TOO_MANY_FOR_A_BASELINE;

@@ -53,8 +53,8 @@ void output_trouble(Output *output, const char *path, const char *cause);
 // The subject could not be checked in full, for a cause that is no finding.
 void output_partial_findings(Output *output, const char *path, const Findings *findings, const char *cause);
 // NULL if the baseline knows the finding; otherwise the finding as it is to be shown.
-const Finding *output_unless_known(Output *output, Arena *scratch, const char *shader,
-                                   const Finding *finding);
+const Finding *output_unless_known(Output *output, Arena *scratch, const char *shader, const Finding *finding,
+                                   bool stops_checks);
 // One line of totals, if there are several subjects and anything to say. `noun` is in the plural.
 void output_totals(const Output *output, const char *noun);
 // Returns the exit status that all of the output calls for.

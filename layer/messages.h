@@ -32,7 +32,7 @@ typedef struct Message {
     const char *shader;  // what the user calls the shader concerned; printable, or NULL
     uint64_t code_hash;  // of the shaders concerned
     uint64_t repeat_key; // see count_repeat; 0 for a fault that does not recur by nature
-    bool stops_checks;   // it is an error that keeps other checks from running, so no baseline takes it
+    bool stops_checks;   // it is an error that keeps other checks from running
 } Message;
 
 // The messenger starts zeroed. It may have callbacks already, and they hear of a file that cannot be opened.

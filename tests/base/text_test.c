@@ -23,3 +23,12 @@ TEST(text, tables_line_up_by_character) {
     table_add_row(&table, "a", "", "<-");
     CHECK_TEXT(table_render(&table), "größe  b\na         <-\n");
 }
+
+TEST(text, a_long_cell_does_not_widen_every_row) {
+    enum { ROW_COUNT = 100, LENGTH = 100000 };
+    Table table = {.arena = test_arena(), .columns = 2};
+    table_add_row(&table, memset(ARENA_NEW(test_arena(), char, LENGTH + 1), 'x', LENGTH), "last");
+    for (int row = 0; row < ROW_COUNT; row++) table_add_row(&table, "a", "b");
+    CHECK(strlen(table_render(&table)) < LENGTH / 5);
+    CHECK_CONTAINS(table_render(&table), "x...x");
+}

@@ -79,7 +79,18 @@ class Baseline(CommandTest):
     def test_nor_behind_an_error_that_ends_the_reading(self):
         module = self.write("a.spv", b"")
         self.tenon("validate", module, "--write-baseline", "known.json", status=1)
-        self.tenon("validate", module, *CHECK, status=1)
+        self.assertIn(
+            "a baseline takes it only with", self.tenon("validate", module, *CHECK, status=1).stderr
+        )
+        gap = "--ignore=ignored-error-stops-checks"
+        self.accept(module, gap)
+        self.tenon("validate", module, gap, *CHECK)
+
+    def test_nor_behind_one_of_another_instruction(self):
+        self.accept(self.assemble("a", assembly(WRONG_OPERAND)))
+        self.tenon(
+            "validate", self.assemble("a", assembly(WRONG_OPERAND.replace("IAdd", "IMul"))), *CHECK, status=1
+        )
 
     def test_nor_past_the_limit_of_findings(self):
         many = "".join(WRONG_OPERAND.replace("wrong", f"wrong{i}") for i in range(1100))
