@@ -12,7 +12,8 @@ READER = "layout(location = 0) in vec4 tint; layout(location = 0) out vec4 c; vo
 MESH = """#extension GL_EXT_mesh_shader : require
 layout(triangles, max_vertices = 3, max_primitives = 1) out;
 void main() { SetMeshOutputsEXT(0, 0); }"""
-STORING = "layout(constant_id = 3) const uint N = 1; layout(binding = 0) buffer B { uint n; }; void main() { n = N; }"
+STORING = """layout(constant_id = 3) const uint N = 1;
+layout(binding = 0) buffer B { uint n; }; void main() { n = N; }"""
 
 
 class ManyTest(CommandTest):

@@ -37,7 +37,8 @@ class NotChecked(CommandTest):
         self.assertEqual([finding["rule"] for finding in found], ["newer-extension", "operand-type"])
 
     def test_a_kernel_is_not_checked(self):
-        kernel = "OpCapability Kernel\nOpCapability Linkage\nOpCapability Addresses\nOpMemoryModel Physical64 OpenCL"
+        capabilities = "".join(f"OpCapability {name}\n" for name in ("Kernel", "Linkage", "Addresses"))
+        kernel = f"{capabilities}OpMemoryModel Physical64 OpenCL"
         self.tenon("validate", "--target-env", "spv1.6", self.assemble("a", kernel), status=2)
 
 

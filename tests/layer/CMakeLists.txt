@@ -27,7 +27,7 @@ target_compile_definitions(test_layer_cases PRIVATE TEST_DRIVER="${driver}" COUN
 add_dependencies(test_layer tenon_test_driver tenon_counted_layer)
 tenon_add_test(layer test_layer --gtest_brief=1)
 
-add_executable(test_settings settings_test.c)
+add_executable(test_settings settings_test.c repeats_test.c)
 target_link_libraries(test_settings PRIVATE tenon_test_main tenon_layer_objects)
 tenon_add_test(settings test_settings --gtest_brief=1)
 

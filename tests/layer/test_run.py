@@ -153,7 +153,8 @@ class HearingEveryProcess(RunTest):
         os.kill(int(self.start("sh", "-c", script, TENON, APPLICATION).stdout), signal.SIGKILL)
 
     def test_an_ignored_sigchld_keeps_the_status(self):
-        start = "import os, signal, sys; signal.signal(signal.SIGCHLD, signal.SIG_IGN); os.execvp(sys.argv[1], sys.argv[1:])"
+        start = "import os, signal, sys; signal.signal(signal.SIGCHLD, signal.SIG_IGN)"
+        start += "; os.execvp(sys.argv[1], sys.argv[1:])"
         for step, status in ("exit=7", 7), ("crash", 128 + signal.SIGKILL):
             self.start(
                 sys.executable, "-c", start, TENON, "run", APPLICATION, "open", "close", step, status=status
@@ -201,7 +202,8 @@ class NotChecked(RunTest):
     def test_no_memory(self):
         counted = PREFIX / "tests/counted"
         (layer,) = counted.glob("lib/*VkLayer*")
-        script = f'export VK_ADD_LAYER_PATH="{counted}/share/vulkan/explicit_layer.d"; app open "starve={layer}" faulty close'
+        script = f'export VK_ADD_LAYER_PATH="{counted}/share/vulkan/explicit_layer.d"'
+        script += f'; app open "starve={layer}" faulty close'
         self.assertIn("memory ran out", self.run_script(script, status=2).stderr)
 
 
