@@ -103,7 +103,7 @@ struct TreeBuilder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder
 
 // Parsing in place never uses the reader's stack. RapidJSON's own allocator would link `operator new`.
 struct NoAllocator {
-    static const bool kNeedFree = false;
+    enum { kNeedFree = false };
     static void *Realloc(void *, size_t, size_t) {
         return nullptr;
     }

@@ -48,9 +48,14 @@ const char *safe_identifier(Arena *arena, const char *name, const char *fallback
             kept[length++] = '_';
     }
     if (!length) return fallback;
-    if (kept[length - 1] == '_') kept[length - 1] = '\0';
+    if (kept[length - 1] == '_' && name[strlen(name) - 1] != '_') kept[length - 1] = '\0';
     bool is_reserved = strstr(reserved_words, arena_printf(arena, " %s ", kept)) || belongs_to_stdint(kept);
     return arena_printf(arena, "%s%s%s", isdigit(*kept) ? "n" : "", kept, is_reserved ? "_" : "");
+}
+
+const char *safe_member_identifier(Arena *arena, const char *name, const char *fallback) {
+    const char *safe = safe_identifier(arena, name, fallback);
+    return name && *name == '_' && name[1] >= 'a' && name[1] <= 'z' ? arena_printf(arena, "_%s", safe) : safe;
 }
 
 const char *macro_case(Arena *arena, const char *identifier) {

@@ -12,6 +12,8 @@ typedef struct Identifiers {
 
 // Neither reserved nor a keyword. `fallback` stands for a name that is NULL, or has no letter or digit.
 const char *safe_identifier(Arena *arena, const char *name, const char *fallback);
+// The same, but a member may start as `_pad` does.
+const char *safe_member_identifier(Arena *arena, const char *name, const char *fallback);
 // Such as SHADOW_MAP for shadowMap.
 const char *macro_case(Arena *arena, const char *identifier);
 // The identifier, with a number after it if it is taken.

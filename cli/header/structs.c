@@ -222,8 +222,8 @@ static Body lay_out(const Writer *writer, const ShaderType *type) {
     const char **names = ARENA_NEW(arena, const char *, type->count.fixed);
     for (uint32_t i = 0; i < type->count.fixed; i++) {
         const char *fallback = type->count.fixed == 1 ? "data" : arena_printf(arena, "member%u", i);
-        names[i] =
-            take_identifier(arena, &body.scope, safe_identifier(arena, type->members[i].name, fallback));
+        names[i] = take_identifier(arena, &body.scope,
+                                   safe_member_identifier(arena, type->members[i].name, fallback));
     }
     EACH (const Placed, placed, members_by_offset(arena, type), type->count.fixed)
         add_member(writer, &body, placed, names[placed->member - type->members],

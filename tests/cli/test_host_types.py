@@ -12,7 +12,9 @@ layout(constant_id = 3) const int lightCount = 2;
 struct Light { vec3 position; float weights[3]; };
 layout(buffer_reference) buffer Node;
 layout(buffer_reference, scalar) buffer Node { Node next; vec3 grid[2][3]; };
-layout(binding = 0) uniform Scene { mat3 basis; layout(row_major) mat2x4 bones[2]; Light lights[lightCount]; } scene;
+layout(binding = 0) uniform Scene {
+    mat3 basis; layout(row_major) mat2x4 bones[2]; Light lights[lightCount];
+} scene;
 layout(set = 2, binding = 1) buffer Out { float16_t level; vec3 items[]; } results;
 layout(push_constant) uniform Push { layout(offset = 16) Node head; } push;
 shared float tile[64];
@@ -194,11 +196,18 @@ class Header(HostTest):
             "__LINE__",
         ]
         names += ["NULL", "padding_at_0", "X_SET", "int", "x" * 300, "x" * 301, "??/", "_Bool", "member2"]
+        names += ["_pad", "end_"]
         lines = [f'OpMemberName %block {i} "{name}"' for i, name in enumerate(names)]
         module = self.blocks(
             len(names), names="\n".join(['OpName %block "struct \\\\"', 'OpName %v0 "x"', *lines])
         )
-        self.compiles(self.header(module), checks=["offsetof(struct_, n1st) == 12 && X_SET == 0"])
+        self.compiles(
+            self.header(module),
+            checks=[
+                "offsetof(struct_, n1st) == 12 && X_SET == 0",
+                "offsetof(struct_, _pad) + 4 == offsetof(struct_, end_)",
+            ],
+        )
         self.assertEqual(self.read("a.h").count(b"offsetof"), len(names))
 
     def test_nothing_is_written_for_an_invalid_module(self):

@@ -9,7 +9,12 @@ shared vec4 tile[8192];
 layout(push_constant) uniform Push { mat4 m[8]; } push;
 layout(set = 9, binding = 0) uniform Table { vec4 v[8192]; } table;
 layout(set = 0, binding = 0) buffer Out { double d[]; };
-void main() { uint i = gl_LocalInvocationIndex; tile[i] = push.m[i & 7] * table.v[i]; barrier(); d[i] = tile[i ^ 1].x; }
+void main() {
+    uint i = gl_LocalInvocationIndex;
+    tile[i] = push.m[i & 7] * table.v[i];
+    barrier();
+    d[i] = tile[i ^ 1].x;
+}
 """
 DOUBLES = "layout(binding = 0) buffer Out { double d; }; void main() { d *= 2; }"
 WIDE = "layout(local_size_x = 200) in; void main() {}"
