@@ -1,6 +1,6 @@
 add_executable(tenon-bench)
 tenon_sources(tenon-bench)
-target_link_libraries(tenon-bench PRIVATE tenon_test_shaders tenon_test_vulkan)
+target_link_libraries(tenon-bench PRIVATE tenon::tenon tenon_test_shaders tenon_test_vulkan)
 target_compile_definitions(
   tenon-bench PRIVATE BUILD_FOLDER="${PROJECT_BINARY_DIR}" SDK_LAYERS="${TENON_VULKAN_REGISTRY}/../explicit_layer.d"
                       BUILD_DESCRIPTION="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}, $<CONFIG> build")

@@ -5,6 +5,8 @@
 #include "bench/results.h"
 #include "tests/support/compile.h"
 
+#include <tenon/tenon.h>
+
 typedef ARRAY(Code) CodeArray;
 
 typedef struct Corpus {
@@ -17,7 +19,8 @@ typedef struct Bench {
     Arena *arena;
     uint32_t rounds;
     uint32_t divisor; // of every size; 1 but for a trial run
-    ValidatorOptions options;
+    TenonOptions *options;
+    ValidatorOptions peer_options; // the same, for SPIRV-Tools
     CodeArray compute, vertex, fragment;
     ARRAY(Corpus) corpora; // the generated shaders, then the user's folder
     Results results;

@@ -4,6 +4,7 @@
 #include "tests/layer/driver/driver.h"
 
 enum { NO_LAYER, TENON, KHRONOS, LAYER_COUNT };
+enum { WANTED_FACTOR_OF_COMPUTE = 300, WANTED_FACTOR_OF_GRAPHICS = 40 };
 
 static const char *const layer_names[LAYER_COUNT] = {NULL, TENON_LAYER, KHRONOS_LAYER};
 
@@ -43,14 +44,14 @@ void measure_layer(Bench *bench) {
     race_layers(bench,
                 arena_printf(bench->arena, "Layer: %u compute modules (%s), %u specializations each", count,
                              spell_bytes(bench->arena, (double)total_size(bench->compute)), SPECIALIZATIONS),
-                time_compute_pipelines, count, 100);
+                time_compute_pipelines, count, WANTED_FACTOR_OF_COMPUTE);
     count = scaled(bench, 5000);
     race_layers(bench,
                 arena_printf(bench->arena, "Layer: %u graphics pipelines and the %u modules that they share",
                              count, bench->vertex.count + bench->fragment.count),
-                time_graphics_with_modules, count, 20);
+                time_graphics_with_modules, count, WANTED_FACTOR_OF_GRAPHICS);
     race_layers(bench, "Layer: the same pipelines, their modules left out", time_graphics_pipelines, count,
-                20);
+                WANTED_FACTOR_OF_GRAPHICS);
     Context vk;
     open_device(&vk, TENON_LAYER);
     compare_command_pointers(bench, &vk);

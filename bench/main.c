@@ -122,9 +122,14 @@ static void rewrite_page(const Results *results, const char *path) {
 
 static void run(void *context) {
     const Request *request = context;
-    Bench bench = {test_arena(), request->is_trial ? 1 : ROUNDS, request->is_trial ? TRIAL_DIVISOR : 1,
-                   validator_options(VULKAN_1_4)};
-    bench.options.scalar_block_layout = true;
+    Bench bench = {.arena = test_arena(),
+                   .rounds = request->is_trial ? 1 : ROUNDS,
+                   .divisor = request->is_trial ? TRIAL_DIVISOR : 1,
+                   .options = tenon_options_create("vulkan1.4"),
+                   .peer_options = validator_options(VULKAN_1_4)};
+    if (!bench.options) abandon("out of memory");
+    tenon_options_set_flag(bench.options, TENON_FLAG_SCALAR_BLOCK_LAYOUT, true);
+    bench.peer_options.scalar_block_layout = true;
     bench.results = (Results){bench.arena, describe_setting(&bench)};
     Corpus folder = request->folder ? read_folder(&bench, request->folder) : (Corpus){0};
     ARRAY_PUSH(bench.arena, bench.corpora, generate_corpus(&bench));
@@ -134,6 +139,7 @@ static void run(void *context) {
         fprintf(stderr, "measuring: %s\n", group->name);
         group->measure(&bench);
     }
+    tenon_options_destroy(bench.options);
     fputs(results_as_text(&bench.results), stdout);
     if (request->docs)
         rewrite_page(&bench.results, arena_printf(bench.arena, "%s/performance.md", request->docs));

@@ -15,7 +15,7 @@ void add_result(Results *results, const char *work, const char *target, bool is_
 void add_race(Results *results, Race race, uint32_t factor, const char *detail) {
     double measured = race.peer_seconds / race.own_seconds;
     add_result(results, race.work, arena_printf(results->arena, "≥ %u× %s", factor, race.peer),
-               measured >= factor, "%.1f×: %s", measured, detail);
+               measured >= factor, "%.0f× as fast as %s: %s", measured, race.peer, detail);
     ARRAY_PUSH(results->arena, results->races, race);
 }
 
@@ -29,23 +29,18 @@ const char *spell_bytes(Arena *arena, double bytes) {
                         : arena_printf(arena, "%.0f KB", bytes / 1e3);
 }
 
-static const char *verdict_of(const Result *row) {
-    return row->is_met ? "met" : "MISSED";
-}
-
 const char *results_as_text(const Results *results) {
     Table table = {.arena = results->arena, .columns = 4};
-    table_add_row(&table, "Work", "Measured", "Target", "Result");
+    table_add_row(&table, "Work", "Measured", "Target", "Reached");
     ARRAY_EACH (const Result, row, results->rows)
-        table_add_row(&table, row->work, row->measured, row->target, verdict_of(row));
+        table_add_row(&table, row->work, row->measured, row->target, row->is_met ? "yes" : "no");
     return arena_printf(results->arena, "%s\n\n%s", results->setting, table_render(&table));
 }
 
 const char *results_as_markdown(const Results *results) {
     Text text = {.arena = results->arena};
-    text_printf(&text, "%s\n\n| Work | Measured | Target | Result |\n| --- | --- | --- | --- |\n",
-                results->setting);
+    text_printf(&text, "%s\n\n| Work | Measured |\n| --- | --- |\n", results->setting);
     ARRAY_EACH (const Result, row, results->rows)
-        text_printf(&text, "| %s | %s | %s | %s |\n", row->work, row->measured, row->target, verdict_of(row));
+        text_printf(&text, "| %s | %s |\n", row->work, row->measured);
     return text_string(&text);
 }

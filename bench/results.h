@@ -30,6 +30,7 @@ void add_race(Results *results, Race race, uint32_t factor, const char *detail);
 const char *spell_seconds(Arena *arena, double seconds);
 const char *spell_bytes(Arena *arena, double bytes);
 
+// The text, for developers, also gives the targets.
 const char *results_as_text(const Results *results);
 const char *results_as_markdown(const Results *results);
 const char *results_as_svg(const Results *results);

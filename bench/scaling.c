@@ -20,18 +20,25 @@ typedef struct Subject {
     double (*run)(const Bench *bench, Context *vk, Sample *sample);
 } Subject;
 
+// The library keeps a call's scratch memory for the next, unless it is large. That would favour the smaller
+// sample, so each starts after a call that needs much: a misaligned module is copied.
+static void drop_spare_scratch(const Bench *bench, Code code) {
+    enum { HEADER_BYTES = 20 };
+    static _Alignas(uint32_t) char bytes[1 + (5 << 20)];
+    memcpy(bytes + 1, code.words, HEADER_BYTES);
+    tenon_result_destroy(tenon_validate(bytes + 1, sizeof bytes - 1, bench->options));
+}
+
 static double run_validator(const Bench *bench, Context *vk, Sample *sample) {
     (void)vk;
-    Arena scratch = {0}, keep = {.parent = &scratch};
+    drop_spare_scratch(bench, sample->code);
     cool_heap();
     size_t touched = touched_bytes();
     double start = cpu_seconds();
-    const char *objection = validate_once(bench, sample->code, &scratch, &keep);
+    TenonResult *result = tenon_reflect(sample->code.words, sample->code.size, bench->options);
     double seconds = cpu_seconds() - start;
-    if (objection) abandon("a large generated module is invalid: %s", objection);
     sample->bytes = touched_bytes() - touched;
-    arena_free(&keep);
-    arena_free(&scratch);
+    require_accepted(result);
     return seconds;
 }
 
@@ -114,14 +121,18 @@ static void measure(Bench *bench, const Subject *subject) {
 
 void measure_scaling(Bench *bench) {
     static const Subject subjects[] = {
-        {"Validator", "statements in one function", 3000, write_long_function, run_validator},
-        {"Validator", "levels of nesting", 100, write_deep_nesting, run_validator},
-        {"Validator", "functions", 2000, write_functions, run_validator},
-        {"Validator", "entry points", 1000, write_entry_points, run_validator},
-        {"Validator", "struct types", 2000, write_types, run_validator},
-        {"Validator", "bindings", 1000, write_bindings, run_validator},
+        {"Library", "statements in one function", 3000, write_long_function, run_validator},
+        {"Library", "levels of nesting", 100, write_deep_nesting, run_validator},
+        {"Library", "functions", 2000, write_functions, run_validator},
+        {"Library", "entry points", 1000, write_entry_points, run_validator},
+        {"Library", "entry points with a specialization constant each", 1000, write_constants, run_validator},
+        {"Library", "members of a block that 100 variables share", 1600, write_wide_block, run_validator},
+        {"Library", "struct types", 2000, write_types, run_validator},
+        {"Library", "bindings", 1000, write_bindings, run_validator},
         {"Layer", "bindings in one pipeline", 1000, write_bindings, run_bindings},
         {"Layer", "entry points, a pipeline each", 1000, write_entry_points, run_entry_points},
+        {"Layer", "entry points with a constant and a pipeline each", 1000, write_constants,
+         run_entry_points},
         {"Layer", "live graphics pipelines", 2000, NULL, run_pipelines},
         {"Layer", "live pipeline libraries", 2000, NULL, run_libraries},
     };

@@ -66,6 +66,37 @@ void write_entry_points(ShapeText *text, uint32_t count) {
     }
 }
 
+// Each entry point has an array in shared memory, whose length can be specialized.
+void write_constants(ShapeText *text, uint32_t count) {
+    for (uint32_t i = 1; i <= count; i++) {
+        add(&text->entry_points, "OpEntryPoint GLCompute %function# \"entry#\" %data %tile#", i);
+        add(&text->modes, "OpExecutionMode %function# LocalSize 64 1 1", i);
+        add(&text->decorations, "OpDecorate %length# SpecId #", i);
+        add(&text->globals,
+            "%length# = OpSpecConstant %uint 64 %array# = OpTypeArray %float %length# "
+            "%pointer# = OpTypePointer Workgroup %array# %tile# = OpVariable %pointer# Workgroup",
+            i);
+        add(&text->functions, FUNCTION, i);
+    }
+}
+
+void write_wide_block(ShapeText *text, uint32_t member_count) {
+    text_append(&text->globals, "%Wide = OpTypeStruct ");
+    for (uint32_t i = 0; i < member_count; i++) {
+        add(&text->names, "OpMemberName %Wide # \"member#\"", i);
+        text_printf(&text->decorations, "OpMemberDecorate %%Wide %u Offset %u\n", i, 4 * i);
+        text_append(&text->globals, "%float ");
+    }
+    text_append(&text->decorations, "OpDecorate %Wide Block\n");
+    text_append(&text->globals, "%wide_pointer = OpTypePointer StorageBuffer %Wide\n");
+    for (uint32_t i = 1; i <= 100; i++) {
+        add(&text->interface, "%buffer#", i);
+        add(&text->decorations, "OpDecorate %buffer# DescriptorSet 0 OpDecorate %buffer# Binding #", i);
+        add(&text->globals, "%buffer# = OpVariable %wide_pointer StorageBuffer", i);
+        add(&text->main, "%to# = OpAccessChain %float_pointer %buffer# %zero OpStore %to# %two", i);
+    }
+}
+
 void write_types(ShapeText *text, uint32_t count) {
     for (uint32_t i = 1; i <= count; i++) {
         add(&text->names, "OpName %struct# \"Record#\" OpMemberName %struct# 0 \"weight\"", i);

@@ -6,16 +6,17 @@
 #include <errno.h>
 #include <stdatomic.h>
 
-static const double wanted_efficiency = 0.8;
+static const double wanted_efficiency = 0.9;
 
-enum { GENERATOR_WORD = 2, BYTES_A_CORE = 20 << 20 };
+enum { GENERATOR_WORD = 2, BYTES_A_CORE = 20 << 20, FEWEST_ROUNDS = 4 };
 
 typedef void ParallelWork(void *context, uint32_t thread_count);
 
 static void measure_speedup(Bench *bench, const char *name, ParallelWork *work, void *context) {
     uint32_t cores = os_core_count();
     Best best[2] = {0};
-    for (uint32_t round = 0; round < bench->rounds; round++)
+    // A round or two cannot show that the machine was idle, so even long work gets a few.
+    while (wants_round(bench, best[0]) || best[0].count < MIN(bench->rounds, FEWEST_ROUNDS))
         for (int all = 0; all < 2; all++) {
             double start = os_seconds();
             work(context, all ? cores : 1);
@@ -24,7 +25,7 @@ static void measure_speedup(Bench *bench, const char *name, ParallelWork *work, 
     double speedup = best[0].seconds / best[1].seconds, wanted = wanted_efficiency * cores;
     add_result(&bench->results, arena_printf(bench->arena, "%u thread%s: %s", cores, plural(cores), name),
                arena_printf(bench->arena, "≥ %.1f× one thread", wanted), speedup >= wanted,
-               "%.2f×: %s against %s", speedup, spell_seconds(bench->arena, best[1].seconds),
+               "%.2f× as fast as one: %s against %s", speedup, spell_seconds(bench->arena, best[1].seconds),
                spell_seconds(bench->arena, best[0].seconds));
 }
 

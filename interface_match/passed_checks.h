@@ -17,6 +17,7 @@ struct PassedChecks {
 // Zero is no key, and never passes.
 enum {
     PASS_OF_RESOURCES = 1,
+    PASS_OF_DEFAULT_VALUES,
     PASS_OF_RESOURCE_COUNT,
     PASS_OF_FRAGMENT_RESOURCE_COUNT,
     PASS_OF_STAGES_TOGETHER,

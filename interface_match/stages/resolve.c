@@ -170,7 +170,16 @@ static bool read_values(const Match *match, const Stage *stage, const WordMap *p
     return is_certain;
 }
 
+// The entry points of a module share the check of its default values, which takes time for each constant.
+static uint64_t key_of_default_values(const Stage *stage) {
+    bool is_shared = stage->prepared && stage->reflection->entry_point_count > 1 &&
+                     stage->specialization.values == stage->prepared->defaults.values;
+    return is_shared ? key_with_value(stage->prepared->key, PASS_OF_DEFAULT_VALUES) : 0;
+}
+
 static bool check_specialized(const Match *match, const Stage *stage) {
+    uint64_t key = key_of_default_values(stage);
+    if (has_passed(match, key)) return true;
     Findings replayed = {.arena = match->findings->arena, .policy = match->findings->policy};
     check_specialized_module(&stage->specialization, &replayed);
     ARRAY_EACH (const Finding *const, item, replayed.list) {
@@ -190,6 +199,7 @@ static bool check_specialized(const Match *match, const Stage *stage) {
                      "the %s stage is invalid once it is specialized: %s [%s]", stage_name(stage->kind),
                      cause->message, cause->rule->name);
     }
+    note_pass(match, key);
     return !replayed.error_count;
 }
 

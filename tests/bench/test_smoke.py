@@ -37,9 +37,12 @@ class Smoke(unittest.TestCase):
         text = page.read_text()
         self.assertRegex(text, r"(?s)\Abefore\n<!-- figures -->\n.*\n<!-- end of figures -->\nafter\n\Z")
         self.assertNotIn("stale", text)
+        self.assertIn("Target", run.stdout)
+        self.assertNotIn("Target", text)
         for row in (
             "Validation, generated",
             "Validation, folder: 1 module,",
+            "Validation, folder, under 2 KB: 1 module,",
             "specializations each",
             "modules that they share",
             "8 of 8 pointers",
@@ -53,7 +56,7 @@ class Smoke(unittest.TestCase):
             self.assertIn(row, text)
         labels = [element.text for element in ElementTree.parse(self.folder / "performance.svg").iter()]
         self.assertEqual(
-            [labels.count(name) for name in ("SPIRV-Tools", "Khronos layer", "Tenon")], [2, 3, 5]
+            [labels.count(name) for name in ("SPIRV-Tools", "Khronos layer", "Tenon")], [3, 3, 6]
         )
 
     def test_refuses_a_folder_without_modules(self):
