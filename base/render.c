@@ -107,6 +107,13 @@ static size_t cell_width(const char *cell) {
     return MIN(width, WIDEST_COLUMN);
 }
 
+void table_add_step(Table *table, SourceLine source, uint32_t word_offset, const char *text) {
+    table_add_row(table,
+                  source.file ? arena_printf(table->arena, "%s:%u", source.file, source.line)
+                              : arena_printf(table->arena, "word %u", word_offset),
+                  text, source.text ? source.text + strspn(source.text, " ") : "");
+}
+
 const char *table_render(const Table *table) {
     size_t *widths = ARENA_NEW(table->arena, size_t, table->columns);
     for (uint32_t i = 0; i < table->cells.count; i++)

@@ -26,4 +26,6 @@ typedef struct Table {
 
 // Takes `columns` printable strings.
 void table_add_row(Table *table, ...);
+// A row of three columns for one step of an explanation: where it is, what happens, and the source there.
+void table_add_step(Table *table, SourceLine source, uint32_t word_offset, const char *text);
 const char *table_render(const Table *table);

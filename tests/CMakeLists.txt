@@ -22,7 +22,7 @@ else()
 
   target_sources(tenon_test_shaders PRIVATE support/compile.c support/oracle.c)
   target_link_libraries(tenon_test_shaders PUBLIC SPIRV-Tools
-                        PRIVATE glslang::glslang glslang::glslang-default-resource-limits)
+                        PRIVATE SPIRV-Tools-opt glslang::glslang glslang::glslang-default-resource-limits)
 endif()
 
 # Runs a program as one CTest test whose asserted findings count towards every_rule_is_tested.

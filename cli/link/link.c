@@ -208,6 +208,7 @@ int link_command(Arena *arena, int argument_count, char **arguments) {
     attach_profiles(arena, &profiles, &pattern->device);
     apply_ignored(&pattern->options.policy, &output);
     pattern->device.features.maintenance4 = !lacks_maintenance4;
+    pattern->options.validator.purpose = MODULE_FOR_PIPELINES;
 
     add_jobs(arena, &linking, &request);
     output_begin(&output);

@@ -9,3 +9,10 @@
 void check_module_against_device(const Match *match, const Reflection *reflection);
 // The rest, for one resolved stage.
 void check_stage_against_device(const Match *match, const Stage *stage);
+
+// Powers of two, so each that the stage may run with is a multiple of the least.
+typedef struct SubgroupSizes {
+    uint32_t least, most;
+} SubgroupSizes;
+
+SubgroupSizes subgroup_sizes_of(const Device *device, const Stage *stage);

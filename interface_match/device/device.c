@@ -82,6 +82,7 @@ ValidatorOptions device_validator_options(const Device *device) {
     ValidatorOptions options = validator_options(vulkan);
     if (vulkan == VULKAN_1_1 && device->extensions.KHR_spirv_1_4) options.spirv_version = SPIRV_VERSION(1, 4);
     const DeviceFeatures *features = &device->features;
+    options.purpose = MODULE_FOR_PIPELINES;
     options.relax_block_layout = device->extensions.KHR_relaxed_block_layout;
     options.uniform_buffer_standard_layout = features->uniformBufferStandardLayout;
     options.scalar_block_layout = features->scalarBlockLayout;

@@ -1,4 +1,5 @@
 // Cooperative matrices against the configurations that the device lists.
+#include "interface_match/device/checks.h"
 #include "interface_match/device/shader.h"
 
 #include "matrices_rules.h"
@@ -214,17 +215,9 @@ bool has_workgroup_matrix(const DeviceShader *shader) {
     return find_scoped_matrix(shader, SpvScopeWorkgroup);
 }
 
-// Where the size may vary, the least, which every other is a multiple of.
-static uint32_t effective_subgroup_size(const DeviceShader *shader) {
-    const Stage *stage = shader->stage;
-    if (stage->required_subgroup_size) return stage->required_subgroup_size;
-    bool varies =
-        stage->allows_varying_subgroup_size || shader->reflection->spirv_version >= SPIRV_VERSION(1, 6);
-    return MAX(varies ? shader->properties->minSubgroupSize : shader->properties->subgroupSize, 1);
-}
-
 static void check_workgroup_shape(DeviceShader *shader) {
-    uint32_t invocations = workgroup_invocations(shader), subgroup = effective_subgroup_size(shader);
+    uint32_t invocations = workgroup_invocations(shader),
+             subgroup = subgroup_sizes_of(shader->match->device, shader->stage).least;
     if (!invocations || shader->match->kind == PROGRAM_SHADER_OBJECT) return;
     bool spans_workgroup = has_workgroup_matrix(shader);
     if (!spans_workgroup && !find_scoped_matrix(shader, SpvScopeSubgroup)) return;

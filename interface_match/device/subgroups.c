@@ -1,4 +1,5 @@
 // Subgroup operations against the features, and against the stages that support them.
+#include "interface_match/device/checks.h"
 #include "interface_match/device/shader.h"
 
 #include "subgroups_rules.h"
@@ -52,4 +53,15 @@ void check_subgroup_stage(DeviceShader *shader) {
                               PROPERTY(shader, subgroupQuadOperationsInAllStages)))
             return;
     }
+}
+
+SubgroupSizes subgroup_sizes_of(const Device *device, const Stage *stage) {
+    uint32_t fixed = MAX(
+        stage->required_subgroup_size ? stage->required_subgroup_size : device->properties.subgroupSize, 1);
+    bool varies =
+        stage->allows_varying_subgroup_size || stage->reflection->spirv_version >= SPIRV_VERSION(1, 6);
+    if (stage->required_subgroup_size || !varies || !device->properties.minSubgroupSize)
+        return (SubgroupSizes){.least = fixed, .most = fixed};
+    return (SubgroupSizes){.least = device->properties.minSubgroupSize,
+                           .most = device->properties.maxSubgroupSize};
 }

@@ -182,12 +182,32 @@ static void check_shapes(const StagePair *pair) {
     }
 }
 
+// The bit of the link's component among the scalars of the slot's variable; 0 if it has none.
+static uint64_t scalar_bit(const Link *link, const InterfaceSlot *slot) {
+    uint32_t scalar = slot->scalar + (link->component - slot->component) / (slot->type->width > 32 ? 2 : 1);
+    return scalar < 64 ? (uint64_t)1 << scalar : 0;
+}
+
+static void report_unstored_component(const Link *link) {
+    const char *source = link->output->use->unstored->source;
+    const char *help =
+        source ? arena_printf(link->arena, "the output is copied from `%s`; give that part of it a value",
+                              source)
+               : "store all of the output, or do not use that part of the input";
+    report_fault(link->pair->match, link_fault(link, &rule_input_part_never_written, help),
+                 "%s is used in component %c of location %u, but %s never gets a value there",
+                 the_input(link), "xyzw"[link->component % 4], link -> input -> location, the_output(link));
+}
+
 static void check_written(const Link *link) {
     const InterfaceSlot *output = link->output;
     if (!output || !link->input->is_read) return;
     if (!output->is_written) {
         report_fault(link->pair->match, link_fault(link, &rule_input_never_written, NULL),
                      "%s is read, but %s is never written", the_input(link), the_output(link));
+    } else if (output->use->unstored && output->use->unstored->scalars & scalar_bit(link, output) &&
+               link->input->use->scalars_used & scalar_bit(link, link->input)) {
+        report_unstored_component(link);
     } else if (use_skips(output->use, output->member)) {
         const Stage *consumer = link->pair->inputs.stage;
         if (reads_condition_of(consumer, output->use->skipped)) return;

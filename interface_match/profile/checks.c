@@ -6,6 +6,7 @@
 // What a device decides comes from the profile, and the rest from the user.
 static ValidatorOptions options_for(const Device *profile, const ValidatorOptions *given) {
     ValidatorOptions options = device_validator_options(profile);
+    options.purpose = given->purpose;
     options.limits = given->limits;
     options.skip_block_layout = given->skip_block_layout;
     options.relax_struct_store = given->relax_struct_store;

@@ -13,6 +13,7 @@
 #include "interface_match/pipelines/shader_object.h"
 #include "interface_match/program/keys.h"
 #include "interface_match/resources/resources.h"
+#include "interface_match/stages/code_bugs.h"
 
 static Match match_for_stage(const Match *match, const StageInfo *info) {
     Match own = *match;
@@ -52,6 +53,7 @@ static Stage make_stage(const Match *match, const ProgramInfo *program, const St
         stage.specialization = (Specialization){0};
     } else {
         check_stage(&own, program, info, &stage, keep);
+        check_code_bugs(&own, &stage, program->layout, program->is_device_unknown ? NULL : match->device);
     }
     if (stage.entry_name)
         stage.entry_name = stage.entry ? stage.entry->name : arena_string(keep, stage.entry_name);

@@ -65,13 +65,10 @@ static const char *field_name(const Sharing *sharing, const BlockDifference *dif
     return describe_field(sharing->arena, &sharing->users[side], difference->fields[side]);
 }
 
-static void report_drift(const Sharing *sharing, const BlockDifference *difference) {
+static void report_drift(const Sharing *sharing, const BlockDifference *difference, const Rule *rule,
+                         const char *block) {
     Arena *arena = sharing->arena;
     const Block *users = sharing->users;
-    const ShaderVariable *variable = variable_of(&users[1]);
-    const char *block = variable->storage_class == SpvStorageClassPushConstant
-                            ? "the push constant block"
-                            : describe_resource(arena, users[1].stage, variable);
     const char *views[2];
     for (uint32_t side = 0; side < 2; side++)
         views[side] =
@@ -80,10 +77,9 @@ static void report_drift(const Sharing *sharing, const BlockDifference *differen
                          difference->fields[side]->bytes.start);
 
     const char *help = "declare the block in one file that both stages include";
-    report_fault(
-        sharing->match,
-        SHARING_FAULT(sharing, &rule_block_drift, .detail = members_table(sharing, difference), .help = help),
-        "two stages declare %s differently: %s, but %s", block, views[0], views[1]);
+    report_fault(sharing->match,
+                 SHARING_FAULT(sharing, rule, .detail = members_table(sharing, difference), .help = help),
+                 "two stages declare %s differently: %s, but %s", block, views[0], views[1]);
 }
 
 static StageResource resource_of(const Block *user) {
@@ -199,7 +195,8 @@ static bool check_shared_binding(const Sharing *sharing, uint32_t *budget) {
     BlockDifference difference =
         are_views ? (BlockDifference){0} : compare_blocks(sharing->arena, users, budget);
     if (difference.kind && difference.is_one_block && !sharing->is_one_stage) {
-        report_drift(sharing, &difference);
+        report_drift(sharing, &difference, &rule_block_drift,
+                     describe_resource(sharing->arena, users[1].stage, variable_of(&users[1])));
     } else if (difference.kind) {
         report_collision(sharing, &rule_binding_collision, &difference);
     } else if (sharing->is_one_stage && users[0].type->opcode == users[1].type->opcode &&
@@ -269,6 +266,52 @@ static void report_push_clash(const Sharing *sharing, const BlockDifference *dif
                  stage_name(users[1].stage->kind));
 }
 
+// Such as "the address `scene`, at byte 8 of the push constants,".
+static const char *describe_address(Arena *arena, const Block *push_block, uint32_t offset) {
+    for (uint32_t i = 0; i < push_block->member_count; i++)
+        if (member_bytes(push_block, i).start == offset && push_block->members[i].name)
+            return arena_printf(arena, "the pushed address %s", describe_member(arena, push_block, i));
+    return arena_printf(arena, "the address at byte %u of the push constants", offset);
+}
+
+static bool check_pushed_struct(const Sharing *sharing, const Block *push_block, uint32_t *budget) {
+    const Block *users = sharing->users;
+    if (are_views_of_one_buffer(users) && !names_are_related(users[0].type->name, users[1].type->name))
+        return true;
+    BlockDifference difference = compare_blocks(sharing->arena, users, budget);
+    if (!difference.kind) return true;
+    const char *address =
+        describe_address(sharing->arena, push_block, variable_of(&users[1])->qualifiers.offset);
+    const char *name = variable_name(variable_of(&users[1]));
+    report_drift(sharing, &difference, &rule_address_block_drift,
+                 arena_printf(sharing->arena, "the struct %s%s%sbehind %s", name ? "`" : "", name ? name : "",
+                              name ? "` " : "", address));
+    return false;
+}
+
+// A stage that sees one address as several structs casts it on purpose.
+static bool is_only_struct(const EntryPoint *entry, const VariableUse *use) {
+    EACH (const VariableUse, other, entry->pushed_structs, entry->pushed_struct_count)
+        if (other != use && other->variable->qualifiers.offset == use->variable->qualifiers.offset)
+            return false;
+    return true;
+}
+
+// False after a report.
+static bool check_pushed_structs(const Match *match, const Block push_blocks[2], uint32_t *budget) {
+    const EntryPoint *first = push_blocks[0].stage->entry, *second = push_blocks[1].stage->entry;
+    EACH (const VariableUse, a, first->pushed_structs, first->pushed_struct_count)
+        EACH (const VariableUse, b, second->pushed_structs, second->pushed_struct_count) {
+            if (a->variable->qualifiers.offset != b->variable->qualifiers.offset ||
+                !is_only_struct(first, a) || !is_only_struct(second, b))
+                continue;
+            Sharing sharing =
+                make_sharing(match, block_of(push_blocks[0].stage, a), block_of(push_blocks[1].stage, b));
+            if (!check_pushed_struct(&sharing, &push_blocks[1], budget)) return false;
+        }
+    return true;
+}
+
 static void check_push_blocks(const Match *match, const Stage *stages, uint32_t count) {
     Block earlier[COMPARED_USERS];
     uint32_t earlier_count = 0, budget = COMPARED_FIELDS;
@@ -279,9 +322,13 @@ static void check_push_blocks(const Match *match, const Stage *stages, uint32_t 
         EACH (const Block, other, earlier, earlier_count) {
             Sharing sharing = make_sharing(match, *other, block);
             BlockDifference difference = compare_blocks(match->arena, sharing.users, &budget);
+            if (!difference.kind && !check_pushed_structs(match, sharing.users, &budget)) return;
             if (!difference.kind) continue;
             bool is_drift = difference.is_one_block || difference.kind == DIFFERENCE_PLACE;
-            (is_drift ? report_drift : report_push_clash)(&sharing, &difference);
+            if (is_drift)
+                report_drift(&sharing, &difference, &rule_block_drift, "the push constant block");
+            else
+                report_push_clash(&sharing, &difference);
             return;
         }
         if (earlier_count < COMPARED_USERS) earlier[earlier_count++] = block;

@@ -177,6 +177,7 @@ struct Module {
     bool is_incomplete;    // after an unreadable or stray instruction, something may only seem to be missing
     bool is_in_strict_row; // what the signatures find now is reported under a rule of kind strict
     bool has_strings;      // without an OpString there is no debug information
+    bool has_undefined_values;
     const char *unchecked; // the first thing in it that this build does not know; see unchecked.h
     Decoder *decoder;
     Lookups *lookups;
@@ -187,6 +188,7 @@ struct Module {
     struct InterfaceState *interfaces;
     struct SourceExtents *source_extents;
     struct GraphState *graphs;
+    struct PendingBugs *pending_bugs; // by entry point; may be NULL
     WordMap clspv_kernels;
 };
 

@@ -21,10 +21,15 @@ typedef struct ValidatorLimits {
         function_arguments, control_flow_depth, access_chain_indexes, id_bound;
 } ValidatorLimits;
 
+// What depends on specialization, a device or a layout waits for the pipelines if there are to be some.
+// Otherwise it is judged with the defaults.
+typedef enum ModulePurpose { MODULE_ALONE, MODULE_FOR_PIPELINES } ModulePurpose;
+
 // Has no padding, so it can be hashed and compared as bytes.
 typedef struct ValidatorOptions {
     VulkanVersion vulkan;
     uint32_t spirv_version; // the highest that is accepted
+    ModulePurpose purpose;
     ValidatorLimits limits;
     bool relax_block_layout, uniform_buffer_standard_layout, scalar_block_layout,
         workgroup_scalar_block_layout;

@@ -6,6 +6,8 @@
 #include "shader_val/module/decorations.h"
 #include "shader_val/reflect/collect.h"
 #include "shader_val/reflect/graphs.h"
+#include "shader_val/reflect/pending_bugs.h"
+#include "shader_val/reflect/pushed_structs.h"
 
 const char *reflect_name(Builder *builder, const char *name) {
     return kept_name(builder->m, builder->keep, name);
@@ -138,6 +140,8 @@ const Reflection *build_reflection(Module *m, const void *code, Arena *keep) {
         entry_points[i] = reflect_entry(&builder, &m->entries.items[i], size_constant);
     reflect_uses(&builder, entry_points);
     collect_operations(&builder, entry_points);
+    reflect_pending_bugs(&builder, entry_points);
+    reflect_pushed_structs(&builder, entry_points);
     reflect_graphs(&builder, &reflection);
     reflect_spec_checks(&builder, code, &reflection);
     if (m->addressing_model == SpvAddressingModelPhysicalStorageBuffer64) copy_pointees(&builder.copier);

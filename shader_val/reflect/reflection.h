@@ -65,6 +65,12 @@ typedef struct SkippedOutput {
     uint64_t condition_members;
 } SkippedOutput;
 
+// The scalars of an output, for one vertex and in the order of their declaration, that never get a value.
+typedef struct UnstoredScalars {
+    uint64_t scalars;
+    const char *source; // a variable whose undefined part is copied to them; may be NULL
+} UnstoredScalars;
+
 // How one entry point, with all that it calls, uses a global variable.
 typedef struct VariableUse {
     const ShaderVariable *variable;
@@ -74,6 +80,11 @@ typedef struct VariableUse {
     uint64_t members_read, members_written;
     uint64_t elements_used;       // of the outermost array; all bits unless every index is a fixed constant
     const SkippedOutput *skipped; // may be NULL
+                                  // Of a varying, in a module for pipelines.
+    union {
+        uint64_t scalars_used;           // of an input: those that surely are, numbered as above
+        const UnstoredScalars *unstored; // of an output; may be NULL
+    };
 } VariableUse;
 
 typedef struct ExecutionMode {
@@ -91,6 +102,12 @@ typedef struct EntryPoint {
     const VariableUse *uses; // in the order of declaration; Private variables are left out
     // From the WorkgroupSize built-in, LocalSize or LocalSizeId; zero if there is none.
     Amount workgroup_size[3];
+    // For the search for bugs, which the pipeline completes.
+    const struct ScalarCode *slices;
+    uint32_t slice_count;
+    // Each as if it were a variable, whose `qualifiers.offset` is that of its address in the push constants.
+    uint32_t pushed_struct_count;
+    const VariableUse *pushed_structs;
     const ShaderOperations *operations; // see operations.h
     Origin origin;
 } EntryPoint;

@@ -10,12 +10,15 @@ typedef struct SlotWalk {
     const Specialization *specialization;
     SlotArray slots;
     uint32_t budget;
+    uint32_t scalar_count; // of the variable, so far
 } SlotWalk;
 
 static void add_leaf(SlotWalk *walk, InterfaceSlot slot) {
     uint32_t remaining = measure_type(walk->specialization, slot.type).components;
     for (; remaining && slot.location < SLOT_LIMIT && walk->budget; walk->budget--) {
         slot.component_count = MIN(remaining, 4 - MIN(slot.component, 3));
+        slot.scalar = walk->scalar_count;
+        walk->scalar_count += slot.component_count / (slot.type->width > 32 ? 2 : 1);
         ARRAY_PUSH(walk->arena, walk->slots, slot);
         remaining -= slot.component_count;
         slot.location++;
@@ -106,6 +109,7 @@ SlotArray interface_slots(Arena *arena, const Specialization *specialization, co
             .is_read = use_reads(use, ABSENT),
             .is_written = use_writes(use, ABSENT),
         };
+        walk.scalar_count = 0;
         add_slots(&walk, slot, 0);
     }
     sort_slots(walk.slots);

@@ -13,6 +13,7 @@ typedef struct InterfaceSlot {
     const ShaderType *type;              // the scalar or vector
     const VariableUse *use;
     uint32_t member; // of the variable's struct, or ABSENT if it is not one
+    uint32_t scalar; // how many of the variable's scalars lie before it
     uint32_t flags;  // QUALIFIER_ bits of the variable and that member
     bool is_read, is_written;
 } InterfaceSlot;

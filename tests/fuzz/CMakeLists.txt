@@ -16,8 +16,6 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-find_package(SPIRV-Tools-opt CONFIG QUIET)
-tenon_require(SPIRV-Tools-opt_FOUND "the optimizer of SPIRV-Tools for its tests" "${get_sdk}")
 add_executable(test_equivalence decoding_test.c freezing_test.c)
 target_link_libraries(test_equivalence PRIVATE tenon_fuzz_targets tenon_layer_objects tenon_test_shaders SPIRV-Tools-opt)
 target_compile_definitions(test_equivalence PRIVATE SEED_FOLDER="${TENON_SEED_DIR}")

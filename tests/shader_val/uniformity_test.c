@@ -7,13 +7,16 @@
     "comp", EXTENSIONS "layout(local_size_x = 64) in; layout(push_constant) uniform P { uint n; }; shared "  \
                        "uint total; layout(binding = 0) buffer B { uint data[]; } buffers[4];" declarations  \
                        "\nvoid main() {\nuint id = gl_LocalInvocationID.x;\n" body "\n}"
-#define FRAGMENT(body)                                                                                       \
+#define FRAGMENT(body) FRAGMENT_WITH("", body)
+#define FRAGMENT_WITH(functions, body)                                                                       \
     "frag", EXTENSIONS                                                                                       \
         "layout(location = 0) in vec2 uv; layout(location = 1) flat in int material; layout(location = 0) "  \
         "out vec4 color;"                                                                                    \
         "layout(push_constant) uniform P { int n; }; layout(binding = 0) uniform sampler2D combined[8];"     \
         "layout(binding = 1) uniform texture2D images[8]; layout(binding = 2) uniform sampler filtered;"     \
-        "layout(binding = 3) uniform U { vec4 tint; } blocks[4]; void main() {" body "}"
+        "layout(binding = 3) uniform U { vec4 tint; } blocks[4];" functions "void main() {" body "}"
+
+#define SHADE "vec4 shade(sampler2D map) { return textureLod(map, uv, 0); }"
 
 #define BARRIER "divergent-barrier"
 #define MISSING "nonuniform-missing"
@@ -30,7 +33,7 @@ static const Row rows[] = {
     {"barrier_after_a_return", BARRIER, COMPUTE("", "if (id >= n) return; barrier(); barrier();")},
     {"barrier_before_a_return", "", COMPUTE("", "if (n > 0) barrier(); if (id >= n) return; total = 1;")},
     {"barrier_in_a_reduction", "",
-     COMPUTE("", "for (uint s = 32; s > 0; s >>= 1) { if (id < s) total += s; barrier(); }")},
+     COMPUTE("", "for (uint s = 32; s > 0; s >>= 1) { if (id < s) atomicAdd(total, s); barrier(); }")},
     {"barrier_in_a_strided_loop", BARRIER, COMPUTE("", "for (uint i = id; i < n; i += 64) barrier();")},
     {"barrier_after_a_strided_loop", "",
      COMPUTE("", "for (uint i = id; i < n; i += 64) total = i; barrier();")},
@@ -50,7 +53,8 @@ static const Row rows[] = {
     {"through_a_result", BARRIER,
      COMPUTE("uint twice(uint i) { return 2 * i; }", "if (twice(id) > n) barrier();")},
     {"calls_are_told_apart", "",
-     COMPUTE("uint twice(uint i) { return 2 * i; }", "total = twice(id); if (twice(n) > 4) barrier();")},
+     COMPUTE("uint twice(uint i) { return 2 * i; }",
+             "atomicAdd(total, twice(id)); if (twice(n) > 4) barrier();")},
     {"through_an_out_parameter", BARRIER,
      COMPUTE("void get(out uint i) { i = gl_LocalInvocationIndex; }",
              "uint i; get(i); if (i > n) barrier();")},
@@ -66,7 +70,7 @@ static const Row rows[] = {
     {"through_an_atomic", BARRIER, COMPUTE("", "if (atomicAdd(total, 1) == 0) barrier();")},
     {"shared_memory_is_uniform", "",
      COMPUTE("", "if (id == 0) total = id; barrier(); if (total > 0) barrier();")},
-    {"a_store_replaces_the_value", "", COMPUTE("", "total = id; id = n; if (id > 0) barrier();")},
+    {"a_store_replaces_the_value", "", COMPUTE("", "atomicAdd(total, id); id = n; if (id > 0) barrier();")},
     {"members_are_told_apart", "",
      COMPUTE("struct S { uint a, b; };", "S s; s.a = id; s.b = n; if (s.b > 0) barrier();")},
     {"an_axis_of_one_is_uniform", "",
@@ -83,8 +87,8 @@ static const Row rows[] = {
     {"subgroups_differ_in_a_workgroup", BARRIER,
      COMPUTE("", "if (subgroupBroadcastFirst(id) > n) barrier();")},
 
-    {"buffer_index", MISSING, COMPUTE("", "buffers[id].data[0] = 1; buffers[id].data[1] = 1;")},
-    {"marked_buffer_index", "", COMPUTE("", "buffers[nonuniformEXT(id)].data[0] = 1;")},
+    {"buffer_index", MISSING, COMPUTE("", "buffers[id % 4].data[0] = 1; buffers[id % 4].data[1] = 1;")},
+    {"marked_buffer_index", "", COMPUTE("", "buffers[nonuniformEXT(id % 4)].data[0] = 1;")},
     {"index_inside_a_buffer", "", COMPUTE("", "buffers[n].data[id] = 1;")},
     {"uniform_index_in_a_branch", "",
      COMPUTE("", "if (id < n) for (uint i = 0; i < 4; i++) buffers[i].data[id] = 1;")},
@@ -102,6 +106,27 @@ static const Row rows[] = {
     {"sample_in_a_branch", DERIVATIVE, FRAGMENT("if (uv.x > 0) color = texture(combined[0], uv);")},
     {"derivative_after_a_return", DERIVATIVE,
      FRAGMENT("if (gl_FragCoord.x > 9) return; color = dFdx(uv).xyxy;")},
+    {"descriptor_to_a_helper", MISSING, FRAGMENT_WITH(SHADE, "color = shade(combined[material]);")},
+    {"descriptor_through_two_helpers", MISSING,
+     FRAGMENT_WITH(SHADE "vec4 twice(sampler2D map) { return 2 * shade(map); }",
+                   "color = twice(combined[n]) + twice(combined[material]);")},
+    {"image_and_sampler_to_a_helper", MISSING,
+     FRAGMENT_WITH("vec4 get(texture2D t, sampler s) { return textureLod(sampler2D(t, s), uv, 0); }",
+                   "color = get(images[material], filtered);")},
+    {"descriptor_array_to_a_helper", MISSING,
+     FRAGMENT_WITH("vec4 get(sampler2D maps[8], int i) { return textureLod(maps[i], uv, 0); }",
+                   "color = get(combined, material);")},
+    {"uniform_descriptor_to_a_helper", "",
+     FRAGMENT_WITH(SHADE, "color = shade(combined[n]) + shade(combined[2]);")},
+    {"marked_descriptor_to_a_helper", "",
+     FRAGMENT_WITH(SHADE, "color = shade(combined[nonuniformEXT(material)]);")},
+    {"descriptor_marked_in_the_helper", "",
+     FRAGMENT_WITH(
+         "vec4 get(texture2D t) { return textureLod(nonuniformEXT(sampler2D(t, filtered)), uv, 0); }",
+         "color = get(images[material]);")},
+    {"descriptors_take_turns_in_a_helper", "",
+     FRAGMENT_WITH(SHADE, "for (;;) if (material == subgroupBroadcastFirst(material)) { color = "
+                          "shade(combined[material]); break; }")},
     {"explicit_level_in_a_branch", "", FRAGMENT("if (uv.x > 0) color = textureLod(combined[0], uv, 0);")},
     {"flat_inputs_agree_in_a_quad", "", FRAGMENT("if (material > n) color = texture(combined[0], uv);")},
 };

@@ -14,6 +14,8 @@ typedef enum DebugInfo { DEBUG_NAMES, DEBUG_STRIPPED, DEBUG_LINES, DEBUG_NON_SEM
 typedef struct GlslOptions {
     VulkanVersion vulkan; // Vulkan 1.3 if zero
     DebugInfo debug;
+    bool is_optimized; // as by `spirv-opt -O`
+    bool is_hlsl;      // with the entry point `main`
 } GlslOptions;
 
 // `stage` is a file ending: vert, tesc, tese, geom, frag, comp, task, mesh, rgen, rint, rahit, rchit, rmiss

@@ -63,11 +63,7 @@ static const char *describe_step(const Tracer *tracer, const Node *node) {
 }
 
 static void add_step(Module *m, Table *table, uint32_t offset, const char *text) {
-    SourceLine line = source_line_at(m, offset);
-    table_add_row(table,
-                  line.file ? arena_printf(m->arena, "%s:%u", line.file, line.line)
-                            : arena_printf(m->arena, "word %u", offset),
-                  text, line.text ? line.text + strspn(line.text, " ") : "");
+    table_add_step(table, source_line_at(m, offset), offset, text);
 }
 
 const char *describe_chain(const Tracer *tracer, uint32_t node, uint32_t offset, const char *use) {

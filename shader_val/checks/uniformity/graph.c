@@ -1,12 +1,10 @@
 // The graph of what depends on what, built on demand.
 #include "shader_val/checks/uniformity/divergence.h"
 
-// Looking into each call on its own can take exponential time, so the steps are counted.
-enum { STEPS_PER_WORD = 4, LEAST_STEPS = 1 << 16, MOST_STEPS = 1 << 22 };
+#include "shader_val/analysis/step_budget.h"
 
 Tracer start_tracing(Module *m, const Outline *outline, Company company) {
-    Tracer tracer = {m, outline, company,
-                     .budget = MIN(LEAST_STEPS + (int64_t)STEPS_PER_WORD * m->word_count, MOST_STEPS)};
+    Tracer tracer = {m, outline, company, .budget = step_budget(m)};
     ARRAY_PUSH(m->arena, tracer.nodes, (Node){0});
     ARRAY_PUSH(m->arena, tracer.contexts, (Context){0});
     return tracer;

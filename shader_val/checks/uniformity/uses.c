@@ -1,9 +1,8 @@
 // The instructions that need invocations to agree: barriers, derivatives and accesses through descriptor
 // arrays.
+#include "shader_val/checks/uniformity/descriptor_trails.h"
 #include "shader_val/checks/uniformity/divergence.h"
 #include "shader_val/module/constants.h"
-#include "shader_val/module/decorations.h"
-#include "shader_val/module/pointer_tracing.h"
 #include "shader_val/module/source_language.h"
 #include "uniformity_hooks.h"
 #include "uniformity_rules.h"
@@ -11,42 +10,12 @@
 // Each is a chain to write out, and a few show the way.
 enum { MOST_FINDINGS = 20 };
 
-typedef struct Use {
-    uint32_t offset, block;
-    uint32_t index, array; // of an access through a descriptor array
-    bool is_marked;        // NonUniform is somewhere on the way
-    uint32_t node;
-} Use;
-
-typedef ARRAY(Use) UseArray;
-
 bool note_barrier(Module *m, const Instruction *instruction) {
     uint64_t scope;
     if (constant_value(m, instruction->words[1], &scope) && scope == SpvScopeWorkgroup) {
         ARRAY_PUSH(m->arena, m->workgroup_barriers, (Reference){m->block, offset_of(m, instruction)});
     }
     return true;
-}
-
-static bool is_descriptor_array(const Variable *variable) {
-    return variable && variable->binding != ABSENT && variable->type->kind & KIND_ARRAY &&
-           variable->type->count != 1;
-}
-
-static bool is_marked(const Module *m, uint32_t id) {
-    return find_decoration(m, id, SpvDecorationNonUniform);
-}
-
-// Follows a pointer or an image back to a descriptor array with a varying index.
-static void trace_resource(Module *m, UseArray *uses, Use use, uint32_t id) {
-    if (!is_descriptor_array(traced_variable(m, id))) return;
-    AccessPath path = access_path(m, id);
-    if (!path.index_count || m->ids[path.indexes[0]].flags & ID_GLOBAL) return;
-    use.array = path.root;
-    use.index = path.indexes[0];
-    use.is_marked = is_marked(m, use.index);
-    EACH_TRAIL_STEP (step, m, id) use.is_marked |= step != path.root && is_marked(m, step);
-    ARRAY_PUSH(m->arena, *uses, use);
 }
 
 static bool is_implicit_derivative(uint32_t opcode) {
@@ -70,7 +39,8 @@ static uint32_t accessed_resource(const Module *m, const uint32_t *words) {
 
 typedef struct Uses {
     bool wants_descriptors, wants_derivatives;
-    UseArray descriptors, derivatives;
+    DescriptorTrails descriptors;
+    UseArray derivatives;
 } Uses;
 
 static void scan_block(Module *m, Uses *uses, uint32_t at, bool *takes_turns) {
@@ -83,17 +53,16 @@ static void scan_block(Module *m, Uses *uses, uint32_t at, bool *takes_turns) {
             opcode == SpvOpGroupNonUniformBroadcastFirst || opcode == SpvOpSubgroupFirstInvocationKHR;
         uint32_t resource = uses->wants_descriptors ? accessed_resource(m, words) : 0;
         // After a broadcast, a branch may let the invocations with one index take their turn.
-        if (!resource || is_marked(m, resource) ||
+        if (!resource || is_marked_nonuniform(m, resource) ||
             (*takes_turns && m->blocks.items[at].predecessor_count == 1))
             continue;
-        trace_resource(m, &uses->descriptors, use, resource);
-        if (m->ids[resource].opcode == SpvOpSampledImage)
-            trace_resource(m, &uses->descriptors, use, words_of(m, resource)[4]);
+        trace_descriptor(&uses->descriptors, use, resource);
     }
 }
 
 static Uses find_uses(Module *m) {
-    Uses uses = {.wants_derivatives = findings_wants(m->findings, &rule_divergent_derivative)};
+    Uses uses = {.descriptors = {.m = m},
+                 .wants_derivatives = findings_wants(m->findings, &rule_divergent_derivative)};
     // With descriptor heaps, every access is taken to be non-uniform.
     if (!m->has_capability[CAP_DescriptorHeapEXT])
         ARRAY_EACH (const Variable, variable, m->variables)
@@ -104,7 +73,11 @@ static Uses find_uses(Module *m) {
         for (uint32_t at = function->first_block;
              function->stages && at < function->first_block + function->block_count; at++)
             if (is_reachable(&m->blocks.items[at])) scan_block(m, &uses, at, &takes_turns);
+        if (takes_turns)
+            *word_map_at(m->arena, &uses.descriptors.functions_taking_turns,
+                         (uint64_t)(function - m->functions.items)) = 1;
     }
+    trace_across_calls(&uses.descriptors);
     return uses;
 }
 
@@ -210,10 +183,10 @@ void check_uniformity(Module *m) {
     if (m->is_damaged || m->is_incomplete || !m->has_capability[CAP_Shader]) return;
     UseArray barriers = find_barriers(m);
     Uses uses = find_uses(m);
-    if (!barriers.count && !uses.descriptors.count && !uses.derivatives.count) return;
+    if (!barriers.count && !uses.descriptors.uses.count && !uses.derivatives.count) return;
     Outline outline = outline_module(m);
     bool is_complete = judge(m, &outline, COMPANY_WORKGROUP, barriers);
-    is_complete &= judge(m, &outline, COMPANY_SUBGROUP, uses.descriptors);
+    is_complete &= judge(m, &outline, COMPANY_SUBGROUP, uses.descriptors.uses);
     is_complete &= judge(m, &outline, COMPANY_QUAD, uses.derivatives);
     if (!is_complete)
         report(

@@ -1,5 +1,6 @@
 // Folding, the replayed checks, and all that is measured or spelled from a specialization.
 #include "interface_match/pipelines/data_graph.h"
+#include "interface_match/stages/code_bugs.h"
 #include "shader_val/reflect/graphs.h"
 #include "shader_val/specialize/slots.h"
 #include "shader_val/specialize/spelling.h"
@@ -83,6 +84,7 @@ void fuzz_specialization(Arena *arena, Choices *choices, Input payload) {
         resolve_stage(&match, &stage);
         if (stage.specialization.reflection) describe(arena, &stage.specialization);
         if (!stage.entry) continue;
+        check_code_bugs(&match, &stage, NULL, choose_flag(choices) ? NULL : &device);
         interface_slots(arena, &stage.specialization, entry, SpvStorageClassInput);
         interface_slots(arena, &stage.specialization, entry, SpvStorageClassOutput);
     }

@@ -16,6 +16,7 @@ static ValidatorOptions choose_options(Choices *choices) {
                            &options.allow_offset_texture_operand,
                            &options.allow_any_bitwise_width};
     EACH (bool *const, flag, flags, COUNT_OF(flags)) **flag ^= choose_flag(choices);
+    options.purpose = choose_flag(choices) ? MODULE_FOR_PIPELINES : MODULE_ALONE;
     uint32_t limits[sizeof options.limits / sizeof(uint32_t)];
     memcpy(limits, &options.limits, sizeof limits);
     EACH (uint32_t, limit, limits, COUNT_OF(limits)) *limit = choose_number(choices, *limit);
