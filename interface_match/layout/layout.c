@@ -5,7 +5,9 @@
 static int compare_bindings(const void *first, const void *second) {
     const LayoutBinding *a = first, *b = second;
     if (a->binding != b->binding) return a->binding < b->binding ? -1 : 1;
-    return (a->stages > b->stages) - (a->stages < b->stages);
+    if (a->stages != b->stages) return a->stages < b->stages ? -1 : 1;
+    if (a->type != b->type) return a->type < b->type ? -1 : 1;
+    return (a->count > b->count) - (a->count < b->count);
 }
 
 void sort_bindings(LayoutBinding *bindings, uint32_t count) {

@@ -28,7 +28,9 @@ static PairSide make_side(Arena *arena, const Stage *stage, const char *role, Sl
 static int compare_locations(const void *left, const void *right) {
     const InterfaceSlot *a = left, *b = right;
     if (a->location != b->location) return a->location < b->location ? -1 : 1;
-    return (a->component > b->component) - (a->component < b->component);
+    if (a->component != b->component) return a->component < b->component ? -1 : 1;
+    if (a->use != b->use) return a->use < b->use ? -1 : 1;
+    return (a->member > b->member) - (a->member < b->member);
 }
 
 // An input that a geometry shader passes through counts as one of its outputs.

@@ -81,7 +81,9 @@ static void add_field(Leaves *leaves, Field field) {
 
 static int compare_starts(const void *left, const void *right) {
     const Field *a = *(const Field *const *)left, *b = *(const Field *const *)right;
-    return (a->bytes.start > b->bytes.start) - (a->bytes.start < b->bytes.start);
+    if (a->bytes.start != b->bytes.start) return a->bytes.start < b->bytes.start ? -1 : 1;
+    if (a->bytes.end != b->bytes.end) return a->bytes.end < b->bytes.end ? -1 : 1;
+    return (a->path_hash > b->path_hash) - (a->path_hash < b->path_hash);
 }
 
 static Leaves leaves_of(Arena *arena, const Block *block) {

@@ -9,6 +9,8 @@ from pathlib import Path
 
 TENON = os.environ.get("TENON", "tenon")
 
+posix_only = unittest.skipIf(os.environ.get("SYSTEM") == "Windows", "Windows has no such thing")
+
 
 class CommandTest(unittest.TestCase):
     def setUp(self):

@@ -6,7 +6,7 @@ import subprocess
 import unittest
 
 from samples import WRONG_OPERAND, assembly, barriers
-from support import TENON, CommandTest
+from support import TENON, CommandTest, posix_only
 
 CHECK = ("--werror", "--baseline", "known.json")
 NOISE = (
@@ -143,6 +143,7 @@ class Baseline(CommandTest):
             self.write("known.json", text)
             self.assertIn(cause, self.tenon("validate", module, *CHECK, status=2).stderr)
 
+    @posix_only
     def test_a_failed_write_leaves_the_old_file(self):
         module = self.glsl("a.comp", barriers("< 3"))
         self.write("known.json", "old")

@@ -5,7 +5,7 @@ import time
 import unittest
 
 from samples import WRONG_OPERAND, assembly
-from support import TENON, CommandTest
+from support import TENON, CommandTest, posix_only
 
 EMPTY = "void main() {}"
 SCALAR_BLOCK = """#extension GL_EXT_scalar_block_layout : require
@@ -191,6 +191,7 @@ class Output(CommandTest):
         (result,) = self.sarif("validate", self.write("b.spv", module), status=1)["results"]
         self.assertIn("{{0}}[a\\](b)", result["message"]["text"])
 
+    @posix_only
     def test_a_long_batch_shows_progress_on_a_terminal_and_clears_it(self):
         module = self.glsl("a.comp", EMPTY)
         os.mkfifo(self.folder / "slow")
@@ -208,6 +209,7 @@ class Output(CommandTest):
         os.close(ours)
         os.close(theirs)
 
+    @posix_only
     def test_a_terminal_gets_colour_unless_it_is_declined(self):
         for no_color, is_coloured in (("", True), ("1", False)):
             ours, theirs = os.openpty()
