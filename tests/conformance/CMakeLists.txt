@@ -34,4 +34,7 @@ endfunction()
 file(GLOB_RECURSE cases CONFIGURE_DEPENDS cases/*.c)
 tenon_case_program(tenon-conformance ${cases})
 set_target_properties(tenon-conformance PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-tenon_add_test(conformance tenon-conformance --gtest_brief=1)
+# Its cases need a device with real limits, which a cross build lacks.
+if(NOT CMAKE_CROSSCOMPILING)
+  tenon_add_test(conformance tenon-conformance --gtest_brief=1)
+endif()

@@ -1,5 +1,6 @@
 """What is particular to Windows, under Wine. Every process there is elevated."""
 
+import contextlib
 import os
 import pty
 import re
@@ -86,10 +87,15 @@ class CommandLine(WindowsTest):
             reader, terminal = pty.openpty()
             command = [EMULATE, PROGRAM, "validate", self.write("a.spv", INVALID)]
             streams = {"stdin": terminal, "stdout": terminal, "stderr": terminal}
-            subprocess.run(command, cwd=self.folder, env=self.environment | variables, **streams)
-            output = os.read(reader, 1 << 16).decode()
-            os.close(reader), os.close(terminal)
-            return output
+            with subprocess.Popen(command, cwd=self.folder, env=self.environment | variables, **streams):
+                os.close(terminal)
+                output = b""
+                with contextlib.suppress(OSError):
+                    while more := os.read(reader, 1 << 16):
+                        output += more
+            os.close(reader)
+            # Wine's console shows an escape sequence as text, and hides the cursor for each character.
+            return re.sub(r"\[\?25[lh]", "", output.decode())
 
         self.assertIn("[1;31m", on_console(NO_COLOR=""))
         self.assertNotIn("[1;31m", on_console(NO_COLOR="1"))
@@ -122,7 +128,7 @@ class Layer(WindowsTest):
 
     def test_debug_output(self):
         def is_sent(**settings):
-            output = self.application(WINEDEBUG="-all,+debugstr", **settings)
+            output = self.application(WINEDEBUG="-all,warn+debugstr,warn+seh", **settings)
             return bool(re.search(f"OutputDebugString.*{re.escape(FAULT)}", output))
 
         self.assertTrue(is_sent())
