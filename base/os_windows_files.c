@@ -231,6 +231,7 @@ const char *os_working_directory(Arena *arena) {
     if (!translate_error(length)) return NULL;
     EACH (wchar_t, character, path, length)
         if (*character == L'\\') *character = L'/';
+    if (path[1] == L':') path[0] = towupper(path[0]);
     return arena_utf8(arena, path);
 }
 

@@ -6,8 +6,12 @@
 
 #define SLASHES "/\\"
 
+static size_t drive_length(const char *path) {
+    return isalpha((unsigned char)path[0]) && path[1] == ':' ? 2 : 0;
+}
+
 static size_t root_length(const char *path) {
-    size_t drive = isalpha((unsigned char)path[0]) && path[1] == ':' ? 2 : 0;
+    size_t drive = drive_length(path);
     size_t slashes = strspn(path + drive, SLASHES);
     return slashes ? drive + slashes : 0;
 }
@@ -19,9 +23,12 @@ bool is_absolute_path(const char *path) {
 const char *joined_path(Arena *arena, const char *folder, const char *path) {
     const char *whole =
         is_absolute_path(path) || !*folder ? path : arena_printf(arena, "%s/%s", folder, path);
+    // On Windows, a path that starts with one slash is on the folder's drive.
+    if (root_length(whole) == 1 && drive_length(folder)) whole = arena_printf(arena, "%.2s%s", folder, whole);
     char *joined = ARENA_NEW(arena, char, strlen(whole) + sizeof "/");
     size_t root = root_length(whole), length = 0, depth = 0;
     for (; length < root; length++) joined[length] = (char)(whole[length] == '\\' ? '/' : whole[length]);
+    if (root && drive_length(joined)) joined[0] = (char)toupper((unsigned char)joined[0]);
     for (const char *part = whole + root; *part;) {
         size_t size = strcspn(part, SLASHES);
         bool is_parent = size == 2 && strncmp(part, "..", size) == 0;

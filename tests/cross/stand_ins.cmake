@@ -17,6 +17,10 @@ configure_file(cross/emulate.in emulate @ONLY FILE_PERMISSIONS OWNER_READ OWNER_
 set(CMAKE_CROSSCOMPILING_EMULATOR ${CMAKE_CURRENT_BINARY_DIR}/emulate)
 # For the tests that start the program by its path.
 set(TENON_COMMAND ${CMAKE_CURRENT_BINARY_DIR}/tenon)
-file(GENERATE OUTPUT ${TENON_COMMAND}
-     CONTENT "#!/bin/sh\nexec '${CMAKE_CROSSCOMPILING_EMULATOR}' '$<TARGET_FILE:tenon>' \"$@\"\n"
-     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+file(GENERATE OUTPUT ${TENON_COMMAND} CONTENT [[#!/bin/sh
+program='$<TARGET_FILE:tenon>'
+emulate=$(dirname "$(realpath "$0")")/emulate
+# Under a link's name, as the program looks at its own.
+if [ -L "$0" ]; then cp "$program" "$0.exe" && program=$0.exe; fi
+exec "$emulate" "$program" "$@"
+]] FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)

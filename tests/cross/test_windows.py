@@ -197,6 +197,8 @@ class UnderTheKhronosLoader(Run):
         super().setUp()
         self.write("loader/vulkan-1.dll", Path(os.environ["TENON_WINDOWS_LOADER"]).read_bytes())
         self.environment["TENON_LOADER_FOLDER"] = str(self.folder / "loader")
+        # The loader asks Direct3D for the adapters, which then needs no display.
+        self.environment["WINE_D3D_CONFIG"] = "renderer=no3d"
         # Wine lists its own driver there.
         self.emulate("reg", "delete", f"{VULKAN_KEY}\\Drivers", "/f", status=None)
         self.register("Drivers", BUILD / "tests/test_driver.json")
