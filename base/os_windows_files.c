@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <wchar.h>
 
 enum { STANDARD_INPUT = 0, LARGEST_TRANSFER = 1 << 30, LONGEST_PATH = 32768 };

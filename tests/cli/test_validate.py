@@ -148,6 +148,7 @@ class Output(CommandTest):
         line = self.json_lines("validate", "--target-env", "vulkan1.0", module, status=1)[0]
         self.assertEqual(line["diagnostics"][0]["id"], "VUID-VkShaderModuleCreateInfo-pCode-08737")
 
+    @posix_only
     def test_a_path_stays_text(self):
         name = self.write('a\x1b[31m"%s\n.spv', b"")
         self.assertIn('a\\x1b[31m"%s\\x0a.spv', self.tenon("validate", name, status=1).stderr)
