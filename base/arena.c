@@ -41,14 +41,16 @@ void *arena_grow(Arena *arena, size_t size) {
     if (size > ARENA_LIMIT) arena_fail(arena);
     size_t wanted = arena->parent ? MAX(FIRST_KEPT_CHUNK, arena->reserved / 8)
                                   : MAX(FIRST_CHUNK, MIN(arena->reserved, LARGEST_REUSED_CHUNK));
-    size_t chunk_size = MAX(wanted, size + sizeof(ArenaChunk));
+    // A block that is outsized, or that would leave much of a kept chunk unused, gets a chunk of its own.
+    bool is_apart = arena->chunks && (size + sizeof(ArenaChunk) > wanted ||
+                                      (arena->parent && (size_t)(arena->end - arena->next) > wanted / 4));
+    size_t chunk_size = MAX(is_apart ? 0 : wanted, size + sizeof(ArenaChunk));
     if (arena->reserved + chunk_size > ARENA_LIMIT) arena_fail(arena);
     ArenaChunk *chunk = os_allocate(chunk_size);
     if (!chunk) arena_fail(arena);
     arena->reserved += chunk_size;
     chunk->size = chunk_size;
-    if (arena->chunks && chunk_size > wanted) {
-        // An outsized block gets a chunk of its own, so the rest of the current one stays in use.
+    if (is_apart) {
         chunk->previous = arena->chunks->previous;
         arena->chunks->previous = chunk;
         ARENA_POISON(chunk + 1, size);

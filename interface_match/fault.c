@@ -17,6 +17,14 @@ static const char *sibling_vuid(const Match *match, const char *vuid) {
     return arena_printf(arena, "VUID-%s-%s", match->sibling_create_info, ending);
 }
 
+// Commands of one family have the same rules under the same numbers.
+static const char *vuid_of_command(const Match *match, const char *vuid) {
+    static const char prefix[] = "VUID-vkCmd";
+    if (!vuid || !match->command || strncmp(vuid, prefix, strlen(prefix)) != 0) return vuid;
+    return arena_printf(match->findings->arena, "VUID-%s%s", match->command,
+                        strchr(vuid + strlen(prefix), '-'));
+}
+
 static const char *choose_vuid(const Match *match, const Fault *fault) {
     const Rule *rule = fault->rule;
     if (fault->vuid_of) return rule_vuid_for(rule, fault->vuid_of);
@@ -46,7 +54,7 @@ bool report_fault(const Match *match, const Fault *fault, const char *format, ..
     Origin origin = fault->origin;
     if (!origin.word_offset && fault->variable) origin = fault->variable->origin;
     if (!origin.word_offset && entry) origin = entry->origin;
-    const char *vuid = choose_vuid(match, fault);
+    const char *vuid = vuid_of_command(match, choose_vuid(match, fault));
     Finding draft = {
         .rule = fault->rule,
         .vuid = vuid && match->sibling_create_info ? sibling_vuid(match, vuid) : vuid,

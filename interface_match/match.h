@@ -27,6 +27,9 @@ typedef struct Match {
     // A vendor's create info that takes the place of that of `kind` in VUIDs; may be NULL.
     const char *sibling_create_info;
     DeviceNeeds *needs; // if set, a missing feature is noted there instead of being reported
+    // At a command: what takes the place of `vkCmd...` in VUIDs, be it a command or its struct. Otherwise
+    // NULL.
+    const char *command;
 } Match;
 
 // For Fault.vuid_of.

@@ -20,6 +20,9 @@ typedef struct Stage {
     const char *entry_name;
     const VkSpecializationInfo *specialization_info; // may be NULL
     bool allows_varying_subgroup_size, requires_full_subgroups, requires_subgroup_size;
+    bool has_robust_uniform_buffers, has_robust_storage_buffers; // by VkPipelineRobustnessCreateInfo
+    bool maps_addresses,
+        embeds_samplers; // some heap mapping takes a buffer from elsewhere, or has its own sampler
     uint32_t required_subgroup_size; // 0 if none
     // The pipeline's; for a shader object, those for 64-bit indexing and heaps if it has their like.
     VkPipelineCreateFlags2 pipeline_flags;

@@ -1,6 +1,9 @@
 # Objects, so that tests can build the same layer around an allocator that fails.
 add_library(tenon_layer_objects OBJECT)
 tenon_sources(tenon_layer_objects)
+tenon_generate(tenon_layer_objects generate_draw_commands.py OUTPUTS draw_commands.h
+               INPUTS ${TENON_VULKAN_REGISTRY}/vk.xml ${TENON_VULKAN_REGISTRY}/validusage.json
+               DEPENDS ${PROJECT_SOURCE_DIR}/scripts/vulkan_registry.py ${PROJECT_SOURCE_DIR}/scripts/valid_usage.py)
 target_link_libraries(tenon_layer_objects PUBLIC tenon_interface_match tenon_catalog tenon_xxhash)
 target_compile_definitions(tenon_layer_objects PRIVATE VK_NO_PROTOTYPES TENON_VERSION="${PROJECT_VERSION}"
                            TENON_DESCRIPTION="${PROJECT_DESCRIPTION}")

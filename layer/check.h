@@ -19,6 +19,8 @@ typedef struct CheckedObject {
     uint64_t handle;
     VkShaderStageFlags stages; // 0 if it concerns every finding
     const char *name;          // NULL for the name that the application gave the handle
+    const char *noun;          // NULL for what an object of its type is in a create info
+    const char *label;         // of a command buffer; may be NULL
 } CheckedObject;
 
 typedef struct Check {

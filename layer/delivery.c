@@ -43,10 +43,13 @@ static void add_objects(Check *check, VkShaderStageFlags stages, Message *messag
         const char *name = object_name(check, object);
         objects[message->object_count++] = (VkDebugUtilsObjectNameInfoEXT){
             VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL, object->type, object->handle, name};
-        if (!name) continue;
-        if (object->stages && !message->shader) message->shader = printable(check->arena, name);
-        text_printf(place, ", %s%s%s \"%s\"", object->stages ? stage_names(check->arena, object->stages) : "",
-                    object->stages ? " " : "", object_noun(object->type), printable(check->arena, name));
+        if (name && object->stages && !message->shader) message->shader = printable(check->arena, name);
+        if (name)
+            text_printf(place, ", %s%s%s \"%s\"",
+                        object->stages ? stage_names(check->arena, object->stages) : "",
+                        object->stages ? " " : "", object->noun ? object->noun : object_noun(object->type),
+                        printable(check->arena, name));
+        if (object->label) text_printf(place, ", label \"%s\"", printable(check->arena, object->label));
     }
     if (message->object_count) return;
     objects[message->object_count++] =

@@ -2,6 +2,7 @@
 #include "layer/device.h"
 
 #include "layer/deferred.h"
+#include "layer/recording.h"
 #include "notices_rules.h"
 
 #include <vulkan/vk_layer.h>
@@ -37,6 +38,8 @@ static void describe(void *context) {
     ARRAY_EACH (const Finding *const, notice, unpromised.list)
         send_notice(&device->instance->messenger, *notice);
     device->validator_options = device_validator_options(description);
+    device->checks_draws = device->validator_options.reflect_resource_accesses =
+        device->instance->settings.check_draws;
     device->description = description;
 }
 
@@ -63,10 +66,15 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical_devic
     device->instance = instance;
     device->next.GetDeviceProcAddr = get_next;
 #define LOAD(Name) device->next.Name = (PFN_vk##Name)get_next(*created, "vk" #Name);
+#define LOAD_DRAW(Name, ...) LOAD(Name)
     DEVICE_FUNCTIONS(LOAD)
+    RECORDING_FUNCTIONS(LOAD)
+    DRAW_COMMANDS(LOAD_DRAW)
+#undef LOAD_DRAW
 #undef LOAD
     if (!arena_try(&device->arena, describe, &(DeviceCreation){device, info}))
         report_lack_of_memory(&instance->messenger, "the shaders and pipelines of a new device");
+    if (device->checks_draws) start_recording_checks();
     publish_device(device);
     return VK_SUCCESS;
 }
@@ -77,6 +85,7 @@ static VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
     LayerDevice *device = find_device(handle);
     PFN_vkDestroyDevice destroy = device->next.DestroyDevice;
     forget_deferred_batches(device);
+    if (device->checks_draws) stop_recording_checks(device);
     delete_device(device);
     destroy(handle, allocator);
 }
@@ -84,7 +93,7 @@ static VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle, const char *name) {
     const LayerDevice *device = handle ? find_device(handle) : NULL;
     PFN_vkVoidFunction next = device ? device->next.GetDeviceProcAddr(handle, name) : NULL;
-    PFN_vkVoidFunction hook = next ? find_device_hook(name) : NULL;
+    PFN_vkVoidFunction hook = next ? find_device_hook(name, device->instance->settings.check_draws) : NULL;
     return hook ? hook : next;
 }
 
@@ -92,6 +101,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL
 hook_SetDebugUtilsObjectNameEXT(VkDevice handle, const VkDebugUtilsObjectNameInfoEXT *info) {
     LayerDevice *device = find_device(handle);
     tracker_set_name(&device->tracker, info->objectType, info->objectHandle, info->pObjectName);
+    name_drawn_object(device, info->objectType, info->objectHandle, info->pObjectName);
     return device->next.SetDebugUtilsObjectNameEXT ? device->next.SetDebugUtilsObjectNameEXT(handle, info)
                                                    : VK_SUCCESS;
 }
@@ -101,6 +111,7 @@ hook_DebugMarkerSetObjectNameEXT(VkDevice handle, const VkDebugMarkerObjectNameI
     LayerDevice *device = find_device(handle);
     // The two enumerations agree on every type that is tracked.
     tracker_set_name(&device->tracker, (VkObjectType)info->objectType, info->object, info->pObjectName);
+    name_drawn_object(device, (VkObjectType)info->objectType, info->object, info->pObjectName);
     return device->next.DebugMarkerSetObjectNameEXT(handle, info);
 }
 

@@ -1,6 +1,8 @@
 // The next layer's functions. One is NULL if its version or extension is not there.
 #pragma once
 
+#include "layer/recording_functions.h"
+
 #include <vulkan/vulkan_core.h>
 // It needs the header above.
 #include <vulkan/vulkan_beta.h>
@@ -47,6 +49,7 @@
     X(DestroyDeferredOperationKHR)
 
 #define DECLARE_FUNCTION(Name) PFN_vk##Name Name;
+#define DECLARE_DRAW_FUNCTION(Name, ...) DECLARE_FUNCTION(Name)
 
 typedef struct InstanceFunctions {
     PFN_vkGetInstanceProcAddr GetInstanceProcAddr;
@@ -56,4 +59,6 @@ typedef struct InstanceFunctions {
 typedef struct DeviceFunctions {
     PFN_vkGetDeviceProcAddr GetDeviceProcAddr;
     DEVICE_FUNCTIONS(DECLARE_FUNCTION)
+    RECORDING_FUNCTIONS(DECLARE_FUNCTION)
+    DRAW_COMMANDS(DECLARE_DRAW_FUNCTION)
 } DeviceFunctions;

@@ -18,6 +18,19 @@ extern const Hook ray_tracing_hooks[];
 extern const Hook shader_object_hooks[];
 extern const Hook binary_hooks[];
 extern const Hook data_graph_hooks[];
+extern const Hook command_buffer_hooks[];
+extern const Hook label_hooks[];
+extern const Hook program_binding_hooks[];
+extern const Hook set_binding_hooks[];
+extern const Hook push_descriptor_hooks[];
+extern const Hook descriptor_memory_hooks[];
+extern const Hook push_constant_hooks[];
+extern const Hook draw_hooks[];
+extern const Hook submission_hooks[];
+extern const Hook resource_hooks[];
+extern const Hook address_hooks[];
+extern const Hook descriptor_set_hooks[];
+extern const Hook update_hooks[];
 
 static const Hook *const instance_lists[] = {
     instance_hooks,
@@ -31,6 +44,17 @@ static const Hook *const device_lists[] = {
     data_graph_hooks,  shader_object_hooks,
 };
 
+// Without check_draws, the application gets the next layer's own functions for these.
+static const Hook *const draw_lists[] = {
+    command_buffer_hooks,  label_hooks,
+    program_binding_hooks, set_binding_hooks,
+    push_descriptor_hooks, descriptor_memory_hooks,
+    push_constant_hooks,   draw_hooks,
+    submission_hooks,      resource_hooks,
+    address_hooks,         descriptor_set_hooks,
+    update_hooks,
+};
+
 static PFN_vkVoidFunction find_hook(const Hook *const *lists, size_t count, const char *name) {
     EACH (const Hook *const, list, lists, count)
         for (const Hook *hook = *list; hook->name; hook++)
@@ -42,8 +66,9 @@ PFN_vkVoidFunction find_instance_hook(const char *name) {
     return find_hook(instance_lists, COUNT_OF(instance_lists), name);
 }
 
-PFN_vkVoidFunction find_device_hook(const char *name) {
-    return find_hook(device_lists, COUNT_OF(device_lists), name);
+PFN_vkVoidFunction find_device_hook(const char *name, bool checks_draws) {
+    PFN_vkVoidFunction hook = find_hook(device_lists, COUNT_OF(device_lists), name);
+    return hook || !checks_draws ? hook : find_hook(draw_lists, COUNT_OF(draw_lists), name);
 }
 
 VkResult finish_creation(LayerDevice *device, Outcome outcome, VkResult result, VkObjectType type,

@@ -17,7 +17,7 @@ typedef struct Hook {
 
 // NULL for a command that the layer leaves alone.
 PFN_vkVoidFunction find_instance_hook(const char *name);
-PFN_vkVoidFunction find_device_hook(const char *name);
+PFN_vkVoidFunction find_device_hook(const char *name, bool checks_draws);
 
 // Tracks the new object, or nulls its handle if the call was withheld. Returns `result`.
 VkResult finish_creation(LayerDevice *device, Outcome outcome, VkResult result, VkObjectType type,

@@ -88,7 +88,7 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInsta
     if (hook) return hook;
     const LayerInstance *instance = handle ? find_instance(handle) : NULL;
     PFN_vkVoidFunction next = instance ? instance->next.GetInstanceProcAddr(handle, name) : NULL;
-    hook = next ? find_device_hook(name) : NULL;
+    hook = next ? find_device_hook(name, instance->settings.check_draws) : NULL;
     return hook ? hook : next;
 }
 

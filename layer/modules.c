@@ -24,6 +24,9 @@ static void dump(Check *check, XXH128_hash_t hash, const void *code, size_t size
         report_unwritable(&instance->messenger, "modules to", folder);
 }
 
+// Up to this size, what is kept of a module is about as large as its code.
+enum { SMALL_MODULE_SIZE = 3072 };
+
 typedef struct Validation {
     LayerDevice *device;
     Arena scratch;
@@ -39,7 +42,8 @@ static void validate(void *context) {
     Validation *validation = context;
     const LayerInstance *instance = validation->device->instance;
     const ValidatorOptions *options = &validation->device->validator_options;
-    Record *record = *validation->record = record_create(&validation->scratch);
+    Record *record = *validation->record =
+        record_create_for(&validation->scratch, MIN(validation->size, SMALL_MODULE_SIZE));
     Findings findings = {.arena = &validation->scratch,
                          .policy = instance->settings.policy,
                          .general_vuid = validation->general_vuid};

@@ -60,6 +60,7 @@ static const Key keys[] = {
     {MEMBER(message_id_filter), VALUE_FILTER},
     {MEMBER(enable_message_limit), VALUE_BOOL, truths},
     {MEMBER(duplicate_message_limit), VALUE_NUMBER},
+    {MEMBER(check_draws), VALUE_BOOL, truths},
     {MEMBER(fail_on_error), VALUE_BOOL, truths},
     {"strict", offsetof(Settings, policy.strict), VALUE_BOOL, truths},
     {"enable_rules", offsetof(Settings, policy.enabled), VALUE_RULES},
@@ -75,7 +76,8 @@ Settings default_settings(void) {
     return (Settings){.report_flags = ~0U,
                       .debug_action = ACTION_LOG_WITHOUT_CALLBACK,
                       .duplicate_message_limit = 10,
-                      .enable_message_limit = true};
+                      .enable_message_limit = true,
+                      .check_draws = true};
 }
 
 Span span_of(const char *string) {

@@ -24,7 +24,7 @@ typedef struct Settings {
     uint32_t report_flags; // bit n stands for Severity n
     uint32_t debug_action, log_format;
     uint32_t duplicate_message_limit;
-    bool enable_message_limit, fail_on_error, cross_check;
+    bool enable_message_limit, fail_on_error, cross_check, check_draws;
     // Not keys:
     const char *home_folder; // for a path that starts with `~`
     struct {

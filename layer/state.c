@@ -2,7 +2,14 @@
 
 #include <stdlib.h>
 
+enum { QUICK_COUNT = 8 };
+
 typedef struct Registry {
+    // The first few are found without the lock. An entry changes only when its own object comes or goes.
+    struct QuickEntry {
+        _Atomic(const void *) loader_table;
+        Dispatchable *link;
+    } quick[QUICK_COUNT];
     OsLock lock;
     Dispatchable *first;
     // Without its state no call could be passed down, so there is one to fall back on.
@@ -19,6 +26,9 @@ static const void *loader_table_of(const void *handle) {
 }
 
 static void *find(Registry *registry, const void *handle) {
+    EACH (const struct QuickEntry, entry, registry->quick, QUICK_COUNT)
+        if (atomic_load_explicit(&entry->loader_table, memory_order_acquire) == loader_table_of(handle))
+            return entry->link;
     os_lock_shared(&registry->lock);
     Dispatchable *found = registry->first;
     while (found && found->loader_table != loader_table_of(handle)) found = found->next;
@@ -36,6 +46,12 @@ static void publish(Registry *registry, Dispatchable *link, const void *handle) 
     os_lock(&registry->lock);
     *link = (Dispatchable){loader_table_of(handle), registry->first};
     registry->first = link;
+    EACH (struct QuickEntry, entry, registry->quick, QUICK_COUNT) {
+        if (entry->link) continue;
+        entry->link = link;
+        atomic_store(&entry->loader_table, link->loader_table);
+        break;
+    }
     os_unlock(&registry->lock);
 }
 
@@ -44,6 +60,11 @@ static void discard(Registry *registry, Dispatchable *link) {
     Dispatchable **at = &registry->first;
     while (*at && *at != link) at = &(*at)->next;
     if (*at) *at = link->next;
+    EACH (struct QuickEntry, entry, registry->quick, QUICK_COUNT) {
+        if (entry->link != link) continue;
+        atomic_store(&entry->loader_table, NULL);
+        entry->link = NULL;
+    }
     os_unlock(&registry->lock);
     if (link == registry->reserve)
         atomic_store(&registry->reserve_is_taken, false);
@@ -55,7 +76,7 @@ LayerInstance *find_instance(const void *handle) {
     return find(&instances, handle);
 }
 
-LayerDevice *find_device(VkDevice handle) {
+LayerDevice *find_device(const void *handle) {
     return find(&devices, handle);
 }
 

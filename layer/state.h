@@ -5,6 +5,7 @@
 #include "layer/device_reader.h"
 #include "layer/dispatch.h"
 #include "layer/messages.h"
+#include "layer/objects.h"
 #include "layer/profiles.h"
 #include "layer/tracker.h"
 
@@ -38,7 +39,9 @@ typedef struct LayerDevice {
     Arena arena;
     const Device *description; // NULL if memory ran out, and then nothing is checked
     ValidatorOptions validator_options;
+    bool checks_draws;
     Tracker tracker;
+    Objects objects;
     PassedChecks passed;
     atomic_uint_least64_t layouts_created;
     atomic_uint withheld_kinds;    // see withheld.c
@@ -55,7 +58,8 @@ typedef struct LayerDevice {
 
 // For an instance or a physical device.
 LayerInstance *find_instance(const void *handle);
-LayerDevice *find_device(VkDevice handle);
+// For a device, a queue or a command buffer.
+LayerDevice *find_device(const void *handle);
 
 // Zeroed, and not yet found by handle. NULL if there is no memory.
 LayerInstance *new_instance(void);

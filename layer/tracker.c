@@ -71,7 +71,12 @@ static void delete_entry(Tracker *tracker, TrackedEntry *entry) {
 }
 
 Record *record_create(Arena *scratch) {
+    return record_create_for(scratch, 0);
+}
+
+Record *record_create_for(Arena *scratch, size_t expected_size) {
     Arena arena = {.parent = scratch};
+    arena.next = arena_grow(&arena, expected_size / 8 * 8);
     Record *record = ARENA_NEW(&arena, Record, 1);
     record->arena = arena;
     atomic_init(&record->references, 1);
@@ -110,8 +115,14 @@ void record_release(Tracker *tracker, Record *record) {
         if (freed->share_key) stop_sharing(tracker, freed);
         if (freed->tally) atomic_fetch_sub(freed->tally, 1);
         EACH (Record *, held, freed->held, freed->held_count) drop_reference(*held, &dead);
+        drop_reference(atomic_load(&freed->derived), &dead);
         arena_free(&freed->arena);
     }
+}
+
+static void note_removal(Tracker *tracker, VkObjectType type) {
+    if (type != VK_OBJECT_TYPE_SHADER_MODULE && type != VK_OBJECT_TYPE_SAMPLER)
+        atomic_fetch_add(&tracker->removal_count, 1);
 }
 
 bool tracker_add(Tracker *tracker, VkObjectType type, uint64_t handle, Record *record) {
@@ -122,7 +133,7 @@ bool tracker_add(Tracker *tracker, VkObjectType type, uint64_t handle, Record *r
     if (entry) {
         surplus = entry->record;
         entry->record = record;
-        entry->creation_count++;
+        if (entry->creation_count++) note_removal(tracker, type);
     }
     os_unlock(&tracker->lock);
     record_release(tracker, surplus);
@@ -135,6 +146,7 @@ void tracker_remove(Tracker *tracker, VkObjectType type, uint64_t handle) {
     Record *record = NULL;
     if (entry && !--entry->creation_count) {
         record = entry->record;
+        note_removal(tracker, type);
         delete_entry(tracker, entry);
     }
     os_unlock(&tracker->lock);

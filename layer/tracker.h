@@ -14,23 +14,33 @@ typedef struct Record {
     uint32_t held_count;
     struct Record **held; // released with this one
     const void *value;
-    uint64_t share_key;       // non-zero while tracker_find_shared can find it
-    atomic_uint *tally;       // counts it while it lives; may be NULL
-    struct Record *next_dead; // only while it is being freed
-    Arena arena;              // holds the value, and the record itself
+    _Atomic(struct Record *) derived; // worked out from the value when first needed; released with this one
+    uint64_t share_key;               // non-zero while tracker_find_shared can find it
+    atomic_uint *tally;               // counts it while it lives; may be NULL
+    struct Record *next_dead;         // only while it is being freed
+    Arena arena;                      // holds the value, and the record itself
 } Record;
 
 typedef struct TrackedEntry TrackedEntry;
 
 // Zero is an empty tracker.
 typedef struct Tracker {
+    atomic_uint removal_count;
+    char apart[60]; // so that the lock is not in the cache line that every command reads
     OsLock lock;
     TrackedEntry **buckets;
     size_t bucket_count, entry_count;
 } Tracker;
 
+// Goes up whenever a handle, other than a module's or a sampler's, stops standing for its record.
+static inline uint32_t tracker_removal_count(const Tracker *tracker) {
+    return atomic_load_explicit(&tracker->removal_count, memory_order_relaxed);
+}
+
 // With one reference. Call under arena_try on `scratch`, through which the record's arena fails too.
 Record *record_create(Arena *scratch);
+// The same, with one chunk for so many bytes, which wastes less than several small ones.
+Record *record_create_for(Arena *scratch, size_t expected_size);
 void record_retain(Record *record);
 void record_tally(Record *record, atomic_uint *tally);
 // The record may be NULL.

@@ -16,13 +16,14 @@ void sort_bindings(LayoutBinding *bindings, uint32_t count) {
     if (sorted < count) qsort(bindings, count, sizeof *bindings, compare_bindings);
 }
 
-const LayoutBinding *find_binding_for(const PipelineLayout *layout, uint32_t set, uint32_t binding,
-                                      VkShaderStageFlags stages) {
-    const SetLayout *found = set < layout->set_count ? layout->sets[set] : NULL;
-    if (!found) return NULL;
-    const LayoutBinding *bindings = found->bindings;
+const LayoutBinding *find_set_binding(const SetLayout *layout, uint32_t binding, VkShaderStageFlags stages) {
+    const LayoutBinding *bindings = layout->bindings;
+    // Most layouts number their bindings from zero on.
+    if (binding < layout->binding_count && bindings[binding].binding == binding &&
+        bindings[binding].stages & stages)
+        return &bindings[binding];
     uint32_t first = 0;
-    for (uint32_t end = found->binding_count; first < end;) {
+    for (uint32_t end = layout->binding_count; first < end;) {
         uint32_t middle = first + (end - first) / 2;
         if (bindings[middle].binding < binding)
             first = middle + 1;
@@ -30,7 +31,13 @@ const LayoutBinding *find_binding_for(const PipelineLayout *layout, uint32_t set
             end = middle;
     }
     uint32_t at = first;
-    for (; at < found->binding_count && bindings[at].binding == binding; at++)
+    for (; at < layout->binding_count && bindings[at].binding == binding; at++)
         if (bindings[at].stages & stages) return &bindings[at];
     return at > first ? &bindings[first] : NULL;
+}
+
+const LayoutBinding *find_binding_for(const PipelineLayout *layout, uint32_t set, uint32_t binding,
+                                      VkShaderStageFlags stages) {
+    return set < layout->set_count && layout->sets[set] ? find_set_binding(layout->sets[set], binding, stages)
+                                                        : NULL;
 }

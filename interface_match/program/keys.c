@@ -22,7 +22,8 @@ static uint64_t key_with_stage(uint64_t key, const StageInfo *info) {
     const uint64_t plain[] = {
         stage->prepared->key,
         (uint64_t)stage->kind << 32 | stage->required_subgroup_size,
-        (uint64_t)source.identifier_size << 32 | (info->reported != NULL) << 6 | source.has_module << 5 |
+        (uint64_t)source.identifier_size << 32 | stage->has_robust_uniform_buffers << 9 |
+            stage->has_robust_storage_buffers << 8 | (info->reported != NULL) << 6 | source.has_module << 5 |
             source.has_inline_code << 4 | (info->source != NULL) << 3 |
             stage->allows_varying_subgroup_size << 2 | stage->requires_full_subgroups << 1 |
             stage->requires_subgroup_size,

@@ -32,6 +32,11 @@ ByteRange push_range_bytes(const Block *block) {
     return (ByteRange){start, saturate(round_up(MAX(bytes.end, (uint64_t)start + 1), 4))};
 }
 
+uint32_t c_struct_size(const Specialization *specialization, const ShaderType *type) {
+    TypeMeasure measure = type ? measure_type(specialization, type) : (TypeMeasure){0};
+    return saturate(round_up(measure.captured_size, measure.has_wide_scalar ? 8 : 1));
+}
+
 bool member_is_used(const Block *block, uint32_t index) {
     return use_reads(block->use, index) || use_writes(block->use, index);
 }

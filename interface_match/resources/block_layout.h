@@ -28,6 +28,8 @@ ByteRange member_bytes(const Block *block, uint32_t index);
 ByteRange block_bytes(const Block *block);
 // The smallest push constant range that holds the block.
 ByteRange push_range_bytes(const Block *block);
+// Of a block's type as a C struct of plain scalars would have it; 0 for NULL.
+uint32_t c_struct_size(const Specialization *specialization, const ShaderType *type);
 bool member_is_used(const Block *block, uint32_t index);
 
 // Such as "`tint`", or "member 2" in a stripped module.

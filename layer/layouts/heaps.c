@@ -19,6 +19,11 @@ static bool hold_sampler(Check *check, uint64_t hash) {
     return is_new;
 }
 
+static bool is_in_heap(VkDescriptorMappingSourceEXT source) {
+    return source <= VK_DESCRIPTOR_MAPPING_SOURCE_RESOURCE_HEAP_DATA_EXT ||
+           source == VK_DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_SHADER_RECORD_INDEX_EXT;
+}
+
 void read_heap_mappings(Check *check, StageInfo *stage, bool uses_heaps, const void *next) {
     const VkShaderDescriptorSetAndBindingMappingInfoEXT *info =
         find_chained(next, VK_STRUCTURE_TYPE_SHADER_DESCRIPTOR_SET_AND_BINDING_MAPPING_INFO_EXT);
@@ -29,7 +34,9 @@ void read_heap_mappings(Check *check, StageInfo *stage, bool uses_heaps, const v
     for (uint32_t i = 0; i < count; i++) {
         mappings[i].given = &info->pMappings[i];
         const VkSamplerCreateInfo *sampler = embedded_sampler(mappings[i].given);
+        stage->stage.maps_addresses |= !is_in_heap(mappings[i].given->source);
         if (!sampler) continue;
+        stage->stage.embeds_samplers = true;
         SamplerTraits traits = sampler_traits(sampler);
         const VkDebugUtilsObjectNameInfoEXT *name =
             find_chained(sampler->pNext, VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT);

@@ -1,4 +1,5 @@
 // Reads, checks and tracks pipeline layouts, and their like in shader objects.
+#include "interface_match/layout/compatibility.h"
 #include "interface_match/profile/checks.h"
 #include "layer/hooks.h"
 #include "layer/layouts/layouts.h"
@@ -20,6 +21,7 @@ static const PipelineLayout *read_layout(Check *check, const VkPipelineLayoutCre
                              .sets = sets,
                              .push_ranges = ARENA_COPY(arena, info->pPushConstantRanges, range_count),
                              .key = ++check->device->layouts_created};
+    complete_pipeline_layout(arena, &layout);
     return ARENA_COPY(arena, &layout, 1);
 }
 

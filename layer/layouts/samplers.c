@@ -1,18 +1,23 @@
 #include "layer/layouts/samplers.h"
 
+#include "layer/descriptors/resources.h"
 #include "layer/hooks.h"
 
 #include <xxhash.h>
 
+static VkSamplerReductionMode reduction_of(const VkSamplerCreateInfo *info) {
+    const VkSamplerReductionModeCreateInfo *reduction =
+        find_chained(info->pNext, VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO);
+    return reduction ? reduction->reductionMode : VK_SAMPLER_REDUCTION_MODE_WEIGHTED_AVERAGE;
+}
+
 SamplerTraits sampler_traits(const VkSamplerCreateInfo *info) {
     const VkSamplerYcbcrConversionInfo *ycbcr =
         find_chained(info->pNext, VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_INFO);
-    const VkSamplerReductionModeCreateInfo *reduction =
-        find_chained(info->pNext, VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO);
     // From the flags on, the members are 32-bit scalars with no padding.
     size_t size = offsetof(VkSamplerCreateInfo, unnormalizedCoordinates) + sizeof(VkBool32) -
                   offsetof(VkSamplerCreateInfo, flags);
-    uint64_t seed = (uint64_t)(reduction ? reduction->reductionMode : 0) << 1 | (ycbcr != NULL);
+    uint64_t seed = (uint64_t)reduction_of(info) << 1 | (ycbcr != NULL);
     return (SamplerTraits){
         .hash = XXH64((const char *)info + offsetof(VkSamplerCreateInfo, flags), size, seed),
         .has_ycbcr_conversion = ycbcr != NULL,
@@ -49,9 +54,20 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateSampler(VkDevice handle, const 
                         VK_OBJECT_TYPE_SAMPLER, created);
     if (result == VK_SUCCESS && !find_sampler(device, *created, &(SamplerTraits){0}))
         atomic_store(&device->has_lost_samplers, true);
+    if (result != VK_SUCCESS) return result;
+    ResourceFacts facts = sampler_facts(info, reduction_of(info));
+    // A conversion filters planes, whose formats are not the view's.
+    if (sampler_traits(info).has_ycbcr_conversion) facts.asks_of_view = 0;
+    track_resource(device, RESOURCE_SAMPLER, HANDLE_BITS(*created), facts, NULL);
     return result;
 }
 
-DESTROY_HOOK(DestroySampler, VkSampler, VK_OBJECT_TYPE_SAMPLER)
+static VKAPI_ATTR void VKAPI_CALL hook_DestroySampler(VkDevice handle, VkSampler sampler,
+                                                      const VkAllocationCallbacks *allocator) {
+    LayerDevice *device = find_device(handle);
+    tracker_remove(&device->tracker, VK_OBJECT_TYPE_SAMPLER, HANDLE_BITS(sampler));
+    forget_resource(device, RESOURCE_SAMPLER, HANDLE_BITS(sampler));
+    device->next.DestroySampler(handle, sampler, allocator);
+}
 
 const Hook sampler_hooks[] = {HOOK(CreateSampler), HOOK(DestroySampler), {0}};

@@ -1,9 +1,22 @@
 // Reads, checks and tracks descriptor set layouts.
+#include "interface_match/draw/descriptor_set.h"
+#include "interface_match/layout/compatibility.h"
 #include "interface_match/profile/checks.h"
+#include "layer/descriptors/resources.h"
 #include "layer/hooks.h"
 #include "layer/layouts/samplers.h"
 
 #include <xxhash.h>
+
+static const ImmutableSampler *keep_samplers(Check *check, const VkSampler *samplers, uint32_t count) {
+    ImmutableSampler *kept = ARENA_RAW(keep_arena(check), ImmutableSampler, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t generation;
+        kept[i].sampler = refer_to(check->device, RESOURCE_SAMPLER, HANDLE_BITS(samplers[i]), &generation);
+        kept[i].generation = (uint16_t)generation;
+    }
+    return kept;
+}
 
 static void read_samplers(Check *check, const VkSampler *samplers, BindingRequest *request) {
     LayoutBinding *binding = &request->binding;
@@ -24,6 +37,8 @@ static void read_samplers(Check *check, const VkSampler *samplers, BindingReques
     binding->has_immutable_samplers = true;
     binding->has_ycbcr_sampler = request->ycbcr_sampler_count != 0;
     if (!knows_all) binding->sampler_hash = 0;
+    if (check->device->checks_draws)
+        binding->immutable_samplers = keep_samplers(check, samplers, binding->count);
 }
 
 static void read_type_list(Check *check, const VkMutableDescriptorTypeListEXT *list,
@@ -70,6 +85,7 @@ static void read_set_layout(Check *check, const void *create_info) {
     }
     sort_bindings(bindings, count);
     SetLayout layout = {info->flags, count, bindings};
+    complete_set_layout(&layout, bindings);
     SetLayoutRequest request = {.layout = &layout, .bindings = requests, .binding_flags_count = flags_count};
     check_set_layout(&check->match, &request);
     check_set_layout_on_profiles(&check->match, &request);

@@ -14,11 +14,21 @@ const VkSpecializationInfo *read_specialization(Check *check, const VkSpecializa
     return given_count(check, info->pMapEntries, info->mapEntryCount) ? info : NULL;
 }
 
+// What a stage is given takes the place of what its pipeline is.
+static void read_robustness(Stage *stage, const VkPipelineRobustnessCreateInfo *info) {
+    if (!info) return;
+    stage->has_robust_uniform_buffers =
+        info->uniformBuffers > VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED;
+    stage->has_robust_storage_buffers =
+        info->storageBuffers > VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED;
+}
+
 void read_stage_chain(Check *check, const ProgramInfo *program, StageInfo *stage, const void *next) {
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo *subgroup =
         find_chained(next, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);
     stage->stage.requires_subgroup_size = subgroup;
     stage->stage.required_subgroup_size = subgroup ? subgroup->requiredSubgroupSize : 0;
+    read_robustness(&stage->stage, find_chained(next, VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO));
     read_heap_mappings(check, stage, program->flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT, next);
 }
 
@@ -70,9 +80,12 @@ void read_stages(Check *check, ProgramInfo *program, const void *next, VkShaderS
                  uint32_t count, const VkPipelineShaderStageCreateInfo *infos) {
     count = given_count(check, infos, count);
     const VkPipelineBinaryInfoKHR *binaries = find_chained(next, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR);
+    const VkPipelineRobustnessCreateInfo *robustness =
+        find_chained(next, VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO);
     StageInfo *stages = ARENA_NEW(check->arena, StageInfo, count);
     for (uint32_t i = 0; i < count; i++) {
         stages[i].stage.kind = infos[i].stage;
+        read_robustness(&stages[i].stage, robustness);
         if (expected == VK_SHADER_STAGE_ALL || infos[i].stage & expected)
             read_stage(check, program, binaries && binaries->binaryCount, &stages[i], &infos[i]);
     }

@@ -35,6 +35,7 @@ typedef struct ValidatorOptions {
         workgroup_scalar_block_layout;
     bool skip_block_layout, relax_struct_store, relax_logical_pointer, before_hlsl_legalization;
     bool allow_local_size_id, allow_offset_texture_operand, allow_any_bitwise_width;
+    bool reflect_resource_accesses; // which only the checks of draws need
     bool webgpu_portability;
 } ValidatorOptions;
 

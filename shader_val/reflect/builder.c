@@ -142,6 +142,8 @@ const Reflection *build_reflection(Module *m, const void *code, Arena *keep) {
     collect_operations(&builder, entry_points);
     reflect_pending_bugs(&builder, entry_points);
     reflect_pushed_structs(&builder, entry_points);
+    if (m->options->reflect_resource_accesses && !m->is_damaged)
+        reflect_resource_accesses(&builder, entry_points);
     reflect_graphs(&builder, &reflection);
     reflect_spec_checks(&builder, code, &reflection);
     if (m->addressing_model == SpvAddressingModelPhysicalStorageBuffer64) copy_pointees(&builder.copier);

@@ -37,3 +37,6 @@ void reflect_spec_checks(Builder *builder, const void *code, Reflection *reflect
 
 // uses.c: fills the uses of each of the entry points, which are in the order of Module.entries.
 void reflect_uses(Builder *builder, EntryPoint *entry_points);
+
+// resources/accesses.c: likewise their resource accesses.
+void reflect_resource_accesses(Builder *builder, EntryPoint *entry_points);

@@ -92,6 +92,7 @@ typedef struct ExecutionMode {
     Amount operands[3];
 } ExecutionMode;
 
+typedef struct ResourceAccesses ResourceAccesses;
 typedef struct ShaderOperations ShaderOperations;
 
 typedef struct EntryPoint {
@@ -108,7 +109,8 @@ typedef struct EntryPoint {
     // Each as if it were a variable, whose `qualifiers.offset` is that of its address in the push constants.
     uint32_t pushed_struct_count;
     const VariableUse *pushed_structs;
-    const ShaderOperations *operations; // see operations.h
+    const ShaderOperations *operations;        // see operations.h
+    const ResourceAccesses *resource_accesses; // see resource_accesses.h; may be NULL
     Origin origin;
 } EntryPoint;
 

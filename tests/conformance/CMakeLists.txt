@@ -1,5 +1,6 @@
 # Contexts, objects and pipelines through the real loader. The benchmarks use it too.
-add_library(tenon_test_vulkan STATIC vulkan/context.c vulkan/features.c vulkan/objects.c vulkan/pipelines.c)
+add_library(tenon_test_vulkan STATIC vulkan/context.c vulkan/features.c vulkan/objects.c vulkan/pipelines.c
+            vulkan/resources.c vulkan/commands.c)
 tenon_generate(tenon_test_vulkan generate_test_features.py OUTPUTS test_features.c
                INPUTS ${TENON_VULKAN_REGISTRY}/vk.xml)
 target_link_libraries(tenon_test_vulkan PUBLIC tenon_base Vulkan::Headers Vulkan::Loader)

@@ -1,4 +1,4 @@
-add_library(tenon_test_driver MODULE driver/instance.c driver/device.c)
+add_library(tenon_test_driver MODULE driver/instance.c driver/device.c driver/recording.c)
 target_link_libraries(tenon_test_driver PRIVATE tenon_interface_match tenon_xxhash)
 target_compile_definitions(tenon_test_driver PRIVATE VK_NO_PROTOTYPES)
 target_compile_options(tenon_test_driver PRIVATE -Wno-unused-parameter)
@@ -26,6 +26,10 @@ target_compile_definitions(test_layer_cases PRIVATE TEST_DRIVER="${driver}" COUN
                            COUNTED_LAYER="$<TARGET_FILE:tenon_counted_layer>")
 add_dependencies(test_layer tenon_test_driver tenon_counted_layer)
 tenon_add_test(layer test_layer --gtest_brief=1)
+
+# Some cases need a format to lack a feature that every format of lavapipe has.
+tenon_add_test(conformance_on_test_driver tenon-conformance --gtest_brief=1 --gtest_filter=draw_*)
+set_property(TEST conformance_on_test_driver APPEND PROPERTY ENVIRONMENT VK_DRIVER_FILES=${driver})
 
 add_executable(test_settings settings_test.c repeats_test.c)
 target_link_libraries(test_settings PRIVATE tenon_test_main tenon_layer_objects)

@@ -164,6 +164,16 @@ static void destroy_owned(Context *vk, OwnedObject *object) {
         DESTROY_AS(PIPELINE_LAYOUT, VkPipelineLayout, vkDestroyPipelineLayout);
         DESTROY_AS(RENDER_PASS, VkRenderPass, vkDestroyRenderPass);
         DESTROY_AS(PIPELINE, VkPipeline, vkDestroyPipeline);
+        DESTROY_AS(BUFFER, VkBuffer, vkDestroyBuffer);
+        DESTROY_AS(BUFFER_VIEW, VkBufferView, vkDestroyBufferView);
+        DESTROY_AS(IMAGE, VkImage, vkDestroyImage);
+        DESTROY_AS(IMAGE_VIEW, VkImageView, vkDestroyImageView);
+        DESTROY_AS(COMMAND_POOL, VkCommandPool, vkDestroyCommandPool);
+        DESTROY_AS(DESCRIPTOR_POOL, VkDescriptorPool, vkDestroyDescriptorPool);
+        DESTROY_AS(DESCRIPTOR_UPDATE_TEMPLATE, VkDescriptorUpdateTemplate, vkDestroyDescriptorUpdateTemplate);
+        DESTROY_AS(FRAMEBUFFER, VkFramebuffer, vkDestroyFramebuffer);
+        DESTROY_AS(QUERY_POOL, VkQueryPool, vkDestroyQueryPool);
+        DESTROY_AS(DEVICE_MEMORY, VkDeviceMemory, vkFreeMemory);
         DESTROY_AS(PIPELINE_CACHE, VkPipelineCache, vkDestroyPipelineCache);
         DESTROY_AS(DEFERRED_OPERATION_KHR, VkDeferredOperationKHR, vkDestroyDeferredOperationKHR);
     default: break;

@@ -12,7 +12,7 @@ CASE(calls, go_down_unchanged, "") {
     CHECK_EQUAL((uint64_t)pipelines[0], first_handle);
 }
 
-CASE(calls, draws_are_the_drivers_own_functions, "") {
+CASE(calls, unchecked_draws_are_the_drivers_own_functions, "check_draws=false") {
     static const char *const names[] = {
         "vkCmdDraw",         "vkCmdDrawIndexed",  "vkCmdDrawMeshTasksEXT",   "vkCmdDispatch",
         "vkCmdTraceRaysKHR", "vkCmdBindPipeline", "vkCmdBindDescriptorSets", "vkCmdPushConstants",

@@ -47,13 +47,13 @@ static DriverLog *get_log(VkDevice device) {
     return &device->log;
 }
 
-static VkResult hand_out(VkDevice device, uint32_t count, uint64_t *created) {
+VkResult hand_out(VkDevice device, uint32_t count, uint64_t *created) {
     EACH (uint64_t, handle, created, count) *handle = device->log.next_handle++;
     return VK_SUCCESS;
 }
 
-static VkResult create_object(VkDevice device, const void *info, const VkAllocationCallbacks *allocator,
-                              uint64_t *created) {
+VkResult create_object(VkDevice device, const void *info, const VkAllocationCallbacks *allocator,
+                       uint64_t *created) {
     return hand_out(device, 1, created);
 }
 
@@ -151,6 +151,7 @@ static const DriverFunction functions[] = {
 
 PFN_vkVoidFunction get_device_function(VkDevice device, const char *name) {
     PFN_vkVoidFunction function = find_function(functions, COUNT_OF(functions), name);
+    if (!function) function = find_recording_function(name);
     bool is_idle = strstr(name, "vkCmd") || strstr(name, "vkDestroy");
     return !function && is_idle ? (PFN_vkVoidFunction)do_nothing : function;
 }

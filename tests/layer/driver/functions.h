@@ -27,3 +27,7 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info
 PFN_vkVoidFunction get_device_function(VkDevice device, const char *name);
 // For a command that must exist, and that no test calls or looks at.
 VkResult do_nothing(void);
+VkResult hand_out(VkDevice device, uint32_t count, uint64_t *created);
+VkResult create_object(VkDevice device, const void *info, const VkAllocationCallbacks *allocator,
+                       uint64_t *created);
+PFN_vkVoidFunction find_recording_function(const char *name);

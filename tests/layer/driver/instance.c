@@ -116,16 +116,39 @@ static void get_properties2(VkPhysicalDevice physical, VkPhysicalDevicePropertie
                        member->size);
 }
 
+// Two formats can only be sampled and stored, so that there is something to lack.
+static VkFormatFeatureFlags2 features_of(VkFormat format) {
+    bool is_poor = format == VK_FORMAT_R16G16_UINT || format == VK_FORMAT_R8G8_SNORM;
+    return is_poor ? VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT |
+                         VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT
+                   : INT64_MAX;
+}
+
 static void get_format(VkPhysicalDevice physical, VkFormat format, VkFormatProperties *properties) {
-    *properties = (VkFormatProperties){INT32_MAX, INT32_MAX, INT32_MAX};
+    VkFormatFeatureFlags features = features_of(format) & INT32_MAX;
+    *properties = (VkFormatProperties){features, features, features};
 }
 
 static void get_format2(VkPhysicalDevice physical, VkFormat format, VkFormatProperties2 *properties) {
     get_format(physical, format, &properties->formatProperties);
+    VkFormatFeatureFlags2 features = features_of(format);
     for (VkBaseOutStructure *link = properties->pNext; link; link = link->pNext)
         if (link->sType == VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3)
             *(VkFormatProperties3 *)link =
-                (VkFormatProperties3){link->sType, link->pNext, INT64_MAX, INT64_MAX, INT64_MAX};
+                (VkFormatProperties3){link->sType, link->pNext, features, features, features};
+}
+
+static void get_memory(VkPhysicalDevice physical, VkPhysicalDeviceMemoryProperties *properties) {
+    *properties =
+        (VkPhysicalDeviceMemoryProperties){1, {{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT}}, 1, {{UINT32_MAX}}};
+}
+
+static VkResult get_image_format(VkPhysicalDevice physical, VkFormat format, VkImageType type,
+                                 VkImageTiling tiling, VkImageUsageFlags usage, VkImageCreateFlags flags,
+                                 VkImageFormatProperties *properties) {
+    *properties =
+        (VkImageFormatProperties){{4096, 4096, 4096}, 13, 256, 2 * VK_SAMPLE_COUNT_64_BIT - 1, UINT32_MAX};
+    return VK_SUCCESS;
 }
 
 static const DriverFunction functions[] = {
@@ -151,8 +174,8 @@ static const DriverFunction functions[] = {
     OFFER(GetPhysicalDeviceCooperativeMatrixPropertiesNV, list_nothing),
     OFFER(GetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV, list_nothing),
     OFFER(GetPhysicalDeviceCooperativeVectorPropertiesNV, list_nothing),
-    OFFER(GetPhysicalDeviceMemoryProperties, do_nothing),
-    OFFER(GetPhysicalDeviceImageFormatProperties, do_nothing),
+    OFFER(GetPhysicalDeviceMemoryProperties, get_memory),
+    OFFER(GetPhysicalDeviceImageFormatProperties, get_image_format),
     OFFER(GetPhysicalDeviceSparseImageFormatProperties, do_nothing),
     OFFER(CreateDevice, create_device),
     OFFER(GetDeviceProcAddr, get_device_function),

@@ -1,0 +1,100 @@
+// One sweep over each function: its accesses and calls, how its local variables are stored to, and where the
+// invocation may end.
+#include "shader_val/reflect/resources/walk.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+bool is_memory_resource(const Type *pointer) {
+    uint32_t storage = pointer->storage_class;
+    return storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer ||
+           storage == SpvStorageClassPushConstant || storage == SpvStorageClassPhysicalStorageBuffer;
+}
+
+// `store` is an offset, or WRITTEN_OFTEN.
+static void note_write(Walk *walk, uint32_t pointer, uint32_t store) {
+    uint32_t root = walk->m->ids[pointer].root;
+    IdNote *note = &walk->ids[root];
+    note->store = root == pointer && !note->store ? store : WRITTEN_OFTEN;
+}
+
+static bool note_call(Walk *walk, const uint32_t *words, BlockNote *block) {
+    const Module *m = walk->m;
+    const Function *callee = function_named(m, words[OpFunctionCall_Function]);
+    if (!callee) return false;
+    const FunctionNote *note = &walk->functions[callee - m->functions.items];
+    uint32_t word = OpFunctionCall_Argument0;
+    EACH_INSTRUCTION (parameter, m, callee->offset, callee->end_offset) {
+        if (word == word_count_of(words) || opcode_of(parameter) == SpvOpLabel) break;
+        if (opcode_of(parameter) != SpvOpFunctionParameter) continue;
+        if (walk->ids[parameter[2]].store) note_write(walk, words[word], WRITTEN_OFTEN);
+        word++;
+    }
+    block->may_end |= note->may_end;
+    return note->site_count || note->may_end;
+}
+
+// Whether the instruction is a site.
+static bool note_instruction(Walk *walk, const uint32_t *words, BlockNote *block) {
+    const Module *m = walk->m;
+    uint32_t opcode = opcode_of(words);
+    switch (opcode) {
+    case SpvOpLoad: return is_memory_resource(m->ids[words[OpLoad_Pointer]].type);
+    case SpvOpStore:
+        note_write(walk, words[OpStore_Pointer], (uint32_t)(words - m->words));
+        return is_memory_resource(m->ids[words[OpStore_Pointer]].type);
+    case SpvOpCopyMemory:
+    case SpvOpCopyMemorySized:
+        note_write(walk, words[OpCopyMemory_Target], WRITTEN_OFTEN);
+        return opcode == SpvOpCopyMemory;
+    case SpvOpExtInst:
+        if (extended_set(m, words) == SET_GLSL && (words[OpExtInst_Instruction] == GLSLstd450Modf ||
+                                                   words[OpExtInst_Instruction] == GLSLstd450Frexp))
+            note_write(walk, words[word_count_of(words) - 1], WRITTEN_OFTEN);
+        return false;
+    case SpvOpFunctionCall: return note_call(walk, words, block);
+    case SpvOpDemoteToHelperInvocation: return block->may_end = true;
+    case SpvOpKill:
+    case SpvOpTerminateInvocation:
+    case SpvOpIgnoreIntersectionKHR:
+    case SpvOpTerminateRayKHR:
+    case SpvOpEmitMeshTasksEXT: block->may_end = true; return false;
+    case SpvOpImage:
+    case SpvOpImageSparseTexelsResident: return false;
+    case SpvOpImageSparseRead:
+    case SpvOpAtomicFMinEXT:
+    case SpvOpAtomicFMaxEXT:
+    case SpvOpAtomicFAddEXT: return true;
+    default:
+        return (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageQuerySamples) ||
+               (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor) ||
+               (opcode >= SpvOpImageSparseSampleImplicitLod && opcode <= SpvOpImageSparseDrefGather);
+    }
+}
+
+static void sweep_function(Walk *walk, const Function *function, FunctionNote *note) {
+    const Module *m = walk->m;
+    uint16_t position = 0;
+    EACH_INSTRUCTION (words, m, function->offset, m->blocks.items[function->first_block].offset)
+        if (opcode_of(words) == SpvOpFunctionParameter) walk->ids[words[2]].parameter = position++;
+    note->first_site = walk->sites.count;
+    for (uint32_t index = function->first_block; index < function->first_block + function->block_count;
+         index++) {
+        const Block *block = &m->blocks.items[index];
+        if (!is_reachable(block)) continue;
+        EACH_INSTRUCTION (words, m, block->offset, block->terminator_offset + 1)
+            if (note_instruction(walk, words, &walk->blocks[index]))
+                ARRAY_PUSH(m->arena, walk->sites, (Site){(uint32_t)(words - m->words), index});
+        note->may_end |= walk->blocks[index].may_end;
+    }
+    note->site_count = walk->sites.count - note->first_site;
+}
+
+bool find_sites(Walk *walk) {
+    const Module *m = walk->m;
+    ARRAY_EACH (const uint32_t, index, m->callees_first) {
+        const Function *function = &m->functions.items[*index];
+        if (!function->has_flow_graph) return false;
+        sweep_function(walk, function, &walk->functions[*index]);
+    }
+    return walk->sites.count;
+}

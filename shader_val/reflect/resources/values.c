@@ -1,0 +1,230 @@
+// The term of a scalar: through copies, composites, parameters and local variables that are stored once.
+#include "shader_val/module/constants.h"
+#include "shader_val/module/fold.h"
+#include "shader_val/module/pointer_tracing.h"
+#include "shader_val/reflect/resources/walk.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+enum { PART_DEPTH_LIMIT = 6, HALF_ADDRESS_BITS = 32 };
+
+// The way to a scalar in a composite, innermost index first.
+typedef struct Part {
+    uint32_t count;
+    uint32_t indexes[PART_DEPTH_LIMIT];
+} Part;
+
+static uint32_t part_term(Walk *walk, const Frame *frame, uint32_t id, Part part);
+
+static bool add_outer_index(Part *part, uint64_t index) {
+    if (part->count == PART_DEPTH_LIMIT) return false;
+    part->indexes[part->count++] = saturate(index);
+    return true;
+}
+
+// 0 for a type whose values are not followed.
+static uint32_t width_of(const Type *type) {
+    if (type->kind & KIND_POINTER)
+        return type->storage_class == SpvStorageClassPhysicalStorageBuffer ? 64 : 0;
+    return type->kind == KIND_BOOL ? 1 : type->kind & KIND_NUMBER && type->width <= 64 ? type->width : 0;
+}
+
+uint32_t argument_of(const Walk *walk, const Frame *frame, uint32_t parameter) {
+    uint32_t word = OpFunctionCall_Argument0 + walk->ids[parameter].parameter;
+    return frame->caller && word < word_count_of(frame->call) ? frame->call[word] : 0;
+}
+
+static uint32_t pushed_term(Walk *walk, const Frame *frame, uint32_t pointer, const Type *type, Part part) {
+    Reach reach;
+    if (!follow_pointer(walk, frame, pointer, &reach) || reach.base != TERM_ZERO || reach.open_strides)
+        return TERM_UNKNOWN;
+    while (part.count) type = enter_part(&reach, type, part.indexes[--part.count]);
+    uint32_t width = width_of(type);
+    if (width < 8 || reach.offset + width / 8 > (uint64_t)PUSH_WORD_LIMIT * 4) return TERM_UNKNOWN;
+    return leaf_term(walk, SpvOpLoad, width, reach.offset);
+}
+
+// `offset` is that of the instruction that reads it.
+static uint32_t stored_term(Walk *walk, const Frame *frame, uint32_t pointer, uint32_t offset, Part part) {
+    const Module *m = walk->m;
+    for (;;) {
+        uint32_t root = m->ids[pointer].root, store = walk->ids[root].store;
+        if (store > offset) return TERM_UNKNOWN;
+        if (root != pointer) {
+            AccessPath path = access_path(m, pointer);
+            if (!path.is_exact) return TERM_UNKNOWN;
+            for (uint64_t index; path.index_count;)
+                if (!constant_value(m, path.indexes[--path.index_count], &index) ||
+                    !add_outer_index(&part, index))
+                    return TERM_UNKNOWN;
+        }
+        if (m->ids[root].opcode == SpvOpVariable) {
+            const uint32_t *variable = words_of(m, root);
+            bool has_initializer = word_count_of(variable) > OpVariable_Initializer;
+            if (has_initializer == (store != 0)) return TERM_UNKNOWN;
+            uint32_t value = store ? m->words[store + OpStore_Object] : variable[OpVariable_Initializer];
+            return part_term(walk, frame, value, part);
+        }
+        if (m->ids[root].opcode != SpvOpFunctionParameter || store) return TERM_UNKNOWN;
+        pointer = argument_of(walk, frame, root);
+        if (!pointer) return TERM_UNKNOWN;
+        offset = (uint32_t)(frame->call - m->words);
+        frame = frame->caller;
+    }
+}
+
+static bool numbers_invocations(const Variable *variable) {
+    uint32_t builtin = variable ? variable->qualifiers.builtin : ABSENT;
+    return builtin == SpvBuiltInGlobalInvocationId || builtin == SpvBuiltInLocalInvocationId ||
+           builtin == SpvBuiltInLocalInvocationIndex || builtin == SpvBuiltInWorkgroupId;
+}
+
+static uint32_t loaded_term(Walk *walk, const Frame *frame, uint32_t id, Part part) {
+    const Module *m = walk->m;
+    uint32_t pointer = words_of(m, id)[OpLoad_Pointer];
+    switch (m->ids[pointer].type->storage_class) {
+    case SpvStorageClassPushConstant: return pushed_term(walk, frame, pointer, m->ids[id].type, part);
+    case SpvStorageClassFunction: return stored_term(walk, frame, pointer, m->ids[id].offset, part);
+    case SpvStorageClassInput:
+        if (!numbers_invocations(root_variable(m, pointer))) return TERM_UNKNOWN;
+        return leaf_term(walk, SpvOpVariable, m->ids[id].type->width, 0);
+    default: return TERM_UNKNOWN;
+    }
+}
+
+// Besides a change of type, an address is made of two words, or is taken apart into them.
+static uint32_t bitcast_term(Walk *walk, const Frame *frame, const Instruction *cast, Part part) {
+    uint32_t operand = cast->words[OpBitcast_Operand];
+    const Type *from = walk->m->ids[operand].type;
+    uint32_t from_count = from->kind & KIND_VECTOR ? from->count : 1;
+    uint32_t to_count = cast->type->kind & KIND_VECTOR ? cast->type->count : 1;
+    if (from_count == to_count) return part_term(walk, frame, operand, part);
+    if (width_of(from) == 64 && to_count == 2 && part.count == 1) {
+        uint32_t shift = leaf_term(walk, SpvOpConstant, 64, part.indexes[0] ? HALF_ADDRESS_BITS : 0);
+        uint32_t half = binary_term(walk, SpvOpShiftRightLogical, 64, term_of(walk, frame, operand), shift);
+        return unary_term(walk, SpvOpUConvert, HALF_ADDRESS_BITS, half);
+    }
+    if (width_of(cast->type) != 64 || from_count != 2) return TERM_UNKNOWN;
+    uint32_t low = unary_term(walk, SpvOpUConvert, 64, part_term(walk, frame, operand, (Part){1, {0}}));
+    uint32_t high = unary_term(walk, SpvOpUConvert, 64, part_term(walk, frame, operand, (Part){1, {1}}));
+    uint32_t shift = leaf_term(walk, SpvOpConstant, 64, HALF_ADDRESS_BITS);
+    return binary_term(walk, SpvOpBitwiseOr, 64, low,
+                       binary_term(walk, SpvOpShiftLeftLogical, 64, high, shift));
+}
+
+// Only one that joins two ways forward, as `a && b` and `c ? a : b` make.
+static uint32_t phi_term(Walk *walk, const Frame *frame, const Instruction *phi, uint32_t width) {
+    const Module *m = walk->m;
+    const uint32_t *pairs = phi->words + OpPhi_Variable;
+    if (phi->count != OpPhi_Variable + 4) return TERM_UNKNOWN;
+    uint32_t block = m->ids[phi->result].block, first = m->ids[pairs[1]].block,
+             second = m->ids[pairs[3]].block;
+    if (first >= block || second >= block) return TERM_UNKNOWN;
+    uint32_t condition = edge_condition(walk, frame, first, block);
+    if (condition == TERM_UNKNOWN) return TERM_UNKNOWN;
+    uint32_t if_true = term_of(walk, frame, pairs[0]);
+    return operation_term(walk, SpvOpSelect, width, condition, if_true, term_of(walk, frame, pairs[2]));
+}
+
+static uint32_t extreme_term(Walk *walk, SpvOp comparison, uint32_t width, uint32_t first, uint32_t second) {
+    return operation_term(walk, SpvOpSelect, width, binary_term(walk, comparison, 1, first, second), first,
+                          second);
+}
+
+// Of the extended instructions, those that keep an index in bounds.
+static uint32_t bounded_term(Walk *walk, const Frame *frame, const uint32_t *words, uint32_t width) {
+    uint32_t number = extended_set(walk->m, words) == SET_GLSL ? words[OpExtInst_Instruction] : 0;
+    bool is_signed = number == GLSLstd450SMin || number == GLSLstd450SMax || number == GLSLstd450SClamp;
+    if (!is_signed && number != GLSLstd450UMin && number != GLSLstd450UMax && number != GLSLstd450UClamp)
+        return TERM_UNKNOWN;
+    const uint32_t *operand = words + OpExtInst_Operand1;
+    uint32_t term = term_of(walk, frame, *operand++);
+    if (number != GLSLstd450SMin && number != GLSLstd450UMin)
+        term = extreme_term(walk, is_signed ? SpvOpSGreaterThan : SpvOpUGreaterThan, width, term,
+                            term_of(walk, frame, *operand++));
+    if (number != GLSLstd450SMax && number != GLSLstd450UMax)
+        term = extreme_term(walk, is_signed ? SpvOpSLessThan : SpvOpULessThan, width, term,
+                            term_of(walk, frame, *operand));
+    return term;
+}
+
+static uint32_t computed_term(Walk *walk, const Frame *frame, const Instruction *instruction,
+                              uint32_t width) {
+    SpvOp opcode = (SpvOp)instruction->opcode;
+    if (opcode == SpvOpExtInst) return bounded_term(walk, frame, instruction->words, width);
+    if (opcode == SpvOpPhi) return phi_term(walk, frame, instruction, width);
+    if (opcode_info(opcode)->flags & OPCODE_IS_ACCESS_CHAIN) {
+        Reach reach;
+        if (!follow_pointer(walk, frame, instruction->result, &reach) || reach.open_strides)
+            return TERM_UNKNOWN;
+        return binary_term(walk, SpvOpIAdd, 64, reach.base, leaf_term(walk, SpvOpConstant, 64, reach.offset));
+    }
+    if (opcode == SpvOpConvertUToPtr || opcode == SpvOpConvertPtrToU) opcode = SpvOpUConvert;
+    uint32_t count = fold_operand_count(opcode), first = opcode_info(opcode)->first_operand;
+    if (!count || instruction->count != first + count) return TERM_UNKNOWN;
+    bool tolerates_unknown = opcode == SpvOpLogicalAnd || opcode == SpvOpLogicalOr || opcode == SpvOpSelect;
+    uint32_t operands[3] = {TERM_UNKNOWN};
+    for (uint32_t i = 0; i < count; i++) {
+        operands[i] = term_of(walk, frame, instruction->words[first + i]);
+        if (operands[i] == TERM_UNKNOWN && !tolerates_unknown) return TERM_UNKNOWN;
+    }
+    return operation_term(walk, opcode, width, operands[0], operands[1], operands[2]);
+}
+
+static uint32_t constant_term(Walk *walk, uint32_t id, uint32_t width) {
+    uint64_t value;
+    if (constant_value(walk->m, id, &value)) return leaf_term(walk, SpvOpConstant, width, value);
+    if (!(walk->m->ids[id].flags & ID_SPEC_CONSTANT)) return TERM_UNKNOWN;
+    return leaf_term(walk, SpvOpSpecConstant, width, reflect_amount(walk->builder, id).constant);
+}
+
+static uint32_t defined_term(Walk *walk, const Frame *frame, uint32_t id, Part part) {
+    Instruction definition = definition_of(walk->m, id);
+    const uint32_t *words = definition.words;
+    switch (definition.opcode) {
+    case SpvOpLoad: return loaded_term(walk, frame, id, part);
+    case SpvOpCopyObject:
+    case SpvOpCopyLogical: return part_term(walk, frame, words[OpCopyObject_Operand], part);
+    case SpvOpBitcast: return bitcast_term(walk, frame, &definition, part);
+    case SpvOpFunctionParameter: {
+        uint32_t argument = argument_of(walk, frame, id);
+        return argument ? part_term(walk, frame->caller, argument, part) : TERM_UNKNOWN;
+    }
+    case SpvOpCompositeExtract:
+        for (uint32_t word = definition.count; word-- > OpCompositeExtract_Indexes;)
+            if (!add_outer_index(&part, words[word])) return TERM_UNKNOWN;
+        return part_term(walk, frame, words[OpCompositeExtract_Composite], part);
+    case SpvOpCompositeConstruct:
+    case SpvOpConstantComposite:
+    case SpvOpSpecConstantComposite: {
+        uint32_t count = definition.count - OpCompositeConstruct_Constituents;
+        if (!part.count || count != definition.type->count || definition.type->kind & KIND_COOP_MATRIX)
+            return TERM_UNKNOWN;
+        uint32_t index = part.indexes[--part.count];
+        return index < count ? part_term(walk, frame, words[OpCompositeConstruct_Constituents + index], part)
+                             : TERM_UNKNOWN;
+    }
+    default: break;
+    }
+    uint32_t width = width_of(definition.type);
+    if (part.count || !width) return TERM_UNKNOWN;
+    return walk->m->ids[id].flags & ID_CONSTANT ? constant_term(walk, id, width)
+                                                : computed_term(walk, frame, &definition, width);
+}
+
+static uint32_t part_term(Walk *walk, const Frame *frame, uint32_t id, Part part) {
+    IdNote *note = &walk->ids[id];
+    if (!part.count && note->frame == frame->number) return note->term;
+    if (walk->depth == WALK_DEPTH_LIMIT || --walk->steps_left < 0) return TERM_UNKNOWN;
+    walk->depth++;
+    uint32_t term = defined_term(walk, frame, id, part);
+    walk->depth--;
+    if (part.count) return term;
+    note->frame = frame->number;
+    note->term = (uint16_t)term;
+    return term;
+}
+
+uint32_t term_of(Walk *walk, const Frame *frame, uint32_t id) {
+    return part_term(walk, frame, id, (Part){0});
+}
