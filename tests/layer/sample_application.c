@@ -6,6 +6,7 @@
 //     code=FILE     reads a compute shader
 //     clean, faulty creates a pipeline of it; the faulty one sets a constant twice, which no driver minds
 //     module        creates a shader module of it
+//     dispatch=N    records that many frames, each a dispatch with no pipeline bound
 //     starve=LAYER  makes every later allocation of that counted layer fail
 //     close_from=N  closes all descriptors from N on
 //     files         opens the files 0.data to 19.data, which take the lowest descriptors
@@ -99,6 +100,23 @@ static void create_module(void) {
     vkDestroyShaderModule(device, module, NULL);
 }
 
+static void record_dispatches(long count) {
+    VkCommandBufferAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                        .commandBufferCount = 1};
+    VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
+    VkCommandBuffer commands;
+    require(vkCreateCommandPool(device, &pool, NULL, &info.commandPool) == VK_SUCCESS &&
+                vkAllocateCommandBuffers(device, &info, &commands) == VK_SUCCESS,
+            "create a command buffer");
+    for (long i = 0; i < count; i++) {
+        vkBeginCommandBuffer(
+            commands, &(VkCommandBufferBeginInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO});
+        vkCmdDispatch(commands, 1, 1, 1);
+        vkEndCommandBuffer(commands);
+    }
+    vkDestroyCommandPool(device, info.commandPool, NULL);
+}
+
 static void starve(const char *layer) {
     void *library = os_load_library(layer);
     require(library, "load the counted layer");
@@ -139,6 +157,8 @@ static void carry_out(void *argument) {
         create_pipeline(*step == 'f');
     else if (strcmp(step, "module") == 0)
         create_module();
+    else if (strcmp(step, "dispatch") == 0)
+        record_dispatches(strtol(value, NULL, 10));
     else if (strcmp(step, "starve") == 0)
         starve(value);
     else if (strcmp(step, "close_from") == 0)

@@ -103,6 +103,15 @@ class Run(RunTest):
             r"14 errors.*\n +13  error  \S+08737  operand-type\n +1  error  \S+08737  result-type",
         )
 
+    def test_a_fault_of_every_frame_is_said_once_and_counted(self):
+        done = self.run_steps(
+            "open dispatch=5000 close open dispatch=7 crash", status=1, report_file="report"
+        )
+        self.assertEqual((done.stderr.count("error["), "tenon: 5007 errors" in done.stderr), (2, True))
+        self.assertLess(self.read("report").count(b"\n"), 300)
+        done = self.run_steps("open dispatch=12 close", status=1, enable_message_limit="false")
+        self.assertEqual(done.stderr.count("error["), 12)
+
     def test_ignored_errors_hide_no_other(self):
         many = "".join(WRONG_OPERAND.replace("wrong", f"wrong{i}") for i in range(1100))
         steps = (
