@@ -27,6 +27,7 @@ static const char *vuid_of_command(const Match *match, const char *vuid) {
 
 static const char *choose_vuid(const Match *match, const Fault *fault) {
     const Rule *rule = fault->rule;
+    if (match->command && fault->draw_vuid) return rule_vuid_numbered(rule, fault->draw_vuid);
     if (fault->vuid_of) return rule_vuid_for(rule, fault->vuid_of);
     if (fault->vuid || rule->vuid_count <= 1) return rule_vuid_numbered(rule, fault->vuid);
     return rule_vuid_for(rule, match->kind == PROGRAM_SHADER_OBJECT ? "VkShaderCreateInfoEXT"

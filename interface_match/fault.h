@@ -10,6 +10,7 @@ typedef struct Fault {
     // one, or that of a stage's create info.
     uint32_t vuid;
     const char *vuid_of;
+    uint32_t draw_vuid; // in their place at a draw, for a rule that is also checked at creation
     // It is shown at the origin; without one at the variable; without that at the stage's entry point.
     const Stage *stage;
     const ShaderVariable *variable;

@@ -84,9 +84,15 @@ static bool is_any_withheld(const Outcome *outcomes, uint32_t count) {
     return false;
 }
 
+static void check_element(Check *check, const void *context) {
+    const Batch *batch = context;
+    check->batch_context = batch->context;
+    batch->check(check, info_at(batch, check->element));
+}
+
 static VkResult check_and_create(const Batch *batch, Outcome *outcomes) {
     for (uint32_t i = 0; i < batch->count; i++)
-        run_check(batch->device, batch->command, i, batch->check, info_at(batch, i), &outcomes[i]);
+        run_check(batch->device, batch->command, i, check_element, batch, &outcomes[i]);
     if (batch->check_together) batch->check_together(batch, outcomes);
     if (!is_any_withheld(outcomes, batch->count)) return batch->create(batch);
     spread_failures(batch, outcomes);

@@ -17,8 +17,9 @@ typedef struct Batch {
     VkDeferredOperationKHR operation;
     const VkAllocationCallbacks *allocator;
     void *created;
-    bool makes_shaders; // and not pipelines
-    // Runs after the elements have been checked. May be NULL.
+    bool makes_shaders;  // and not pipelines
+    const void *context; // for Check.batch_context
+                         // Runs after the elements have been checked. May be NULL.
     void (*check_together)(const struct Batch *batch, Outcome *outcomes);
 } Batch;
 

@@ -33,7 +33,8 @@ typedef struct Check {
     bool is_malformed; // see given_count
 
     const char *command;
-    uint32_t element; // in the call's create infos; ABSENT if it takes only one
+    const void *batch_context; // what the hook knows of the whole call; may be NULL
+    uint32_t element;          // in the call's create infos; ABSENT if it takes only one
     Record *record;
     ARRAY(Record *) borrowed;
     ARRAY(CheckedObject) objects;

@@ -25,6 +25,9 @@ extern const Hook set_binding_hooks[];
 extern const Hook push_descriptor_hooks[];
 extern const Hook descriptor_memory_hooks[];
 extern const Hook push_constant_hooks[];
+extern const Hook dynamic_state_hooks[];
+extern const Hook rendering_hooks[];
+extern const Hook mesh_query_hooks[];
 extern const Hook draw_hooks[];
 extern const Hook submission_hooks[];
 extern const Hook resource_hooks[];
@@ -46,12 +49,21 @@ static const Hook *const device_lists[] = {
 
 // Without check_draws, the application gets the next layer's own functions for these.
 static const Hook *const draw_lists[] = {
-    command_buffer_hooks,  label_hooks,
-    program_binding_hooks, set_binding_hooks,
-    push_descriptor_hooks, descriptor_memory_hooks,
-    push_constant_hooks,   draw_hooks,
-    submission_hooks,      resource_hooks,
-    address_hooks,         descriptor_set_hooks,
+    command_buffer_hooks,
+    label_hooks,
+    program_binding_hooks,
+    set_binding_hooks,
+    push_descriptor_hooks,
+    descriptor_memory_hooks,
+    push_constant_hooks,
+    dynamic_state_hooks,
+    rendering_hooks,
+    mesh_query_hooks,
+    draw_hooks,
+    submission_hooks,
+    resource_hooks,
+    address_hooks,
+    descriptor_set_hooks,
     update_hooks,
 };
 

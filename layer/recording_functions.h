@@ -73,8 +73,33 @@
     X(CmdPushConstants2KHR)                                                                                  \
     X(CmdPushDataEXT)
 
-// Graphics state.
-#define GRAPHICS_STATE_FUNCTIONS(X)
+#define DYNAMIC_STATE_FUNCTIONS(X)                                                                           \
+    X(CmdSetPrimitiveTopology)                                                                               \
+    X(CmdSetPrimitiveTopologyEXT)                                                                            \
+    X(CmdSetRasterizerDiscardEnable)                                                                         \
+    X(CmdSetRasterizerDiscardEnableEXT)                                                                      \
+    X(CmdSetDepthWriteEnable) X(CmdSetDepthWriteEnableEXT) X(CmdSetAlphaToCoverageEnableEXT)                 \
+        X(CmdSetLogicOpEnableEXT) X(CmdSetStencilWriteMask) X(CmdSetVertexInputEXT) X(CmdBindVertexBuffers)  \
+            X(CmdBindVertexBuffers2) X(CmdBindVertexBuffers2EXT) X(CmdSetColorWriteMaskEXT)                  \
+                X(CmdSetColorWriteEnableEXT) X(CmdSetColorBlendEnableEXT) X(CmdSetColorBlendEquationEXT)     \
+                    X(CmdSetColorBlendAdvancedEXT)
+
+#define RENDERING_FUNCTIONS(X)                                                                               \
+    X(CmdBeginRenderPass)                                                                                    \
+    X(CmdBeginRenderPass2)                                                                                   \
+    X(CmdBeginRenderPass2KHR)                                                                                \
+    X(CmdNextSubpass)                                                                                        \
+    X(CmdNextSubpass2) X(CmdNextSubpass2KHR) X(CmdEndRenderPass) X(CmdEndRenderPass2)                        \
+        X(CmdEndRenderPass2KHR) X(CmdBeginRendering) X(CmdBeginRenderingKHR) X(CmdEndRendering)              \
+            X(CmdEndRenderingKHR) X(CmdEndRendering2EXT) X(CmdEndRendering2KHR) X(CmdBeginCustomResolveEXT)  \
+                X(CmdSetRenderingAttachmentLocations) X(CmdSetRenderingAttachmentLocationsKHR)               \
+                    X(CmdSetRenderingInputAttachmentIndices) X(CmdSetRenderingInputAttachmentIndicesKHR)
+
+#define QUERY_FUNCTIONS(X)                                                                                   \
+    X(CreateQueryPool)                                                                                       \
+    X(DestroyQueryPool) X(CmdBeginQuery) X(CmdEndQuery) X(CmdBeginQueryIndexedEXT) X(CmdEndQueryIndexedEXT)
+
+#define GRAPHICS_STATE_FUNCTIONS(X) DYNAMIC_STATE_FUNCTIONS(X) RENDERING_FUNCTIONS(X) QUERY_FUNCTIONS(X)
 
 #define RECORDING_FUNCTIONS(X)                                                                               \
     COMMAND_BUFFER_FUNCTIONS(X) RESOURCE_FUNCTIONS(X) DESCRIPTOR_FUNCTIONS(X) GRAPHICS_STATE_FUNCTIONS(X)

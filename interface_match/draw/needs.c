@@ -286,6 +286,9 @@ static void keep_needs(Gatherer *gatherer) {
     needs->varying_count = gatherer->varying.count;
     needs->addresses = ARENA_COPY(gatherer->keep, gatherer->addresses.items, gatherer->addresses.count);
     needs->address_count = gatherer->addresses.count;
+    EACH (const SetNeeds, set, needs->sets, set_count)
+        EACH (const DescriptorNeed, need, set->items, set->count)
+            needs->reads_input_attachments |= need->binding->type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
     needs->has_rare_needs = needs->varying_count || needs->address_count || needs->heaps;
 }
 

@@ -83,7 +83,7 @@ struct DrawNeeds {
     uint32_t address_count;
     const AddressNeed *addresses;
     uint32_t heaps; // HEAP_ bits
-    bool uses_descriptor_buffers;
+    bool uses_descriptor_buffers, reads_input_attachments;
     bool has_rare_needs; // of addresses, heaps or varying descriptors
 
     uint64_t key; // of the stages and the layout; never zero

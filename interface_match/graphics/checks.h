@@ -32,6 +32,19 @@ GraphicsCheck check_multiview, check_fragment_layer, check_primitive_shading_rat
 GraphicsCheck check_viewport_choice, check_streams;
 GraphicsCheck check_fragment_state, check_subpass_inputs, check_local_reads, check_fragment_outputs;
 
+// The parts of check_fragment_outputs, of which a draw repeats those that its state decides.
+enum {
+    OUTPUT_COVERAGE = 1 << 0,
+    OUTPUT_WRITES = 1 << 1,
+    OUTPUT_SECOND_SOURCE = 1 << 2,
+    OUTPUT_DUAL_SOURCE_LIMIT = 1 << 3
+};
+void check_some_fragment_outputs(const Match *match, const GraphicsParts *parts, uint32_t due);
+
+// NULL if none feeds that location.
+const VkVertexInputAttributeDescription *attribute_for(const VertexInputState *state, uint32_t location);
+bool is_subpass_input(const VariableUse *use);
+
 static inline bool has_code(const Stage *stage) {
     return stage && stage->entry;
 }

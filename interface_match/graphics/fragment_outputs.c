@@ -12,6 +12,7 @@ typedef struct OutputInterface {
     const Subpass *subpass;
     const FragmentOutputState *state;
     SlotArray slots;
+    uint32_t due; // OUTPUT_ bits
 } OutputInterface;
 
 // The outputs at one location and index.
@@ -124,7 +125,9 @@ static COLD void report_unwritten(const OutputInterface *io, uint32_t color, con
     const Match *match = io->match;
     uint32_t location = location_of(io, color);
     const char *help = arena_printf(
-        match->arena, "write the output, or set pColorBlendState->pAttachments[%u].colorWriteMask to 0",
+        match->arena,
+        match->command ? "write the output, or give attachment %u a write mask of 0"
+                       : "write the output, or set pColorBlendState->pAttachments[%u].colorWriteMask to 0",
         color);
     if (declared)
         report_fault(match,
@@ -147,30 +150,32 @@ static void check_attachment(const OutputInterface *io, uint32_t color) {
     BlendInputs inputs = blend_inputs(io->state, color, format);
     if (!inputs.mask) return;
     Source source = source_at(io, location, false);
+    bool are_writes_due = io->due & OUTPUT_WRITES;
     if (!source.stored) {
-        report_unwritten(io, color, source.declared);
+        if (are_writes_due) report_unwritten(io, color, source.declared);
         return;
     }
 
     NumericType type = numeric_type_of(source.stored->type);
-    if (type != format->numeric)
+    if (are_writes_due && type != format->numeric)
         report_fault(
             match, OUTPUT_FAULT(io, color, source.stored, &rule_fragment_output_type),
             "fragment output %s at location %u is %s, but colour attachment %u has format %s, which is %s",
             describe_slot(match->arena, io->stage, source.stored), location, numeric_type_name(type), color,
             name_of_VkFormat(format->format), numeric_type_name(format->numeric));
-    else if (inputs.needs_second_source && !source_at(io, location, true).stored)
+    else if (io->due & OUTPUT_SECOND_SOURCE && inputs.needs_second_source &&
+             !source_at(io, location, true).stored)
         report_fault(
             match, OUTPUT_FAULT(io, color, source.stored, &rule_blend_second_source_missing),
             "colour attachment %u blends with a SRC1 factor, but the fragment shader stores no output "
             "with index 1 at location %u",
             color, location);
-    else if (use_skips(source.stored->use, source.stored->member))
+    else if (are_writes_due && use_skips(source.stored->use, source.stored->member))
         report_skipped_output(match, io->stage, NULL, source.stored->use,
                               arena_printf(match->arena, "fragment output %s at location %u",
                                            describe_slot(match->arena, io->stage, source.stored), location),
                               arena_printf(match->arena, "colour attachment %u is written with it", color));
-    else if (inputs.mask & ~source.stored_mask &&
+    else if (are_writes_due && inputs.mask & ~source.stored_mask &&
              findings_wants(match->findings, &rule_fragment_output_too_narrow))
         report_fault(match, OUTPUT_FAULT(io, color, source.stored, &rule_fragment_output_too_narrow),
                      "fragment output %s at location %u gives no value for %s of colour attachment %u",
@@ -189,12 +194,12 @@ static void check_dual_source_limit(const OutputInterface *io, uint32_t blend_co
     uint32_t limit = match->device->limits.maxFragmentDualSrcAttachments;
     ARRAY_EACH (const InterfaceSlot, slot, io->slots) {
         if (slot->location < limit || !is_stored(slot)) continue;
-        report_fault(
-            match,
-            FAULT(&rule_blend_second_source_limit, .stage = io->stage, .variable = slot->use->variable),
-            "fragment output %s is at location %u, but the pipeline blends with a SRC1 factor and "
-            "maxFragmentDualSrcAttachments is %u",
-            describe_slot(match->arena, io->stage, slot), slot->location, limit);
+        report_fault(match,
+                     FAULT(match->command ? &rule_dual_source_location : &rule_blend_second_source_limit,
+                           .stage = io->stage, .variable = slot->use->variable),
+                     "fragment output %s is at location %u, but blending has a SRC1 factor and "
+                     "maxFragmentDualSrcAttachments is %u",
+                     describe_slot(match->arena, io->stage, slot), slot->location, limit);
         return;
     }
 }
@@ -204,7 +209,8 @@ static void check_alpha_to_coverage(const OutputInterface *io) {
     if (source.declared_mask & VK_COLOR_COMPONENT_A_BIT) return;
     const Match *match = io->match;
     report_fault(match,
-                 FAULT(&rule_alpha_to_coverage_without_alpha, .stage = io->stage,
+                 FAULT(&rule_alpha_to_coverage_without_alpha, .vuid = 8891,
+                       .draw_vuid = match->kind == PROGRAM_GRAPHICS ? 8919 : 8920, .stage = io->stage,
                        .variable = source.declared ? source.declared->use->variable : NULL),
                  "alphaToCoverageEnable is VK_TRUE, but %s",
                  source.declared
@@ -234,17 +240,32 @@ static void note_unread_outputs(const OutputInterface *io) {
                 describe_slot(match->arena, io->stage, slot), slot->location);
 }
 
-void check_fragment_outputs(const Match *match, const GraphicsParts *parts) {
+void check_some_fragment_outputs(const Match *match, const GraphicsParts *parts, uint32_t due) {
     const Stage *stage = parts->fragment;
     if (!has_code(stage)) return;
     const FragmentOutputState *state = parts->fragment_output;
     OutputInterface io = {
-        match, stage, parts->output_subpass, state,
-        interface_slots(match->arena, &stage->specialization, stage->entry, SpvStorageClassOutput)};
-    if (state->has_alpha_to_coverage) check_alpha_to_coverage(&io);
+        match,
+        stage,
+        parts->output_subpass,
+        state,
+        interface_slots(match->arena, &stage->specialization, stage->entry, SpvStorageClassOutput),
+        due};
+    if (due & OUTPUT_COVERAGE && state->has_alpha_to_coverage) check_alpha_to_coverage(&io);
     if (!io.subpass) return;
     uint32_t blend_count = MIN(io.subpass->color_count, state->blend_count);
     for (uint32_t color = 0; color < blend_count; color++) check_attachment(&io, color);
-    check_dual_source_limit(&io, blend_count);
-    if (findings_wants(match->findings, &rule_fragment_output_unread)) note_unread_outputs(&io);
+    if (due & OUTPUT_DUAL_SOURCE_LIMIT) check_dual_source_limit(&io, blend_count);
+    if (due & OUTPUT_WRITES && findings_wants(match->findings, &rule_fragment_output_unread))
+        note_unread_outputs(&io);
+}
+
+void check_fragment_outputs(const Match *match, const GraphicsParts *parts) {
+    FragmentOutputState state = *parts->fragment_output;
+    if (state.has_dynamic_writes) state.blend_count = 0;
+    check_some_fragment_outputs(match,
+                                &(GraphicsParts){.fragment = parts->fragment,
+                                                 .fragment_output = &state,
+                                                 .output_subpass = parts->output_subpass},
+                                UINT32_MAX);
 }

@@ -35,11 +35,15 @@ static void check_early_tests(const Match *match, const Stage *stage, const Frag
                      "for rasterization-order access",
                      state->depth_stencil_flags);
     if (state->writes_depth && reads_tile_depth(match, stage))
-        report_fault(match, FAULT(&rule_early_tests_read_written_aspect, .stage = stage, .vuid = 8711),
+        report_fault(match,
+                     FAULT(&rule_early_tests_read_written_aspect, .stage = stage, .vuid = 8711,
+                           .draw_vuid = match->kind == PROGRAM_GRAPHICS ? 8715 : 0),
                      "the fragment shader reads the depth attachment after "
                      "EarlyFragmentTests, but depthWriteEnable is VK_TRUE");
     if (state->writes_stencil && reads_tile_stencil(match, stage))
-        report_fault(match, FAULT(&rule_early_tests_read_written_aspect, .stage = stage, .vuid = 8712),
+        report_fault(match,
+                     FAULT(&rule_early_tests_read_written_aspect, .stage = stage, .vuid = 8712,
+                           .draw_vuid = match->kind == PROGRAM_GRAPHICS ? 8716 : 0),
                      "the fragment shader reads the stencil attachment after "
                      "EarlyFragmentTests, but a stencil writeMask is not 0");
 }

@@ -60,7 +60,10 @@ static COLD bool report_missing(const InputSources *sources, const VariableUse *
     uint32_t index = saturate((uint64_t)use->variable->index + element);
     if (sources->indices && sources->indices->is_given)
         return report_fault(
-            match, INPUT_FAULT(sources, use, &rule_input_attachment_unmapped),
+            match,
+            INPUT_FAULT(sources, use,
+                        match->command ? &rule_input_attachment_missing : &rule_input_attachment_unmapped,
+                        .draw_vuid = 9597),
             "%s reads input attachment %u, to which VkRenderingInputAttachmentIndexInfo maps nothing", input,
             index);
     if (sources->indices) {
@@ -125,7 +128,6 @@ static bool check_input(const InputSources *sources, const VariableUse *use) {
     const ShaderType *type = use->variable->type;
     if (!is_array_type(type)) return check_element(sources, use, 0);
     if (use->elements_used != UINT64_MAX) {
-
         for (uint32_t element = 0; element < EXACT_ELEMENTS; element++)
             if (use->elements_used & part_bit(element) && !check_element(sources, use, element)) return false;
         return true;
@@ -140,7 +142,7 @@ static bool check_input(const InputSources *sources, const VariableUse *use) {
     return report_missing(sources, use, 0);
 }
 
-static bool is_subpass_input(const VariableUse *use) {
+bool is_subpass_input(const VariableUse *use) {
     const ShaderVariable *variable = use->variable;
     if (variable->storage_class != SpvStorageClassUniformConstant || !variable->type) return false;
     const ShaderType *image = without_arrays(variable->type);

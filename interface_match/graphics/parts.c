@@ -81,6 +81,12 @@ SubsetKeys keys_of_subsets(const GraphicsPipeline *pipeline) {
     return keys;
 }
 
+static void add_states(SubsetOwners *owners, const GraphicsPipeline *owner, uint64_t states) {
+    if (!owner) return;
+    owners->dynamic_states |= states & owner->dynamic_states;
+    owners->static_states |= states & ~owner->dynamic_states;
+}
+
 void gather_graphics_parts(GraphicsPipeline *pipeline) {
     SubsetOwners owners = {
         .subsets = pipeline->subsets,
@@ -97,6 +103,10 @@ void gather_graphics_parts(GraphicsPipeline *pipeline) {
         if (!owners.fragment_shader) owners.fragment_shader = linked->fragment_shader;
         if (!owners.fragment_output) owners.fragment_output = linked->fragment_output;
     }
+    add_states(&owners, owners.vertex_input, VERTEX_INPUT_STATES);
+    add_states(&owners, owners.pre_rasterization, PRE_RASTERIZATION_STATES);
+    add_states(&owners, owners.fragment_shader, FRAGMENT_SHADER_STATES);
+    add_states(&owners, owners.fragment_output, FRAGMENT_OUTPUT_STATES);
     owners.stage_kinds = fill_parts(&pipeline->parts, &owners, owners.subsets);
     pipeline->owners = owners;
 }

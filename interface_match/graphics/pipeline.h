@@ -39,6 +39,11 @@ typedef struct Subpass {
     uint32_t view_mask;
     uint32_t color_count, input_count;
     const Attachment *colors, *inputs;
+    VkFormat depth_format, stencil_format;
+    bool has_unknown_formats; // of dynamic rendering; then no colour attachment counts as used
+    // In a render pass object: its place, and a hash that compatible render passes share.
+    uint32_t index;
+    uint64_t render_pass_key;
 } Subpass;
 
 // All that the stages before the rasterizer see of a subpass.
@@ -48,7 +53,7 @@ typedef struct Multiview {
 } Multiview;
 
 typedef struct VertexInputState {
-    bool is_static; // otherwise there are no bindings and no attributes
+    bool has_attributes; // false in a pipeline that leaves them, and the bindings, to a command
     bool has_dynamic_strides;
     uint32_t binding_count, attribute_count;
     const VkVertexInputBindingDescription *bindings;
@@ -84,7 +89,9 @@ typedef struct FragmentShaderState {
 typedef struct FragmentOutputState {
     bool has_alpha_to_coverage; // statically
     bool has_dynamic_blending;  // if so, only the write masks of `blends` hold
-    uint32_t blend_count;       // 0 if what is written is decided when drawing
+    bool has_dynamic_writes;    // if so, only a draw tells what is written
+    bool may_ignore_source;     // through its logic operation
+    uint32_t blend_count;       // 0 if `blends` is ignored
     const VkPipelineColorBlendAttachmentState *blends;
     uint32_t location_count;
     const uint32_t *locations; // of each colour attachment; NULL if each is its own index
@@ -114,6 +121,7 @@ typedef struct GraphicsParts {
 typedef struct SubsetOwners {
     uint32_t subsets;
     VkShaderStageFlags stage_kinds;
+    uint64_t dynamic_states, static_states; // DYNAMIC_BIT of each, of the subsets that are there
     const GraphicsPipeline *vertex_input, *pre_rasterization, *fragment_shader, *fragment_output;
 } SubsetOwners;
 

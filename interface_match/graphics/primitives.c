@@ -83,8 +83,8 @@ static void check_patch_size(const Match *match, const GraphicsParts *parts) {
     uint32_t evaluation_size = amount_of(&evaluation->specialization, second->operands[0]);
     if (control_size != evaluation_size)
         report_fault(match,
-                     FAULT(&rule_tessellation_modes_differ, .vuid = 735, .stage = parts->evaluation,
-                           .stages = TESSELLATION_STAGES),
+                     FAULT(&rule_tessellation_modes_differ, .vuid = 735, .draw_vuid = 12242,
+                           .stage = parts->evaluation, .stages = TESSELLATION_STAGES),
                      "the output patch size is %u in the tessellation control stage, and %u in "
                      "the evaluation stage",
                      control_size, evaluation_size);
@@ -108,7 +108,9 @@ static void check_pattern(const Match *match, const GraphicsParts *parts) {
             if (second != first && second->is_spacing == first->is_spacing &&
                 stage_mode(parts->evaluation, second->mode))
                 report_fault(match,
-                             FAULT(&rule_tessellation_pattern_differs, .stage = parts->evaluation,
+                             FAULT(match->command ? &rule_tessellation_modes_differ
+                                                  : &rule_tessellation_pattern_differs,
+                                   .draw_vuid = first->is_spacing ? 12241 : 12240, .stage = parts->evaluation,
                                    .stages = TESSELLATION_STAGES),
                              "the tessellation control stage asks for %s, and the evaluation stage for %s",
                              first->name, second->name);
@@ -130,8 +132,8 @@ void check_tessellation(const Match *match, const GraphicsParts *parts) {
     }
     if (first && second && first != second) {
         report_fault(match,
-                     FAULT(&rule_tessellation_modes_differ, .vuid = 733, .stage = parts->evaluation,
-                           .stages = TESSELLATION_STAGES),
+                     FAULT(&rule_tessellation_modes_differ, .vuid = 733, .draw_vuid = 12239,
+                           .stage = parts->evaluation, .stages = TESSELLATION_STAGES),
                      "the tessellation control stage asks for %s, and the evaluation stage for %s",
                      first->name, second->name);
         return;
@@ -150,7 +152,8 @@ static void check_point_size_written(const Match *match, const Stage *stage, con
                                      uint32_t vuid) {
     if (match->device->features.maintenance5 || stage_output(stage, SpvBuiltInPointSize).is_written) return;
     report_fault(match,
-                 FAULT(&rule_point_size_unwritten, .vuid = vuid, .stage = stage,
+                 FAULT(&rule_point_size_unwritten, .vuid = vuid,
+                       .draw_vuid = stage->kind == VK_SHADER_STAGE_VERTEX_BIT ? 10748 : 0, .stage = stage,
                        .help = in_language(stage->reflection->source_language,
                                            "write gl_PointSize, or enable maintenance5 for a default of 1.0",
                                            "write an output that has [[vk::builtin(\"PointSize\")]], or "
@@ -210,13 +213,13 @@ void check_topology(const Match *match, const GraphicsParts *parts) {
     if (parts->evaluation) {
         if (primitive == PATCHES) return;
         report_fault(match,
-                     FAULT(&rule_patch_topology_mismatch, .vuid = 8888, .stages = TESSELLATION_STAGES,
-                           .help = "use VK_PRIMITIVE_TOPOLOGY_PATCH_LIST"),
-                     "the pipeline has tessellation stages, but its topology is %s",
+                     FAULT(&rule_patch_topology_mismatch, .vuid = 8888, .draw_vuid = 10286,
+                           .stages = TESSELLATION_STAGES, .help = "use VK_PRIMITIVE_TOPOLOGY_PATCH_LIST"),
+                     "there are tessellation stages, but the topology is %s",
                      name_of_VkPrimitiveTopology(state->topology));
     } else if (primitive == PATCHES) {
-        report_fault(match, FAULT(&rule_patch_topology_mismatch, .vuid = 8889),
-                     "the topology is %s, but the pipeline has no tessellation stages",
+        report_fault(match, FAULT(&rule_patch_topology_mismatch, .vuid = 8889, .draw_vuid = 10747),
+                     "the topology is %s, but there are no tessellation stages",
                      name_of_VkPrimitiveTopology(state->topology));
     } else if (parts->geometry) {
         check_geometry_topology(match, parts, state);

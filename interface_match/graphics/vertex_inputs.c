@@ -22,7 +22,7 @@ static bool takes_two_locations(const Attribute *attribute) {
     return format && format->widest_bits == 64 && format->component_count > 2;
 }
 
-static const Attribute *attribute_for(const VertexInputState *state, uint32_t location) {
+const Attribute *attribute_for(const VertexInputState *state, uint32_t location) {
     const Attribute *previous = NULL;
     EACH (const Attribute, attribute, state->attributes, state->attribute_count) {
         if (attribute->location == location) return attribute;
@@ -88,17 +88,20 @@ static bool check_attribute(const VertexInterface *io, const InterfaceSlot *slot
     const FormatFacts *format = format_facts(attribute->format);
     NumericType type = numeric_type_of(slot->type);
     if (!format) return true;
-    if (type != format->numeric)
-        return report_fault(match, INPUT_FAULT(io, slot, &rule_vertex_attribute_type),
-                            "vertex input %s at location %u is %s, but its attribute's format %s is %s",
-                            describe_slot(match->arena, io->stage, slot), slot->location,
-                            numeric_type_name(type), name_of_VkFormat(attribute->format),
-                            numeric_type_name(format->numeric));
-
     bool is_wide = slot->type->width == 64;
+    bool may_reinterpret = match->command && match->device->features.legacyVertexAttributes && !is_wide;
+    if (type != format->numeric && !may_reinterpret)
+        return report_fault(
+            match, INPUT_FAULT(io, slot, &rule_vertex_attribute_type, .vuid = 8733, .draw_vuid = 8734),
+            "vertex input %s at location %u is %s, but its attribute's format %s is %s",
+            describe_slot(match->arena, io->stage, slot), slot->location, numeric_type_name(type),
+            name_of_VkFormat(attribute->format), numeric_type_name(format->numeric));
+
     if (is_wide != (format->widest_bits == 64))
         return report_fault(
-            match, INPUT_FAULT(io, slot, &rule_vertex_attribute_width, .vuid = is_wide ? 8930 : 8929),
+            match,
+            INPUT_FAULT(io, slot, &rule_vertex_attribute_width, .vuid = is_wide ? 8930 : 8929,
+                        .draw_vuid = is_wide ? 8937 : 8936),
             "vertex input %s at location %u is %u-bit, but its attribute's format %s is %s64-bit",
             describe_slot(match->arena, io->stage, slot), slot->location, slot->type->width,
             name_of_VkFormat(attribute->format), is_wide ? "not " : "");
@@ -107,7 +110,7 @@ static bool check_attribute(const VertexInterface *io, const InterfaceSlot *slot
         2 * (slot->location - attribute->location) + slot->component / 2 + component_count(slot->type);
     if (!is_wide || needed <= format->component_count) return true;
     return report_fault(
-        match, INPUT_FAULT(io, slot, &rule_vertex_attribute_too_narrow),
+        match, INPUT_FAULT(io, slot, &rule_vertex_attribute_too_narrow, .vuid = 9198, .draw_vuid = 9203),
         "64-bit vertex input %s at location %u needs %u components, but its attribute's format %s has %u",
         describe_slot(match->arena, io->stage, slot), slot->location, needed,
         name_of_VkFormat(attribute->format), format->component_count);
@@ -120,10 +123,11 @@ static bool check_slot(const VertexInterface *io, const InterfaceSlot *slot) {
     if (attribute) return check_attribute(io, slot, attribute);
     if (match->device->features.vertexAttributeRobustness || match->device->features.maintenance9)
         return true;
-    return report_fault(
-        match, INPUT_FAULT(io, slot, &rule_vertex_attribute_missing, .help = help_for_missing(io, slot)),
-        "vertex input %s has no attribute at location %u", describe_slot(match->arena, io->stage, slot),
-        slot->location);
+    return report_fault(match,
+                        INPUT_FAULT(io, slot, &rule_vertex_attribute_missing, .vuid = 7904, .draw_vuid = 7939,
+                                    .help = help_for_missing(io, slot)),
+                        "vertex input %s has no attribute at location %u",
+                        describe_slot(match->arena, io->stage, slot), slot->location);
 }
 
 static void note_unread_attributes(const VertexInterface *io) {
@@ -137,7 +141,7 @@ static void note_unread_attributes(const VertexInterface *io) {
 void check_vertex_inputs(const Match *match, const GraphicsParts *parts) {
     const Stage *stage = parts->vertex;
     const VertexInputState *state = parts->vertex_input;
-    if (!has_code(stage) || !state->is_static) return;
+    if (!has_code(stage) || !state->has_attributes) return;
     if (state->attribute_count > match->device->limits.maxVertexInputAttributes) return;
     VertexInterface io = {
         match, stage, state,

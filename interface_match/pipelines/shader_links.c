@@ -7,13 +7,13 @@
 
 enum { VERTEX, CONTROL, EVALUATION, GEOMETRY, TASK, MESH, FRAGMENT, PLACE_COUNT };
 
-static const VkShaderStageFlagBits logical_order[PLACE_COUNT] = {VK_SHADER_STAGE_VERTEX_BIT,
-                                                                 VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
-                                                                 VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
-                                                                 VK_SHADER_STAGE_GEOMETRY_BIT,
-                                                                 VK_SHADER_STAGE_TASK_BIT_EXT,
-                                                                 VK_SHADER_STAGE_MESH_BIT_EXT,
-                                                                 VK_SHADER_STAGE_FRAGMENT_BIT};
+const VkShaderStageFlagBits logical_stage_order[PLACE_COUNT] = {VK_SHADER_STAGE_VERTEX_BIT,
+                                                                VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+                                                                VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
+                                                                VK_SHADER_STAGE_GEOMETRY_BIT,
+                                                                VK_SHADER_STAGE_TASK_BIT_EXT,
+                                                                VK_SHADER_STAGE_MESH_BIT_EXT,
+                                                                VK_SHADER_STAGE_FRAGMENT_BIT};
 
 typedef struct Link {
     const Match *match;
@@ -133,7 +133,7 @@ void check_shader_links(const Match *match, const ShaderObject *shaders, uint32_
     if (!link.first) return;
     EACH (const ShaderObject, shader, shaders, count)
         for (uint32_t place = 0; place < PLACE_COUNT; place++)
-            if (shader->stage.kind == logical_order[place]) add_to_link(&link, shader, place);
+            if (shader->stage.kind == logical_stage_order[place]) add_to_link(&link, shader, place);
     if (!link.is_malformed) check_order(&link);
     if (link.is_malformed) return;
     if (link.at[CONTROL] && link.at[EVALUATION]) check_tessellation(&link);

@@ -2,6 +2,7 @@
 // it has no lock.
 #pragma once
 
+#include "interface_match/bound_graphics/draw.h"
 #include "interface_match/draw/bound_sets.h"
 #include "interface_match/draw/pushed_words.h"
 #include "layer/call.h"
@@ -15,11 +16,11 @@ enum {
     DIRTY_PROGRAMS = 1 << 0,
     DIRTY_SETS = 1 << 1, // see BindPoint.dirty_sets
     DIRTY_PUSH = 1 << 2,
+    DIRTY_GRAPHICS = 1 << 3, // see GraphicsState
     DIRTY_ALL = INT32_MAX,
 };
 
-// The stages that take shader objects have the lowest bits.
-enum { SHADER_SLOT_COUNT = 8, SHADER_OBJECT_STAGES = (1 << SHADER_SLOT_COUNT) - 1 };
+enum { SHADER_OBJECT_STAGES = (1 << SHADER_SLOT_COUNT) - 1 };
 
 // A pipeline or a shader object.
 typedef struct BoundProgram {
@@ -63,6 +64,10 @@ typedef struct CommandBuffer {
     BoundProgram shaders[SHADER_SLOT_COUNT]; // by the number of the stage's bit
     uint8_t push_bytes[PUSH_WORD_LIMIT * 4];
     const TrackedResource *latest_buffers[LATEST_BUFFER_COUNT]; // that pushed addresses led to; may be NULL
+
+    GraphicsState graphics;
+    const struct RenderPass *render_pass;               // of the current instance; may be NULL
+    const Resource *attachment_views[ATTACHMENT_COUNT]; // of a dynamic rendering; any may be NULL
 
     // These are on the heap, and keep their memory from one recording to the next.
     ARRAY(char) labels; // for each, the uint32_t position of the one around it, and its text

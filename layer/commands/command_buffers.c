@@ -1,5 +1,5 @@
 // The life of command pools and command buffers.
-#include "layer/commands/command_buffer.h"
+#include "layer/commands/graphics.h"
 
 #include <stdlib.h>
 
@@ -22,11 +22,14 @@ void forget_bindings(CommandBuffer *commands) {
         memset(point, 0, offsetof(BindPoint, pushed) + offsetof(PushedWords, earlier_keys));
         point->dirty = DIRTY_ALL;
     }
+    forget_graphics_state(commands);
 }
 
 static void reset(CommandBuffer *commands) {
     forget_bindings(commands);
     refresh_held(&commands->held, &commands->device->tracker);
+    end_rendering(commands);
+    commands->graphics.has_mesh_query = false;
     commands->is_lost = false;
     commands->heaps = 0;
     commands->label = ABSENT;
@@ -143,6 +146,8 @@ static void inherit(CommandBuffer *commands, const VkCommandBufferBeginInfo *inf
         info->pInheritanceInfo->pNext, VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_DESCRIPTOR_HEAP_INFO_EXT);
     if (heaps && heaps->pResourceHeapBindInfo) commands->heaps |= HEAP_OF_RESOURCES;
     if (heaps && heaps->pSamplerHeapBindInfo) commands->heaps |= HEAP_OF_SAMPLERS;
+    if (info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT)
+        inherit_rendering(commands, info->pInheritanceInfo);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL hook_BeginCommandBuffer(VkCommandBuffer handle,

@@ -1,7 +1,7 @@
 // Every command that runs shaders. It looks only at what has changed since the last one.
 #include "draw_rules.h"
 #include "interface_match/fault.h"
-#include "layer/commands/draw.h"
+#include "layer/commands/graphics.h"
 #include "layer/descriptors/sets.h"
 
 Call *draw_call(Draw *draw) {
@@ -166,6 +166,8 @@ static NOINLINE bool check_draw(CommandBuffer *commands, const DrawCommand *comm
     }
     for (uint32_t i = 0; i < point->program_count; i++)
         judge_program(&draw, point->programs[i], dirty, dirty_sets);
+    if (UNLIKELY(dirty & (DIRTY_PROGRAMS | DIRTY_GRAPHICS)) && command->point == POINT_GRAPHICS)
+        judge_graphics(&draw);
     point->checked_kind = (uint8_t)command->kind;
     point->dirty = draw.stays_dirty | (draw.sets_stay_dirty ? DIRTY_SETS : 0);
     point->dirty_sets = draw.sets_stay_dirty;

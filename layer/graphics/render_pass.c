@@ -1,7 +1,39 @@
 // Tracks render passes of both versions.
 #include "layer/graphics/render_pass.h"
 
+#include "interface_match/device/device.h"
+#include "interface_match/passed_checks.h"
 #include "layer/hooks.h"
+
+static void set_depth_stencil_format(Subpass *subpass, VkFormat format) {
+    const FormatFacts *facts = format_facts(format);
+    if (facts && facts->has_depth) subpass->depth_format = format;
+    if (facts && facts->has_stencil) subpass->stencil_format = format;
+}
+
+// Unused attachments at the end of a list make no difference.
+static uint64_t key_with_attachments(uint64_t key, const Attachment *attachments, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (attachments[i].is_used)
+            key = key_with_value(key_with_value(key, i),
+                                 (uint64_t)attachments[i].format << 32 | attachments[i].samples);
+    return key_with_value(key, ABSENT);
+}
+
+// "Render Pass Compatibility", as far as shaders meet it: resolves and dependencies are left out.
+static void number_subpasses(Subpass *subpasses, uint32_t count) {
+    uint64_t key = KEY_OF_STATE;
+    EACH (const Subpass, subpass, subpasses, count) {
+        const uint32_t plain[] = {subpass->view_mask, subpass->depth_format, subpass->stencil_format};
+        key = key_with_bytes(key, plain, sizeof plain);
+        key = key_with_attachments(key, subpass->colors, subpass->color_count);
+        key = key_with_attachments(key, subpass->inputs, subpass->input_count);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        subpasses[i].index = i;
+        subpasses[i].render_pass_key = key;
+    }
+}
 
 // The two versions' structs have the same members in different places, so macros read them both.
 
@@ -28,6 +60,10 @@
         (subpass)->has_depth_stencil =                                                                       \
             (description)->pDepthStencilAttachment &&                                                        \
             (description)->pDepthStencilAttachment->attachment != VK_ATTACHMENT_UNUSED;                      \
+        const Attachment *depth_stencil;                                                                     \
+        READ_REFERENCES(check, info, (description)->pDepthStencilAttachment,                                 \
+                        (uint32_t)(subpass)->has_depth_stencil, sample_counts_hold, depth_stencil);          \
+        if ((subpass)->has_depth_stencil) set_depth_stencil_format(subpass, depth_stencil->format);          \
         READ_REFERENCES(check, info, (description)->pColorAttachments, (subpass)->color_count,               \
                         sample_counts_hold, (subpass)->colors);                                              \
         READ_REFERENCES(check, info, (description)->pInputAttachments, (subpass)->input_count,               \
@@ -53,6 +89,7 @@ static void read_render_pass(Check *check, const void *create_info) {
         if (multiview && i < given_count(check, multiview->pViewMasks, multiview->subpassCount))
             subpasses[i].view_mask = multiview->pViewMasks[i];
     }
+    number_subpasses(subpasses, count);
 }
 
 static void read_render_pass2(Check *check, const void *create_info) {
@@ -67,6 +104,7 @@ static void read_render_pass2(Check *check, const void *create_info) {
         READ_SUBPASS(check, info, description, sample_counts_hold, &subpasses[i]);
         subpasses[i].view_mask = description->viewMask;
     }
+    number_subpasses(subpasses, count);
 }
 
 CREATE_HOOK(CreateRenderPass, VkRenderPassCreateInfo, VkRenderPass, VK_OBJECT_TYPE_RENDER_PASS,

@@ -34,6 +34,8 @@ static const Subpass *read_dynamic_rendering(const StateReader *reader) {
     if (!info || !(reader->pipeline->subsets & SUBSET_FRAGMENT_OUTPUT)) return subpass;
 
     subpass->has_depth_stencil = info->depthAttachmentFormat || info->stencilAttachmentFormat;
+    subpass->depth_format = info->depthAttachmentFormat;
+    subpass->stencil_format = info->stencilAttachmentFormat;
     // A pipeline that resolves reads the attachments in one set of formats and writes another.
     const VkCustomResolveCreateInfoEXT *resolve =
         find_chained(reader->info->pNext, VK_STRUCTURE_TYPE_CUSTOM_RESOLVE_CREATE_INFO_EXT);
@@ -43,6 +45,8 @@ static const Subpass *read_dynamic_rendering(const StateReader *reader) {
         colors[i].format = info->pColorAttachmentFormats[i];
         colors[i].is_used = colors[i].format != VK_FORMAT_UNDEFINED;
     }
+    subpass->has_unknown_formats =
+        (resolve && resolve->customResolve) || (info->colorAttachmentCount && !formats_hold);
     subpass->color_count = info->colorAttachmentCount;
     subpass->colors = colors;
     return subpass;
@@ -59,7 +63,7 @@ static const Subpass *read_subpass(const StateReader *reader) {
 static void read_vertex_input(const StateReader *reader, VertexInputState *state) {
     const VkPipelineVertexInputStateCreateInfo *input = reader->info->pVertexInputState;
     if (!IS_DYNAMIC(reader, VERTEX_INPUT_EXT) && input) {
-        state->is_static = true;
+        state->has_attributes = true;
         state->has_dynamic_strides = IS_DYNAMIC(reader, VERTEX_INPUT_BINDING_STRIDE);
         state->binding_count = given_count(reader->check, input->pVertexBindingDescriptions,
                                            input->vertexBindingDescriptionCount);
@@ -151,29 +155,40 @@ static bool uses_color_attachments(const Subpass *subpass) {
     return false;
 }
 
-static bool may_ignore_source(const StateReader *reader, const VkPipelineColorBlendStateCreateInfo *info) {
-    if (!info->logicOpEnable && !IS_DYNAMIC(reader, LOGIC_OP_ENABLE_EXT)) return false;
-    return IS_DYNAMIC(reader, LOGIC_OP_EXT) || info->logicOp == VK_LOGIC_OP_NO_OP ||
-           info->logicOp == VK_LOGIC_OP_CLEAR || info->logicOp == VK_LOGIC_OP_SET ||
-           info->logicOp == VK_LOGIC_OP_INVERT;
+static void read_logic_op(const StateReader *reader, const VkPipelineColorBlendStateCreateInfo *info,
+                          FragmentOutputState *state) {
+    bool may_ignore_source = IS_DYNAMIC(reader, LOGIC_OP_EXT) || info->logicOp == VK_LOGIC_OP_NO_OP ||
+                             info->logicOp == VK_LOGIC_OP_CLEAR || info->logicOp == VK_LOGIC_OP_SET ||
+                             info->logicOp == VK_LOGIC_OP_INVERT;
+    if (IS_DYNAMIC(reader, LOGIC_OP_ENABLE_EXT))
+        state->has_dynamic_writes |= may_ignore_source;
+    else
+        state->may_ignore_source = may_ignore_source && info->logicOpEnable;
 }
 
 static void read_blending(const StateReader *reader, FragmentOutputState *state) {
     const Subpass *subpass = reader->pipeline->subpass;
     const VkPipelineColorBlendStateCreateInfo *info = reader->info->pColorBlendState;
-    if (!subpass || !uses_color_attachments(subpass) || IS_DYNAMIC(reader, COLOR_WRITE_MASK_EXT) ||
-        IS_DYNAMIC(reader, COLOR_WRITE_ENABLE_EXT) || !info || !info->pAttachments ||
-        may_ignore_source(reader, info))
-        return;
-    state->has_dynamic_blending = IS_DYNAMIC(reader, COLOR_BLEND_ENABLE_EXT) ||
-                                  IS_DYNAMIC(reader, COLOR_BLEND_EQUATION_EXT) ||
-                                  IS_DYNAMIC(reader, COLOR_BLEND_ADVANCED_EXT);
+    if (!subpass || !uses_color_attachments(subpass)) return;
+    bool has_dynamic_equations =
+        IS_DYNAMIC(reader, COLOR_BLEND_EQUATION_EXT) || IS_DYNAMIC(reader, COLOR_BLEND_ADVANCED_EXT);
+    state->has_dynamic_blending = has_dynamic_equations || IS_DYNAMIC(reader, COLOR_BLEND_ENABLE_EXT);
+    state->has_dynamic_writes =
+        IS_DYNAMIC(reader, COLOR_WRITE_MASK_EXT) || IS_DYNAMIC(reader, COLOR_WRITE_ENABLE_EXT);
+    // Then the attachments are ignored, and with a dynamic logic operation all of the struct may be.
+    bool are_all_dynamic = has_dynamic_equations && IS_DYNAMIC(reader, COLOR_BLEND_ENABLE_EXT) &&
+                           IS_DYNAMIC(reader, COLOR_WRITE_MASK_EXT);
+    if (!info || (are_all_dynamic && IS_DYNAMIC(reader, LOGIC_OP_ENABLE_EXT))) return;
+    read_logic_op(reader, info, state);
+    if (are_all_dynamic || !info->pAttachments || state->may_ignore_source) return;
     state->blend_count = MIN(info->attachmentCount, subpass->color_count);
     VkPipelineColorBlendAttachmentState *blends =
         ARENA_COPY(reader->check->arena, info->pAttachments, state->blend_count);
     state->blends = blends;
     const VkPipelineColorWriteCreateInfoEXT *writes =
-        find_chained(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_COLOR_WRITE_CREATE_INFO_EXT);
+        IS_DYNAMIC(reader, COLOR_WRITE_ENABLE_EXT)
+            ? NULL
+            : find_chained(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_COLOR_WRITE_CREATE_INFO_EXT);
     uint32_t enable_count =
         writes ? given_count(reader->check, writes->pColorWriteEnables, writes->attachmentCount) : 0;
     for (uint32_t i = 0; i < MIN(enable_count, state->blend_count); i++)

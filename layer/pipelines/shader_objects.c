@@ -4,6 +4,20 @@
 #include "layer/pipelines/programs.h"
 #include "layer/pipelines/stage_reader.h"
 
+// What the shaders of one call share.
+typedef struct Siblings {
+    uint64_t first_serial;
+    VkShaderStageFlags linked_stages;
+} Siblings;
+
+static Siblings number_siblings(const VkShaderCreateInfoEXT *infos, uint32_t count) {
+    static atomic_uint_least64_t shaders_created;
+    Siblings siblings = {.first_serial = atomic_fetch_add(&shaders_created, count) + 1};
+    EACH (const VkShaderCreateInfoEXT, info, infos, count)
+        if (is_linked(info->flags, info->stage)) siblings.linked_stages |= info->stage;
+    return siblings;
+}
+
 static ShaderObject describe(const VkShaderCreateInfoEXT *info) {
     return (ShaderObject){
         .flags = info->flags,
@@ -29,6 +43,12 @@ static void check_shader(Check *check, const void *create_info) {
     const VkShaderCreateInfoEXT *info = create_info;
     check->match.kind = PROGRAM_SHADER_OBJECT;
     ShaderObject shader = describe(info);
+    const Siblings *siblings = check->batch_context;
+    shader.serial = siblings->first_serial + check->element;
+    if (is_linked(info->flags, info->stage)) {
+        shader.link = siblings->first_serial;
+        shader.linked_stages = siblings->linked_stages;
+    }
     StageInfo stage = {
         .stage = {.kind = info->stage,
                   .entry_name = "",
@@ -94,9 +114,11 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uin
                                                             const VkShaderCreateInfoEXT *infos,
                                                             const VkAllocationCallbacks *allocator,
                                                             VkShaderEXT *created) {
+    Siblings siblings = number_siblings(infos, count);
     return create_batch(&(Batch){find_device(handle), "vkCreateShadersEXT", check_shader, pass_down, count,
                                  infos, sizeof *infos, .allocator = allocator, .created = created,
-                                 .makes_shaders = true, .check_together = check_together});
+                                 .makes_shaders = true, .context = &siblings,
+                                 .check_together = check_together});
 }
 
 DESTROY_HOOK(DestroyShaderEXT, VkShaderEXT, VK_OBJECT_TYPE_SHADER_EXT)

@@ -98,7 +98,7 @@ static void describe_clean(Description *d, const Materials *materials) {
     d->graphics.subpass = &d->subpass;
     d->graphics.pre_rasterization.viewport_count = 2;
     VertexInputState *vertex = &d->graphics.vertex_input;
-    vertex->is_static = vertex->has_topology = true;
+    vertex->has_attributes = vertex->has_topology = true;
     vertex->topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
     vertex->binding_count = vertex->attribute_count = 1;
     vertex->bindings = &d->binding;
@@ -139,7 +139,7 @@ static void change(Description *d, const Materials *materials, uint32_t kind, ui
     case 16: d->attribute.location = 1; break;
     case 17: d->attribute.format = VK_FORMAT_R32G32B32A32_SINT; break;
     case 18: graphics->vertex_input.attribute_count = 0; break;
-    case 19: graphics->vertex_input.is_static = false; break;
+    case 19: graphics->vertex_input.has_attributes = false; break;
     case 20: graphics->vertex_input.has_dynamic_strides = true; break;
     case 21: graphics->vertex_input.has_topology = false; break;
     case 22: graphics->vertex_input.topology = pick & 1 ? 0 : VK_PRIMITIVE_TOPOLOGY_PATCH_LIST; break;

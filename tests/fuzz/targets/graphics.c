@@ -49,7 +49,7 @@ static GraphicsPipeline choose_pipeline(Choices *choices, const State *state) {
     GraphicsPipeline pipeline = {.subsets = ALL_SUBSETS};
     pipeline.subpass = choose_flag(choices) ? NULL : &state->subpass;
     VertexInputState *input = &pipeline.vertex_input;
-    *input = (VertexInputState){.is_static = true,
+    *input = (VertexInputState){.has_attributes = true,
                                 .bindings = state->bindings,
                                 .attributes = state->attributes,
                                 .has_topology = true};

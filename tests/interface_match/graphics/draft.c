@@ -17,7 +17,7 @@ Draft *new_draft(uint32_t subsets) {
         .has_layout = true,
         .layout = &empty_layout,
         .subpass = &draft->subpass,
-        .vertex_input = {.is_static = true,
+        .vertex_input = {.has_attributes = true,
                          .binding_count = 1,
                          .bindings = draft->bindings,
                          .attributes = draft->attributes,

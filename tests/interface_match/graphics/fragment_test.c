@@ -1,4 +1,5 @@
 // The fragment shader against attachments, blending and the tests around it.
+#include "interface_match/bound_graphics/checks.h"
 #include "tests/interface_match/graphics/draft.h"
 
 #define RGBA VK_FORMAT_R8G8B8A8_UNORM
@@ -174,6 +175,29 @@ TEST(fragment_state, early_tests) {
                  "early-tests-read-written-aspect:08711");
     EXPECT_DRAFT(tile_draft(TILE_IMAGES EARLY READS_TILE("stencilAttachmentReadEXT()"), stencil),
                  "early-tests-read-written-aspect:08712");
+}
+
+static const Findings *draw_with_switches(const char *source, DynamicSwitches switches) {
+    Draft *draft = tile_draft(source, (FragmentShaderState){0});
+    draft->pipeline.dynamic_states = FRAGMENT_SHADER_STATES;
+    EXPECT_DRAFT(draft, "");
+    GraphicsState state = {
+        .is_set = FRAGMENT_SHADER_STATES, .switches = switches, .rendering.kind = RENDERING_DYNAMIC};
+    GraphicsDraw draw = {.state = &state, .pipeline = draft->program->graphics};
+    draft->match->command = "vkCmdDraw";
+    fragment_check.run(draft->match, &draw);
+    return draft->match->findings;
+}
+
+TEST(fragment_state, early_tests_with_dynamic_writes) {
+    DynamicSwitches depth = {.writes_depth = true},
+                    stencil = {.stencil_faces_written = VK_STENCIL_FACE_BACK_BIT};
+    EXPECT_FINDINGS(draw_with_switches(TILE_IMAGES EARLY READS_TILE("depthAttachmentReadEXT()"), stencil),
+                    "");
+    EXPECT_FINDINGS(draw_with_switches(TILE_IMAGES EARLY READS_TILE("depthAttachmentReadEXT()"), depth),
+                    "early-tests-read-written-aspect:08715");
+    EXPECT_FINDINGS(draw_with_switches(TILE_IMAGES EARLY READS_TILE("stencilAttachmentReadEXT()"), stencil),
+                    "early-tests-read-written-aspect:08716");
 }
 
 TEST(fragment_state, tile_images) {

@@ -96,7 +96,7 @@ TEST(vertex_input, robust_or_dynamic_input_needs_no_attribute) {
     draft->device->features.vertexAttributeRobustness = true;
     EXPECT_DRAFT(draft, "");
     draft->device->features.vertexAttributeRobustness = false;
-    draft->pipeline.vertex_input.is_static = false;
+    draft->pipeline.vertex_input.has_attributes = false;
     EXPECT_DRAFT(draft, "");
 }
 
