@@ -30,6 +30,16 @@ bool check_conditional_branch(Module *m, const Instruction *instruction) {
     return true;
 }
 
+bool check_weight_sum(Module *m, const Instruction *instruction) {
+    if (LIKELY(instruction->count != OpBranchConditional_BranchWeights + 2)) return true;
+    const uint32_t *weights = &instruction->words[OpBranchConditional_BranchWeights];
+    uint64_t sum = (uint64_t)weights[0] + weights[1];
+    if (!sum || sum > UINT32_MAX)
+        report(m, AT(instruction, &rule_branch_weight_sum),
+               "the branch's weights add up to %" PRIu64 ", but their sum must be from 1 to %u", sum, UINT32_MAX);
+    return true;
+}
+
 static uint64_t case_literal(const uint32_t *words, uint32_t stride) {
     return stride > 2 ? pair_key(words[1], words[0]) : words[0];
 }
