@@ -43,6 +43,33 @@ static void add_limit_options(CommandLine *line, ValidatorLimits *limits) {
     add_options(line, options, COUNT_OF(options));
 }
 
+static void set_descriptor_layout(Arena *arena, const Option *option, const char *value) {
+    const char *colon = strchr(value, ':');
+    DescriptorLayout *layout = option->target;
+    if (colon) {
+        const char *size = arena_printf(arena, "%.*s", (int)(colon - value), value);
+        set_number(arena, &(Option){.name = option->name, .target = &layout->size}, size);
+        set_number(arena, &(Option){.name = option->name, .target = &layout->alignment}, colon + 1);
+    }
+    if (!colon || !layout->size || !is_power_of_two(layout->alignment))
+        give_up("--%s takes SIZE:ALIGN, with a size above 0 and an alignment that is a power of two, not `%s`",
+                option->name, printable(arena, value));
+}
+
+static void add_descriptor_options(CommandLine *line, DescriptorLayout *layouts) {
+    const Option options[] = {
+        {"buffer-descriptor-layout", "SIZE:ALIGN", set_descriptor_layout, &layouts[DESCRIPTOR_BUFFER],
+         "of buffers and acceleration structures in a heap"},
+        {"image-descriptor-layout", "SIZE:ALIGN", set_descriptor_layout, &layouts[DESCRIPTOR_IMAGE],
+         "of images in a heap"},
+        {"sampler-descriptor-layout", "SIZE:ALIGN", set_descriptor_layout, &layouts[DESCRIPTOR_SAMPLER],
+         "of samplers in a heap"},
+        {"tensor-descriptor-layout", "SIZE:ALIGN", set_descriptor_layout, &layouts[DESCRIPTOR_TENSOR],
+         "of tensors in a heap"},
+    };
+    add_options(line, options, COUNT_OF(options));
+}
+
 static void add_relaxing_options(CommandLine *line, ValidatorOptions *validator) {
     const Option options[] = {
         {"relax-block-layout", NULL, set_flag, &validator->relax_block_layout,
@@ -90,6 +117,7 @@ void add_module_options(CommandLine *line, ModuleOptions *module) {
     add_policy_options(line, &module->policy);
     add_relaxing_options(line, &module->validator);
     add_limit_options(line, &module->validator.limits);
+    add_descriptor_options(line, module->validator.descriptor_layouts);
 }
 
 LoadedModule load_module(const char *path, const ValidatorOptions *options, Findings *findings, Arena *keep) {

@@ -107,6 +107,10 @@ static inline bool spirv_val_overlooks_bool_in(const Instruction *variable) {
            variable->words[OpVariable_StorageClass] == SpvStorageClassWorkgroup;
 }
 
+static inline bool spirv_val_overlooks_step(uint32_t opcode) {
+    return opcode == SpvOpInBoundsPtrAccessChain;
+}
+
 static inline bool spirv_val_overlooks_class_of_heap(const Id *variable) {
     return variable->opcode == SpvOpVariable;
 }

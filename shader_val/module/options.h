@@ -25,12 +25,27 @@ typedef struct ValidatorLimits {
 // Otherwise it is judged with the defaults.
 typedef enum ModulePurpose { MODULE_ALONE, MODULE_FOR_PIPELINES } ModulePurpose;
 
+// An acceleration structure counts as a buffer.
+typedef enum DescriptorKind {
+    DESCRIPTOR_BUFFER,
+    DESCRIPTOR_IMAGE,
+    DESCRIPTOR_SAMPLER,
+    DESCRIPTOR_TENSOR,
+    DESCRIPTOR_KIND_COUNT
+} DescriptorKind;
+
+// In bytes, in a descriptor heap; both 0 if they are not known.
+typedef struct DescriptorLayout {
+    uint32_t size, alignment;
+} DescriptorLayout;
+
 // Has no padding, so it can be hashed and compared as bytes.
 typedef struct ValidatorOptions {
     VulkanVersion vulkan;
     uint32_t spirv_version; // the highest that is accepted
     ModulePurpose purpose;
     ValidatorLimits limits;
+    DescriptorLayout descriptor_layouts[DESCRIPTOR_KIND_COUNT];
     bool relax_block_layout, uniform_buffer_standard_layout, scalar_block_layout,
         workgroup_scalar_block_layout;
     bool skip_block_layout, relax_struct_store, relax_logical_pointer, before_hlsl_legalization;
