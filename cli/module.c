@@ -52,8 +52,9 @@ static void set_descriptor_layout(Arena *arena, const Option *option, const char
         set_number(arena, &(Option){.name = option->name, .target = &layout->alignment}, colon + 1);
     }
     if (!colon || !layout->size || !is_power_of_two(layout->alignment))
-        give_up("--%s takes SIZE:ALIGN, with a size above 0 and an alignment that is a power of two, not `%s`",
-                option->name, printable(arena, value));
+        give_up(
+            "--%s takes SIZE:ALIGN, with a size above 0 and an alignment that is a power of two, not `%s`",
+            option->name, printable(arena, value));
 }
 
 static void add_descriptor_options(CommandLine *line, DescriptorLayout *layouts) {

@@ -46,7 +46,9 @@ class DescriptorLayouts(CommandTest):
         self.assertEqual(self.rules(stride, status=0), [])
         self.assertEqual(self.rules(stride, "--buffer-descriptor-layout", "24:16", status=0), [])
         self.assertEqual(self.rules(stride, "--buffer-descriptor-layout=64:64", status=1), ["layout-overlap"])
-        self.assertEqual(self.rules(stride, "--image-descriptor-layout=64:64", status=1), ["layout-alignment"])
+        self.assertEqual(
+            self.rules(stride, "--image-descriptor-layout=64:64", status=1), ["layout-alignment"]
+        )
         others = ["--sampler-descriptor-layout=64:64", "--tensor-descriptor-layout=64:64"]
         self.assertEqual(self.rules(stride, *others, status=0), [])
 
@@ -54,7 +56,9 @@ class DescriptorLayouts(CommandTest):
         stride = "OpConstant %uint 8"
         self.assertEqual(self.rules(stride, "--buffer-descriptor-layout=8:8", status=0), [])
         self.assertEqual(self.rules(stride, "--buffer-descriptor-layout=16:8", status=1), ["layout-overlap"])
-        self.assertEqual(self.rules(stride, "--buffer-descriptor-layout=16:16", status=1), ["layout-alignment"])
+        self.assertEqual(
+            self.rules(stride, "--buffer-descriptor-layout=16:16", status=1), ["layout-alignment"]
+        )
 
     def test_a_bad_value_is_refused(self):
         for value in ("64", "64:", ":8", "0:8", "64:3", "64:8:8", "x:8"):

@@ -15,9 +15,10 @@ enum { MUTANTS_PER_MISS = 1000 };
 
 // Errors that SPIRV-Tools has given since 2026.3, and the pinned version does not, by a part of their text.
 static const char *const errors_of_later_tools[] = {
-    "TileImageEXT-08723", "built-in Tile",       "OpGraphInputARM-09931", "OpGraphSetOutputARM-09932",
-    "another graph is",   "OpControlBarrierArr", "OpControlBarrierWait",  "ForceOpacityMicromap",
-    "OpFmaKHR cannot",    "OpDot cannot",        "is listed twice",       "OffsetIdEXT is on",
+    "TileImageEXT-08723",        "None-08724",       "built-in Tile",       "OpGraphInputARM-09931",
+    "OpGraphSetOutputARM-09932", "another graph is", "OpControlBarrierArr", "OpControlBarrierWait",
+    "ForceOpacityMicromap",      "OpFmaKHR cannot",  "OpDot cannot",        "is listed twice",
+    "OffsetIdEXT is on",
 };
 
 typedef struct Tally {

@@ -36,7 +36,8 @@ bool check_weight_sum(Module *m, const Instruction *instruction) {
     uint64_t sum = (uint64_t)weights[0] + weights[1];
     if (!sum || sum > UINT32_MAX)
         report(m, AT(instruction, &rule_branch_weight_sum),
-               "the branch's weights add up to %" PRIu64 ", but their sum must be from 1 to %u", sum, UINT32_MAX);
+               "the branch's weights add up to %" PRIu64 ", but their sum must be from 1 to %u", sum,
+               UINT32_MAX);
     return true;
 }
 

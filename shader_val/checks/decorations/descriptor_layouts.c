@@ -19,10 +19,10 @@ typedef struct Footprint {
 } Footprint;
 
 static Footprint descriptor_footprint(const Module *m, const Type *type) {
-    DescriptorKind kind = type->kind == KIND_SAMPLER                        ? DESCRIPTOR_SAMPLER
+    DescriptorKind kind = type->kind == KIND_SAMPLER                       ? DESCRIPTOR_SAMPLER
                           : type->kind & (KIND_IMAGE | KIND_SAMPLED_IMAGE) ? DESCRIPTOR_IMAGE
-                          : type->kind == KIND_TENSOR                       ? DESCRIPTOR_TENSOR
-                                                                            : DESCRIPTOR_BUFFER;
+                          : type->kind == KIND_TENSOR                      ? DESCRIPTOR_TENSOR
+                                                                           : DESCRIPTOR_BUFFER;
     DescriptorLayout layout = m->options->descriptor_layouts[kind];
     uint32_t alignment = MAX(layout.alignment, 1);
     return (Footprint){round_up(layout.size, alignment), alignment};
@@ -33,7 +33,8 @@ static uint32_t bytes_of(const Module *m, const Decoration *decoration) {
     uint32_t id = decoration->operands[0];
     if (!m->ids[id].offset || m->ids[id].flags & ID_POISON) return ABSENT;
     if (m->ids[id].opcode == SpvOpConstantSizeOfEXT) {
-        uint64_t size = descriptor_footprint(m, declared_type(m, words_of(m, id)[OpConstantSizeOfEXT_Type])).size;
+        uint64_t size =
+            descriptor_footprint(m, declared_type(m, words_of(m, id)[OpConstantSizeOfEXT_Type])).size;
         return size ? saturate(size) : ABSENT;
     }
     uint64_t value;
@@ -53,8 +54,8 @@ static Footprint check_array(Module *m, const Footprint *footprints, const Type 
     if (stride == ABSENT) return element;
     if (stride % element.alignment)
         report(m, AT_OFFSET(offset, &rule_layout_alignment),
-               "in a descriptor heap, `%s` has a stride of %u, which is not a multiple of %u", type_name(m, type),
-               stride, element.alignment);
+               "in a descriptor heap, `%s` has a stride of %u, which is not a multiple of %u",
+               type_name(m, type), stride, element.alignment);
     else if (stride < element.size)
         report(m, AT_OFFSET(offset, &rule_layout_overlap),
                "in a descriptor heap, `%s` has a stride of %u, but an element takes %" PRIu64 " bytes",
@@ -94,8 +95,8 @@ static Footprint check_struct(Module *m, const Footprint *footprints, const Type
                    member_name(m, type, index), id_name(m, type->id), offset, part.alignment);
         else if (offset < whole.size)
             report(m, AT_OFFSET(m->ids[type->id].offset, &rule_layout_overlap),
-                   "in a descriptor heap, %s of struct %s is at offset %u, but the members before it take %" PRIu64
-                   " bytes",
+                   "in a descriptor heap, %s of struct %s is at offset %u, but the members before it take "
+                   "%" PRIu64 " bytes",
                    member_name(m, type, index), id_name(m, type->id), offset, whole.size);
         whole.size = MIN(MAX(whole.size, offset + part.size), SIZE_LIMIT);
     }

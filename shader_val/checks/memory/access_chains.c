@@ -126,7 +126,10 @@ static bool check_step(Module *m, const Instruction *instruction, uint32_t base_
     if (base->value_flags & ID_LOGICAL_POINTER && !check_variable_pointer(m, instruction, base)) return false;
     if (m->has_capability[CAP_Shader] && needs_explicit_layout(m, storage_class) &&
         !has_array_stride(m, base))
-        return report(m, AT(instruction, &rule_pointer_arithmetic, .is_strict = spirv_val_overlooks_step(instruction->opcode)), "Base has type `%s`, which has no ArrayStride", type_name(m, base));
+        return report(m,
+                      AT(instruction, &rule_pointer_arithmetic,
+                         .is_strict = spirv_val_overlooks_step(instruction->opcode)),
+                      "Base has type `%s`, which has no ArrayStride", type_name(m, base));
     uint64_t element;
     return !is_block(stepped) || !judged_value(m, instruction->words[base_word + 1], &element) ||
            element == 0 ||
