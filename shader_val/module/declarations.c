@@ -76,8 +76,10 @@ void declare_memory_model(Module *m, const Instruction *instruction) {
 void declare_entry_point(Module *m, const Instruction *instruction) {
     uint32_t model_word = instruction->opcode == SpvOpEntryPoint ? 1 : 2,
              model = instruction->words[model_word];
-    Entry entry = {offset_of(m, instruction), model, stage_bit_of_model(model),
-                   operand_string(instruction, model_word + 2)};
+    Entry entry = {.offset = offset_of(m, instruction),
+                   .model = model,
+                   .stage = stage_bit_of_model(model),
+                   .name = operand_string(instruction, model_word + 2)};
     m->entry_stages |= entry.stage;
     ARRAY_PUSH(m->arena, m->entries, entry);
 }

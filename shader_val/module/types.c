@@ -147,13 +147,14 @@ static ALWAYS_INLINE bool describe(Module *m, const Instruction *instruction, Ty
     case SpvOpTypeFloat: describe_number(type, instruction, opcode); return true;
     case SpvOpTypePointer:
         describe_pointer(m, type, KIND_TYPED_POINTER, instruction->words[2]);
-        return take_element(m, instruction, 3, type, false);
+        return take_element(m, instruction, OpTypePointer_Type, type, false);
     case SpvOpTypeUntypedPointerKHR:
         describe_pointer(m, type, KIND_UNTYPED_POINTER, instruction->words[2]);
         return true;
     case SpvOpTypeFunction:
         type->kind = KIND_FUNCTION;
-        return take_element(m, instruction, 2, type, false) && take_members(m, instruction, 3, type);
+        return take_element(m, instruction, OpTypeFunction_ReturnType, type, false) &&
+               take_members(m, instruction, OpTypeFunction_Parameter0Type, type);
     case SpvOpTypeImage: type->kind = KIND_IMAGE; return take_element(m, instruction, 2, type, false);
     case SpvOpTypeSampledImage:
         type->kind = KIND_SAMPLED_IMAGE;

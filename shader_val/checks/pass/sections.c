@@ -3,8 +3,6 @@
 #include "shader_val/module/ids.h"
 #include "structure_rules.h"
 
-#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
-
 static const char *const section_names[] = {
     [SECTION_CAPABILITY] = "capabilities",
     [SECTION_EXTENSION] = "extensions",
@@ -182,13 +180,13 @@ static void place_at_block_start(Module *m, const Instruction *instruction) {
 
 static bool is_local_debug_info(InstructionSet set, uint32_t number) {
     switch (number) {
-    case NonSemanticShaderDebugInfo100DebugScope:
-    case NonSemanticShaderDebugInfo100DebugNoScope:
-    case NonSemanticShaderDebugInfo100DebugDeclare:
-    case NonSemanticShaderDebugInfo100DebugValue: return true;
-    case NonSemanticShaderDebugInfo100DebugLine:
-    case NonSemanticShaderDebugInfo100DebugNoLine:
-    case NonSemanticShaderDebugInfo100DebugFunctionDefinition: return set == SET_SHADER_DEBUG_INFO;
+    case SHADER_DEBUG_INFO_DebugScope:
+    case SHADER_DEBUG_INFO_DebugNoScope:
+    case SHADER_DEBUG_INFO_DebugDeclare:
+    case SHADER_DEBUG_INFO_DebugValue: return true;
+    case SHADER_DEBUG_INFO_DebugLine:
+    case SHADER_DEBUG_INFO_DebugNoLine:
+    case SHADER_DEBUG_INFO_DebugFunctionDefinition: return set == SET_SHADER_DEBUG_INFO;
     default: return false;
     }
 }

@@ -56,7 +56,8 @@ static const char *describe_step(const Tracer *tracer, const Node *node) {
         return arena_printf(m->arena, "%s differs between invocations", name_source(tracer, index));
     if (node->kind == NODE_BRANCH) return "so they branch differently";
     if (node->kind == NODE_VALUE)
-        return arena_printf(m->arena, "so does the result of %s", id_name(m, words_of(m, node->item)[3]));
+        return arena_printf(m->arena, "so does the result of %s",
+                            id_name(m, words_of(m, node->item)[OpFunctionCall_Function]));
     const Store *store = &tracer->outline->stores[node->item];
     return arena_printf(m->arena, "so does what is stored in %s",
                         id_name(m, m->ids[m->words[store->offset + store->word]].root));
