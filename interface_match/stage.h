@@ -4,14 +4,20 @@
 #include "interface_match/match.h"
 #include "shader_val/specialize/specialize.h"
 
+// Of a stage's variables; see passed_checks.h. Zero if they can be specialized.
+typedef struct InterfaceKeys {
+    uint64_t inputs, outputs, resources;
+} InterfaceKeys;
+
 // What is worked out once for a module that many pipelines may use.
 typedef struct PreparedModule {
     uint64_t key; // see passed_checks.h
+    InterfaceKeys interface_keys;
     Specialization defaults;
     const EntryPoint *const *entries_by_name;
 } PreparedModule;
 
-// `key` is a hash of the code.
+// `key` is a hash of the code, or zero if no checks are remembered.
 PreparedModule prepare_module(Arena *arena, const Reflection *reflection, uint64_t key);
 
 typedef struct Stage {
@@ -53,6 +59,10 @@ void resolve_sibling_stage(const Match *match, SiblingStages *siblings, Stage *s
 // The part of resolving that needs no entry point. False without code, or if the value of some constant is in
 // doubt.
 bool specialize_stage(const Match *match, Stage *stage);
+
+static inline InterfaceKeys interface_keys_of(const Stage *stage) {
+    return stage->entry && stage->prepared ? stage->prepared->interface_keys : (InterfaceKeys){0};
+}
 
 // A data graph is specialized like a stage, but Vulkan has no bit for it.
 #define DATA_GRAPH_STAGE ((VkShaderStageFlagBits)(1 << 30))

@@ -2,6 +2,7 @@
 
 #include "interface_match/device/device.h"
 #include "interface_match/linkage/parts.h"
+#include "interface_match/passed_checks.h"
 
 enum {
     VERTEX = VK_SHADER_STAGE_VERTEX_BIT,
@@ -72,12 +73,16 @@ void check_linkage(const Match *match, const Stage *producer, const Stage *consu
         check_task_payload(match, producer, consumer);
         return;
     }
+    uint64_t key = joined_keys(joined_keys(PASS_OF_LINKAGE, interface_keys_of(producer).outputs),
+                               interface_keys_of(consumer).inputs);
+    if (has_passed(match, key)) return;
     if (locations_are_known(producer, SpvStorageClassOutput, match->arena) &&
         locations_are_known(consumer, SpvStorageClassInput, match->arena)) {
         StagePair pair = make_stage_pair(match, producer, consumer);
         check_varyings(&pair);
     }
     check_builtin_linkage(match, producer, consumer);
+    note_pass(match, key);
 }
 
 void check_stage_chain(const Match *match, const Stage *stages, uint32_t count) {

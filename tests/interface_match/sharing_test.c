@@ -4,7 +4,11 @@
 #include "interface_match/passed_checks.h"
 #include "tests/interface_match/graphics/draft.h"
 
-enum { ROUNDS = 6000, MOST_CHANGES = 3, SHADER_COUNT = 4, LAYOUT_COUNT = 3, CHANGE_KINDS = 44 };
+enum { ROUNDS = 12000, MOST_CHANGES = 3, SHADER_COUNT = 10, LAYOUT_COUNT = 3, CHANGE_KINDS = 44 };
+
+#define VERTEX_WITH(declarations, body)                                                                      \
+    "layout(location = 0) in vec4 position; layout(location = 0) " declarations ";"                          \
+    "void main() { gl_Position = position;" body "}"
 
 static const char *const vertex_sources[SHADER_COUNT] = {
     "layout(location = 0) in vec4 position; layout(location = 0) out vec2 uv;"
@@ -16,6 +20,12 @@ static const char *const vertex_sources[SHADER_COUNT] = {
     "#extension GL_ARB_shader_viewport_layer_array : require\n"
     "layout(location = 0) in vec4 position; layout(location = 0) out vec2 uv;"
     "void main() { gl_Position = position; uv = position.xy; gl_Layer = 1; gl_ViewportIndex = 1; }",
+    VERTEX_WITH("out vec2 uv", "uv = position.yx;"),
+    VERTEX_WITH("out vec2 uv", ""),
+    VERTEX_WITH("out vec2 uv", "if (position.x > 0) uv = position.xy;"),
+    VERTEX_WITH("out vec2 shade; layout(location = 1) out vec2 uv", "uv = shade = position.xy;"),
+    VERTEX_WITH("out vec2 uv; layout(push_constant) uniform Push { int scale; }", "uv = position.xy * scale;"),
+    VERTEX_WITH("out vec2 uv; layout(push_constant) uniform Push { float scale; }", "uv = position.xy * scale;"),
 };
 
 #define READS_MAPS                                                                                           \
@@ -24,12 +34,22 @@ static const char *const vertex_sources[SHADER_COUNT] = {
     READS_MAPS "layout(location = 0) in vec2 uv; layout(location = 0) out " type " color;"                   \
                "void main() { color = " type "(texture(maps[0], uv) + " value "); }"
 
+#define FRAGMENT_WITH(declarations, value)                                                                   \
+    "layout(location = 0) " declarations "; layout(location = 0) out vec4 color;"                            \
+    "void main() { color = vec4(" value "); }"
+
 static const char *const fragment_sources[SHADER_COUNT] = {
     SHADES("vec4", "0"),
     SHADES("vec3", "gl_Layer"),
     "layout(input_attachment_index = 0, binding = 1) uniform subpassInput below;" SHADES(
         "vec4", "subpassLoad(below)"),
     "layout(early_fragment_tests) in;" SHADES("vec4", "gl_SampleID"),
+    SHADES("vec4", "1"),
+    "layout(push_constant) uniform Push { float scale; };" SHADES("vec4", "scale"),
+    "layout(push_constant) uniform Push { int scale; };" SHADES("vec4", "scale"),
+    FRAGMENT_WITH("in vec2 uv; layout(location = 1) in vec2 shade", "uv, shade"),
+    FRAGMENT_WITH("in vec2 shade; layout(location = 1) in vec2 uv", "uv, shade"),
+    FRAGMENT_WITH("in vec2 uv; layout(push_constant) uniform Push { float scale; }", "uv, scale, 1"),
 };
 
 typedef struct Materials {
@@ -52,7 +72,8 @@ static PipelineLayout layout_with(uint32_t map_count, uint64_t key) {
         {1, VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, 1, VK_SHADER_STAGE_FRAGMENT_BIT}};
     SetLayout set = {.binding_count = 2, .bindings = ARENA_COPY(test_arena(), bindings, 2)};
     const SetLayout *kept = ARENA_COPY(test_arena(), &set, 1);
-    return (PipelineLayout){.set_count = 1, .sets = ARENA_COPY(test_arena(), &kept, 1), .key = key};
+    static const VkPushConstantRange range = {VK_SHADER_STAGE_ALL, 0, 4};
+    return (PipelineLayout){.set_count = 1, .push_range_count = 1, .push_ranges = &range, .sets = ARENA_COPY(test_arena(), &kept, 1), .key = key};
 }
 
 static void make_materials(Materials *materials) {
@@ -217,15 +238,15 @@ static const Program *create(Match match, const ProgramInfo *info, ProgramStore 
     return program;
 }
 
-// With `first_subsets`, from two libraries.
-static const char *outcome_of(const Match *match, const Description *d, uint32_t first_subsets,
+// With `first_subsets`, from two libraries, of which the second has the state of `other`.
+static const char *outcome_of(const Match *match, const Description *d, const Description *other, uint32_t first_subsets,
                               ProgramStore *store) {
     Text outcome = {.arena = test_arena()};
     ProgramInfo whole = d->program;
     const Program *libraries[2];
     for (uint32_t i = 0; first_subsets && i < COUNT_OF(libraries); i++) {
         GraphicsPipeline part;
-        memcpy(&part, &d->graphics, sizeof part);
+        memcpy(&part, i ? &other->graphics : &d->graphics, sizeof part);
         part.subsets = i ? ALL_SUBSETS & ~first_subsets : first_subsets;
         part.names_its_subsets = true;
         ProgramInfo library = d->program;
@@ -279,13 +300,17 @@ TEST(sharing, changes_no_finding_of_generated_pipelines) {
             d.program.graphics = NULL;
             d.program.is_compute_pipeline = true;
         }
+        Description changed;
+        describe_clean(&changed, &materials);
+        change(&changed, &materials, next_random(&random) % CHANGE_KINDS, round);
+        const Description *other = round % 2 ? &changed : &d;
         fresh.kind = is_compute ? PROGRAM_COMPUTE : PROGRAM_GRAPHICS;
         Match remembering = fresh;
         remembering.passed = passed;
-        const char *expected = outcome_of(&fresh, &d, first_subsets, NULL);
+        const char *expected = outcome_of(&fresh, &d, other, first_subsets, NULL);
         faulty_count += strstr(expected, "error") || strstr(expected, "warning");
-        if (!CHECK_TEXT(outcome_of(&remembering, &d, first_subsets, &list.store), expected) ||
-            !CHECK_TEXT(outcome_of(&remembering, &d, first_subsets, NULL), expected))
+        if (!CHECK_TEXT(outcome_of(&remembering, &d, other, first_subsets, &list.store), expected) ||
+            !CHECK_TEXT(outcome_of(&remembering, &d, other, first_subsets, NULL), expected))
             return;
     }
     CHECK(faulty_count > ROUNDS / 4 && faulty_count < ROUNDS * 3 / 4);
