@@ -62,6 +62,11 @@ void *arena_grow(Arena *arena, size_t size) {
     return chunk + 1;
 }
 
+void arena_reserve(Arena *arena, size_t size) {
+    // An allocation never takes the last byte of a chunk.
+    arena->next = arena_grow(arena, (size_t)round_up(size + 1, 8));
+}
+
 void *arena_grow_array(Arena *arena, void *items, uint32_t *capacity, size_t item_size) {
     uint32_t old_capacity = *capacity;
     uint32_t new_capacity = old_capacity ? old_capacity * 2 : 16;

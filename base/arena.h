@@ -45,6 +45,9 @@ void arena_free(Arena *arena);
 // An empty arena around `chunks` of one that was reset and is given up. The chunk may be NULL.
 Arena arena_from_chunk(ArenaChunk *chunk);
 
+// For an empty arena: makes its first chunk hold that many bytes.
+void arena_reserve(Arena *arena, size_t size);
+
 void *arena_grow(Arena *arena, size_t size);
 
 static inline void *arena_uninitialized(Arena *arena, size_t size) {

@@ -11,12 +11,14 @@
 #define COLD __attribute__((cold, noinline))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NOINLINE __attribute__((noinline))
+#define FLATTEN __attribute__((flatten))
 #else
 #define LIKELY(condition) (!!(condition))
 #define UNLIKELY(condition) (!!(condition))
 #define COLD
 #define ALWAYS_INLINE __forceinline
 #define NOINLINE __declspec(noinline)
+#define FLATTEN
 #endif
 
 // To MinGW's GCC, plain `printf` means the old Windows dialect, without %zu.

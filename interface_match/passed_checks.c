@@ -1,14 +1,14 @@
 #include "interface_match/passed_checks.h"
 
-#include <xxhash.h>
+#include "interface_match/inline_keys.h"
 
 uint64_t key_with_value(uint64_t key, uint64_t value) {
     const uint64_t both[] = {key, value};
-    return key ? XXH3_64bits(both, sizeof both) | 1 : 0;
+    return key ? KEY_WITH_OBJECT(1, both) : 0;
 }
 
 uint64_t key_with_bytes(uint64_t key, const void *bytes, size_t size) {
-    return key ? XXH3_64bits_withSeed(bytes, size, key) | 1 : 0;
+    return inline_key_with_bytes(key, bytes, size);
 }
 
 void note_pass(const Match *match, uint64_t key) {

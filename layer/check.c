@@ -7,23 +7,21 @@
 enum { LARGEST_SPARE_SCRATCH = 1 << 20 };
 
 Arena take_scratch(LayerDevice *device) {
-    os_lock(&device->lock);
-    Arena scratch =
-        device->spare_scratch_count ? device->spare_scratch[--device->spare_scratch_count] : (Arena){0};
-    os_unlock(&device->lock);
-    return scratch;
+    ArenaChunk *chunk = NULL;
+    for (uint32_t i = 0; !chunk && i < SPARE_SCRATCH_COUNT; i++)
+        if (atomic_load(&device->spare_scratch[i])) chunk = atomic_exchange(&device->spare_scratch[i], NULL);
+    return arena_from_chunk(chunk);
 }
 
 void return_scratch(LayerDevice *device, Arena *scratch) {
-    bool is_kept = scratch->reserved <= LARGEST_SPARE_SCRATCH;
-    if (is_kept) {
+    if (scratch->reserved <= LARGEST_SPARE_SCRATCH) {
         arena_reset(scratch);
-        os_lock(&device->lock);
-        is_kept = device->spare_scratch_count < SPARE_SCRATCH_COUNT;
-        if (is_kept) device->spare_scratch[device->spare_scratch_count++] = *scratch;
-        os_unlock(&device->lock);
+        for (uint32_t i = 0; i < SPARE_SCRATCH_COUNT; i++) {
+            ArenaChunk *none = NULL;
+            if (atomic_compare_exchange_strong(&device->spare_scratch[i], &none, scratch->chunks)) return;
+        }
     }
-    if (!is_kept) arena_free(scratch);
+    arena_free(scratch);
 }
 
 Arena *keep_arena(Check *check) {
@@ -38,10 +36,9 @@ Record **borrow_slot(Check *check) {
 
 const void *find_tracked_for(Check *check, VkObjectType type, uint64_t handle, VkShaderStageFlags stages) {
     if (!handle) return NULL;
-    ARRAY_PUSH(check->arena, check->objects, (CheckedObject){type, handle, stages});
-    Record **slot = borrow_slot(check);
-    *slot = tracker_find(&check->device->tracker, type, handle);
-    return *slot ? (*slot)->value : NULL;
+    Record *record = tracker_peek(&check->device->tracker, type, handle);
+    ARRAY_PUSH(check->arena, check->objects, (CheckedObject){.type = type, .handle = handle, .stages = stages, .record = record});
+    return record ? record->value : NULL;
 }
 
 const void *find_tracked(Check *check, VkObjectType type, uint64_t handle) {
@@ -56,14 +53,21 @@ Report *add_report(Check *check) {
     return report;
 }
 
-void seal_record(Check *check, const void *value) {
-    Record **held = ARENA_COPY(keep_arena(check), check->borrowed.items, check->borrowed.count);
+static void hold(Record *record, Record *other) {
+    if (!other) return;
+    record_retain(other);
+    record->held[record->held_count++] = other;
+}
+
+void seal_record(Check *check, const void *value, const void *base) {
+    Record **held = ARENA_RAW(keep_arena(check), Record *, base ? 1 : check->borrowed.count + check->objects.count);
     Record *record = check->record;
     record->value = value;
     record->held = held;
-    record->held_count = check->borrowed.count;
-    EACH (Record *, other, held, record->held_count)
-        if (*other) record_retain(*other);
+    ARRAY_EACH (Record *, other, check->borrowed)
+        if (!base || (*other && (*other)->value == base && !record->held_count)) hold(record, *other);
+    if (base) return;
+    ARRAY_EACH (const CheckedObject, object, check->objects) hold(record, object->record);
 }
 
 // An object may be another name for what it borrowed, as a shader module is for its code.
@@ -77,7 +81,7 @@ static void settle_record(Check *check) {
             return;
         }
     }
-    seal_record(check, check->kept);
+    seal_record(check, check->kept, NULL);
 }
 
 typedef struct Run {
@@ -90,7 +94,9 @@ typedef struct Run {
 static void check_and_deliver(void *context) {
     Run *run = context;
     Check *check = &run->check;
-    check->match = (Match){check->arena, &add_report(check)->findings, check->device->description,
+    check->match = (Match){.arena = check->arena,
+                           .findings = &add_report(check)->findings,
+                           .device = check->device->description,
                            .passed = &check->device->passed};
     run->function(check, run->info);
     if (check->is_malformed) {
@@ -110,17 +116,17 @@ void run_check(LayerDevice *device, const char *command, uint32_t element, Check
                const void *info, Outcome *outcome) {
     if (!device->description || !info) return;
     Arena scratch = take_scratch(device);
-    Run run = {{.device = device, .arena = &scratch, .command = command, .element = element},
-               function,
-               info,
-               outcome};
+    Run run = {.check = {.device = device, .arena = &scratch, .command = command, .element = element},
+               .function = function,
+               .info = info,
+               .outcome = outcome};
     if (arena_try(&scratch, check_and_deliver, &run)) {
         outcome->record = run.check.record;
     } else {
         record_release(&device->tracker, run.check.record);
         report_lack_of_memory(&device->instance->messenger, command);
     }
-    ARRAY_EACH (Record *, record, run.check.borrowed) record_release(&device->tracker, *record);
+    ARRAY_EACH (Record *, record, run.check.borrowed) if (*record) record_release(&device->tracker, *record);
     return_scratch(device, &scratch);
 }
 

@@ -21,6 +21,7 @@ typedef struct CheckedObject {
     const char *name;          // NULL for the name that the application gave the handle
     const char *noun;          // NULL for what an object of its type is in a create info
     const char *label;         // of a command buffer; may be NULL
+    Record *record;            // no reference; may be NULL
 } CheckedObject;
 
 typedef struct Check {
@@ -55,8 +56,9 @@ static inline uint32_t given_count(Check *check, const void *array, uint32_t cou
 // Memory that lasts as long as the new object, or anything that has kept it.
 Arena *keep_arena(Check *check);
 
-// Makes that memory the record of `value`, which holds all that the check has borrowed so far.
-void seal_record(Check *check, const void *value);
+// Makes that memory the record of `value`. It holds all that the check has found and borrowed so far; or, unless
+// `base` is NULL, only the borrowed record of that value.
+void seal_record(Check *check, const void *value, const void *base);
 
 // What was kept for a handle. NULL if the handle is null or unknown, and then checks that need it are
 // skipped. Messages name the object.

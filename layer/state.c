@@ -105,7 +105,10 @@ void delete_instance(LayerInstance *instance) {
 
 void delete_device(LayerDevice *device) {
     tracker_clear(&device->tracker);
-    EACH (Arena, scratch, device->spare_scratch, device->spare_scratch_count) arena_free(scratch);
+    for (uint32_t i = 0; i < SPARE_SCRATCH_COUNT; i++) {
+        Arena scratch = arena_from_chunk(device->spare_scratch[i]);
+        arena_free(&scratch);
+    }
     arena_free(&device->arena);
     discard(&devices, &device->link);
 }

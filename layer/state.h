@@ -48,9 +48,7 @@ typedef struct LayerDevice {
     atomic_bool has_lost_samplers; // for lack of memory, so an unknown one may be valid
     atomic_uint sampler_count, embedded_sampler_count;
 
-    OsLock lock; // for the scratch
-    uint32_t spare_scratch_count;
-    Arena spare_scratch[SPARE_SCRATCH_COUNT];
+    _Atomic(ArenaChunk *) spare_scratch[SPARE_SCRATCH_COUNT];
 
     OsLock deferred_lock;
     struct DeferredBatch *deferred;

@@ -3,13 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FIRST_BUCKET_COUNT = 64 };
+enum { FIRST_CAPACITY = 64 };
 
 // Shared records are entries of this type, which hold no reference.
 #define SHARED VK_OBJECT_TYPE_UNKNOWN
 
+// Free if its handle is zero.
 struct TrackedEntry {
-    TrackedEntry *next;
     uint64_t handle;
     VkObjectType type;
     uint32_t creation_count;
@@ -17,70 +17,72 @@ struct TrackedEntry {
     char *name;
 };
 
-static TrackedEntry **bucket_of(const Tracker *tracker, uint64_t handle) {
-    return &tracker->buckets[(handle * 0x9e3779b97f4a7c15u >> 32) & (tracker->bucket_count - 1)];
+static size_t home_of(const Tracker *tracker, uint64_t handle) {
+    return (size_t)(spread_handle(handle) >> 32) & (tracker->capacity - 1);
+}
+
+// The handle's entry, or the free one where it belongs.
+static TrackedEntry *probe(const Tracker *tracker, VkObjectType type, uint64_t handle) {
+    for (size_t at = home_of(tracker, handle);; at = (at + 1) & (tracker->capacity - 1)) {
+        TrackedEntry *entry = &tracker->entries[at];
+        if (!entry->handle || (entry->handle == handle && entry->type == type)) return entry;
+    }
 }
 
 static TrackedEntry *find_entry(const Tracker *tracker, VkObjectType type, uint64_t handle) {
-    TrackedEntry *entry = tracker->buckets ? *bucket_of(tracker, handle) : NULL;
-    while (entry && (entry->handle != handle || entry->type != type)) entry = entry->next;
-    return entry;
+    TrackedEntry *entry = tracker->entries ? probe(tracker, type, handle) : NULL;
+    return entry && entry->handle ? entry : NULL;
 }
 
-static void link_entry(Tracker *tracker, TrackedEntry *entry) {
-    TrackedEntry **bucket = bucket_of(tracker, entry->handle);
-    entry->next = *bucket;
-    *bucket = entry;
-}
-
-// Without memory the buckets stay as they are, and only get longer.
-static void grow_buckets(Tracker *tracker) {
-    size_t old_count = tracker->bucket_count, count = MAX(FIRST_BUCKET_COUNT, old_count * 2);
-    TrackedEntry **old = tracker->buckets, **buckets = os_allocate(count * sizeof *buckets);
-    if (!buckets) return;
-    tracker->buckets = memset(buckets, 0, count * sizeof *buckets);
-    tracker->bucket_count = count;
-    for (size_t i = 0; i < old_count; i++)
-        for (TrackedEntry *entry = old[i], *next; entry; entry = next) {
-            next = entry->next;
-            link_entry(tracker, entry);
-        }
+// Without memory the table stays as it is, and only gets fuller.
+static void grow_table(Tracker *tracker) {
+    size_t old_capacity = tracker->capacity, capacity = MAX(FIRST_CAPACITY, old_capacity * 2);
+    TrackedEntry *old = tracker->entries, *entries = os_allocate(array_size(capacity, sizeof *entries));
+    if (!entries) return;
+    tracker->entries = memset(entries, 0, capacity * sizeof *entries);
+    tracker->capacity = capacity;
+    EACH (const TrackedEntry, entry, old, old_capacity)
+        if (entry->handle) *probe(tracker, entry->type, entry->handle) = *entry;
     free(old);
 }
 
-static TrackedEntry *add_entry(Tracker *tracker, VkObjectType type, uint64_t handle) {
-    if (tracker->entry_count >= tracker->bucket_count) grow_buckets(tracker);
-    TrackedEntry *entry = tracker->buckets ? os_allocate(sizeof *entry) : NULL;
-    if (!entry) return NULL;
+// NULL if there is no memory for a new one.
+static TrackedEntry *find_or_add_entry(Tracker *tracker, VkObjectType type, uint64_t handle) {
+    if (tracker->entry_count >= tracker->capacity / 4 * 3) grow_table(tracker);
+    if (tracker->entry_count + 1 >= tracker->capacity) return find_entry(tracker, type, handle);
+    TrackedEntry *entry = probe(tracker, type, handle);
+    if (entry->handle) return entry;
     *entry = (TrackedEntry){.handle = handle, .type = type};
-    link_entry(tracker, entry);
     tracker->entry_count++;
     return entry;
 }
 
 static void delete_entry(Tracker *tracker, TrackedEntry *entry) {
-    TrackedEntry **at = bucket_of(tracker, entry->handle);
-    while (*at != entry) at = &(*at)->next;
-    *at = entry->next;
     free(entry->name);
-    free(entry);
+    // The entries that were pushed past this one move back.
+    size_t mask = tracker->capacity - 1, gap = (size_t)(entry - tracker->entries);
+    for (size_t at = (gap + 1) & mask; tracker->entries[at].handle; at = (at + 1) & mask) {
+        if (((at - home_of(tracker, tracker->entries[at].handle)) & mask) < ((at - gap) & mask)) continue;
+        tracker->entries[gap] = tracker->entries[at];
+        gap = at;
+    }
+    tracker->entries[gap].handle = 0;
     if (--tracker->entry_count) return;
-    free(tracker->buckets);
-    tracker->buckets = NULL;
-    tracker->bucket_count = 0;
+    free(tracker->entries);
+    tracker->entries = NULL;
+    tracker->capacity = 0;
+}
+
+Record *record_create_for(Arena *scratch, size_t size) {
+    Arena arena = {.parent = scratch};
+    arena_reserve(&arena, sizeof(Record) + size);
+    Record *record = ARENA_RAW(&arena, Record, 1);
+    *record = (Record){.references = 1, .arena = arena};
+    return record;
 }
 
 Record *record_create(Arena *scratch) {
     return record_create_for(scratch, 0);
-}
-
-Record *record_create_for(Arena *scratch, size_t expected_size) {
-    Arena arena = {.parent = scratch};
-    arena.next = arena_grow(&arena, expected_size / 8 * 8);
-    Record *record = ARENA_NEW(&arena, Record, 1);
-    record->arena = arena;
-    atomic_init(&record->references, 1);
-    return record;
 }
 
 void record_retain(Record *record) {
@@ -127,16 +129,11 @@ static void note_removal(Tracker *tracker, VkObjectType type) {
 
 bool tracker_add(Tracker *tracker, VkObjectType type, uint64_t handle, Record *record) {
     os_lock(&tracker->lock);
-    TrackedEntry *entry = find_entry(tracker, type, handle);
-    if (!entry && record) entry = add_entry(tracker, type, handle);
-    Record *surplus = record;
-    if (entry) {
-        surplus = entry->record;
-        entry->record = record;
-        if (entry->creation_count++) note_removal(tracker, type);
-    }
+    TrackedEntry *entry = record ? find_or_add_entry(tracker, type, handle) : find_entry(tracker, type, handle);
+    bool is_first = entry && !entry->creation_count++;
+    if (is_first) entry->record = record;
     os_unlock(&tracker->lock);
-    record_release(tracker, surplus);
+    if (!is_first) record_release(tracker, record);
     return entry || !record;
 }
 
@@ -146,6 +143,8 @@ void tracker_remove(Tracker *tracker, VkObjectType type, uint64_t handle) {
     Record *record = NULL;
     if (entry && !--entry->creation_count) {
         record = entry->record;
+        RecentHandle *recent = recent_slot(&tracker->recent, handle);
+        if (read_recent(recent, type, handle)) write_recent(recent, 0, 0, NULL);
         note_removal(tracker, type);
         delete_entry(tracker, entry);
     }
@@ -164,10 +163,18 @@ Record *tracker_find(Tracker *tracker, VkObjectType type, uint64_t handle) {
     return count ? record : NULL;
 }
 
+Record *tracker_peek_slowly(Tracker *tracker, VkObjectType type, uint64_t handle) {
+    os_lock_shared(&tracker->lock);
+    const TrackedEntry *entry = find_entry(tracker, type, handle);
+    Record *record = entry ? entry->record : NULL;
+    if (record) write_recent(recent_slot(&tracker->recent, handle), type, handle, record);
+    os_unlock_shared(&tracker->lock);
+    return record;
+}
+
 void tracker_share(Tracker *tracker, uint64_t key, Record *record) {
     os_lock(&tracker->lock);
-    TrackedEntry *entry = find_entry(tracker, SHARED, key);
-    if (!entry) entry = add_entry(tracker, SHARED, key);
+    TrackedEntry *entry = find_or_add_entry(tracker, SHARED, key);
     if (entry) entry->record = record;
     record->share_key = key;
     os_unlock(&tracker->lock);
@@ -199,16 +206,14 @@ bool tracker_copy_name(Tracker *tracker, VkObjectType type, uint64_t handle, cha
 }
 
 void tracker_clear(Tracker *tracker) {
-    TrackedEntry **buckets = tracker->buckets;
-    size_t bucket_count = tracker->bucket_count;
-    tracker->buckets = NULL;
-    tracker->bucket_count = tracker->entry_count = 0;
-    for (size_t i = 0; i < bucket_count; i++)
-        for (TrackedEntry *entry = buckets[i], *next; entry; entry = next) {
-            next = entry->next;
-            if (entry->type != SHARED) record_release(tracker, entry->record);
-            free(entry->name);
-            free(entry);
-        }
-    free(buckets);
+    TrackedEntry *entries = tracker->entries;
+    size_t capacity = tracker->capacity;
+    tracker->entries = NULL;
+    tracker->capacity = tracker->entry_count = 0;
+    EACH (const TrackedEntry, entry, entries, capacity) {
+        if (!entry->handle) continue;
+        if (entry->type != SHARED) record_release(tracker, entry->record);
+        free(entry->name);
+    }
+    free(entries);
 }

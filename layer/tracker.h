@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/os.h"
+#include "layer/recent_handles.h"
 
 #include <stdatomic.h>
 #include <vulkan/vulkan_core.h>
@@ -28,8 +29,9 @@ typedef struct Tracker {
     atomic_uint removal_count;
     char apart[60]; // so that the lock is not in the cache line that every command reads
     OsLock lock;
-    TrackedEntry **buckets;
-    size_t bucket_count, entry_count;
+    TrackedEntry *entries; // a hash table with linear probing
+    size_t capacity, entry_count;
+    RecentHandles recent; // written under the lock, and emptied of a handle under the exclusive lock
 } Tracker;
 
 // Goes up whenever a handle, other than a module's or a sampler's, stops standing for its record.
@@ -47,11 +49,18 @@ void record_tally(Record *record, atomic_uint *tally);
 void record_release(Tracker *tracker, Record *record);
 
 // Takes over the caller's reference; the record may be NULL. A value that a driver hands out twice lives
-// until it is removed twice. False if there is no memory.
+// until it is removed twice, with its first record. False if there is no memory.
 bool tracker_add(Tracker *tracker, VkObjectType type, uint64_t handle, Record *record);
 void tracker_remove(Tracker *tracker, VkObjectType type, uint64_t handle);
 // A new reference, or NULL.
 Record *tracker_find(Tracker *tracker, VkObjectType type, uint64_t handle);
+
+Record *tracker_peek_slowly(Tracker *tracker, VkObjectType type, uint64_t handle);
+// With no reference, so only for a handle that the application must keep alive during the current call.
+static inline Record *tracker_peek(Tracker *tracker, VkObjectType type, uint64_t handle) {
+    Record *record = read_recent(recent_slot(&tracker->recent, handle), type, handle);
+    return record ? record : tracker_peek_slowly(tracker, type, handle);
+}
 
 // Lets a record be found by a non-zero key for as long as something else keeps it alive.
 void tracker_share(Tracker *tracker, uint64_t key, Record *record);

@@ -1,6 +1,6 @@
 // Which of a pipeline and its libraries holds each subset and each stage, and the key of each subset.
 #include "interface_match/graphics/checks.h"
-#include "interface_match/passed_checks.h"
+#include "interface_match/inline_keys.h"
 
 static void add_stages(GraphicsParts *parts, const GraphicsPipeline *owner, uint32_t subset,
                        VkShaderStageFlags *kinds) {
@@ -70,7 +70,7 @@ SubsetKeys keys_of_subsets(const GraphicsPipeline *pipeline) {
         Multiview multiview = multiview_of(owner);
         const uint64_t more[] = {owner->flags, multiview.view_mask, multiview.is_dynamic_rendering};
         keys.pre_rasterization =
-            key_with_stages(key_with_bytes(owner->keys.pre_rasterization, more, sizeof more), owner,
+            key_with_stages(KEY_WITH_OBJECT(owner->keys.pre_rasterization, more), owner,
                             SUBSET_PRE_RASTERIZATION);
     }
     if ((owner = pipeline->owners.fragment_shader))

@@ -2,7 +2,7 @@
 #include "interface_match/device/checks.h"
 #include "interface_match/graphics/checks.h"
 #include "interface_match/linkage/linkage.h"
-#include "interface_match/passed_checks.h"
+#include "interface_match/inline_keys.h"
 #include "interface_match/resources/resources.h"
 
 enum { GROUP_CAPACITY = 8 };
@@ -82,7 +82,7 @@ static uint64_t key_of_group(const SubsetKeys *keys, uint32_t subsets) {
         subsets & SUBSET_FRAGMENT_SHADER ? keys->fragment_shader : 1,
         subsets & SUBSET_FRAGMENT_OUTPUT ? keys->fragment_output : 1,
     };
-    return read[0] && read[1] && read[2] && read[3] ? key_with_bytes(PASS_OF_SUBSETS, read, sizeof read) : 0;
+    return read[0] && read[1] && read[2] && read[3] ? KEY_WITH_OBJECT(PASS_OF_SUBSETS, read) : 0;
 }
 
 static void check_subsets(const Match *match, const GraphicsPipeline *pipeline, bool stages_fit) {
@@ -99,10 +99,10 @@ static void check_subsets(const Match *match, const GraphicsPipeline *pipeline, 
     }
 }
 
-void check_graphics_pipeline(const Match *match, const GraphicsPipeline *pipeline) {
+// False if the stages make no pipeline.
+static bool check_stages(const Match *match, const GraphicsPipeline *pipeline) {
     bool stages_fit = check_stage_set(match, pipeline);
     check_own_layout(match, pipeline);
-    if (meet_here(pipeline, FRAGMENT_SUBSETS)) check_color_attachment_count(match, pipeline);
     check_resources(match, pipeline->stages, pipeline->stage_count, pipeline->layout);
     if (pipeline->library_count) {
         uint32_t earlier_errors = match->findings->error_count;
@@ -110,5 +110,33 @@ void check_graphics_pipeline(const Match *match, const GraphicsPipeline *pipelin
         check_linked_layout(match, pipeline, match->findings->error_count == earlier_errors);
     }
     if (stages_fit) check_stages_together(match, pipeline);
+    return stages_fit;
+}
+
+// The same without libraries. The checks are given a pipeline that has only what the key covers.
+static bool check_own_stages(const Match *match, const GraphicsPipeline *pipeline) {
+    bool discards = pipeline->pre_rasterization.discards;
+    const uint64_t read[] = {pipeline->keys.shaders, pipeline->subsets << 2 | pipeline->names_its_subsets << 1 | discards};
+    uint64_t key = pipeline->keys.shaders ? KEY_WITH_OBJECT(PASS_OF_OWN_STAGES, read) : 0;
+    if (has_passed(match, key)) return true;
+    GraphicsPipeline stateless = {
+        .subsets = pipeline->subsets,
+        .names_its_subsets = pipeline->names_its_subsets,
+        .pre_rasterization.discards = discards,
+        .flags = pipeline->flags,
+        .stage_count = pipeline->stage_count,
+        .stages = pipeline->stages,
+        .has_layout = pipeline->has_layout,
+        .layout = pipeline->layout,
+    };
+    gather_graphics_parts(&stateless);
+    if (!check_stages(match, &stateless)) return false;
+    note_pass(match, key);
+    return true;
+}
+
+void check_graphics_pipeline(const Match *match, const GraphicsPipeline *pipeline) {
+    bool stages_fit = pipeline->library_count ? check_stages(match, pipeline) : check_own_stages(match, pipeline);
+    if (meet_here(pipeline, FRAGMENT_SUBSETS)) check_color_attachment_count(match, pipeline);
     check_subsets(match, pipeline, stages_fit);
 }

@@ -128,6 +128,7 @@ typedef struct SubsetOwners {
 // Hashes of a pipeline's own state; see passed_checks.h.
 typedef struct StateKeys {
     uint64_t vertex_input, pre_rasterization, fragment_shader, fragment_output, subpass;
+    uint64_t shaders; // of its flags, stages, layout and libraries
 } StateKeys;
 
 struct GraphicsPipeline {

@@ -2,7 +2,7 @@
 // Stray padding can only make a check run again.
 #include "interface_match/graphics/state.h"
 
-#include "interface_match/passed_checks.h"
+#include "interface_match/inline_keys.h"
 
 #define VERTEX_INPUT_ARRAYS(X, state)                                                                        \
     X((state).bindings, (state).binding_count) X((state).attributes, (state).attribute_count)
@@ -25,7 +25,7 @@ static const uint64_t any_array;
         Type plain;                                                                                          \
         memcpy(&plain, state, sizeof plain);                                                                 \
         ARRAYS(HASH_ARRAY, plain)                                                                            \
-        return key_with_bytes(key, &plain, sizeof plain);                                                    \
+        return KEY_WITH_OBJECT(key, plain);                                                    \
     }
 
 DEFINE_HASH(hash_vertex_input, VertexInputState, VERTEX_INPUT_ARRAYS)
@@ -37,7 +37,7 @@ StateKeys hash_graphics_state(const GraphicsPipeline *pipeline) {
     return (StateKeys){
         .vertex_input = hash_vertex_input(&pipeline->vertex_input),
         .pre_rasterization =
-            key_with_bytes(KEY_OF_STATE, &pipeline->pre_rasterization, sizeof pipeline->pre_rasterization),
+            KEY_WITH_OBJECT(KEY_OF_STATE, pipeline->pre_rasterization),
         .fragment_shader = hash_fragment_shader(&pipeline->fragment_shader),
         .fragment_output = hash_fragment_output(&pipeline->fragment_output),
         .subpass = pipeline->subpass ? hash_subpass(pipeline->subpass) : KEY_OF_STATE,
@@ -57,4 +57,17 @@ GraphicsPipeline *copy_graphics_state(Arena *arena, const GraphicsPipeline *pipe
     SUBPASS_ARRAYS(COPY_ARRAY, *subpass)
     copy->subpass = subpass;
     return copy;
+}
+
+#define ADD_ARRAY_SIZE(items, count) size += (items) ? round_up(array_size(count, sizeof *(items)), 8) : 0;
+
+size_t graphics_state_size(const GraphicsPipeline *pipeline) {
+    uint64_t size = sizeof *pipeline + sizeof(Subpass);
+    VERTEX_INPUT_ARRAYS(ADD_ARRAY_SIZE, pipeline->vertex_input)
+    FRAGMENT_SHADER_ARRAYS(ADD_ARRAY_SIZE, pipeline->fragment_shader)
+    FRAGMENT_OUTPUT_ARRAYS(ADD_ARRAY_SIZE, pipeline->fragment_output)
+    if (pipeline->subpass) {
+        SUBPASS_ARRAYS(ADD_ARRAY_SIZE, *pipeline->subpass)
+    }
+    return (size_t)MIN(size, ARENA_LIMIT);
 }

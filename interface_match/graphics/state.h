@@ -7,3 +7,5 @@
 StateKeys hash_graphics_state(const GraphicsPipeline *pipeline);
 // The subsets and their state, with all that they point to.
 GraphicsPipeline *copy_graphics_state(Arena *arena, const GraphicsPipeline *pipeline);
+// About as many bytes as that takes.
+size_t graphics_state_size(const GraphicsPipeline *pipeline);

@@ -167,30 +167,35 @@ static const Program *find(ProgramStore *store, uint64_t key) {
     return key ? store->find(store, key) : NULL;
 }
 
-static Arena *begin(const Match *match, ProgramStore *store) {
-    return store ? store->begin(store) : match->arena;
+static Arena *begin(const Match *match, ProgramStore *store, size_t more_size) {
+    return store ? store->begin(store, sizeof(Program) + more_size) : match->arena;
 }
 
 // A program with findings is not shared, so that each pipeline gets them.
-static const Program *finish(const Match *match, ProgramStore *store, uint64_t key, Program *program) {
+static const Program *finish(const Match *match, ProgramStore *store, uint64_t key, Program *program,
+                             const Program *base) {
     program->key = key;
-    if (store) store->finish(store, has_found_nothing(match) ? key : 0, program);
+    if (store) store->finish(store, has_found_nothing(match) ? key : 0, program, base);
     return program;
 }
 
 // Pipelines that differ only in their state share their stages.
 static const Program *make_graphics_program(const Match *match, const ProgramInfo *info, ProgramStore *store,
                                             uint64_t shaders_key) {
-    StateKeys state_keys = store || match->passed ? hash_graphics_state(info->graphics) : (StateKeys){0};
-    uint64_t key = key_of_program(shaders_key, info->graphics, &state_keys);
+    StateKeys keys = store || match->passed ? hash_graphics_state(info->graphics) : (StateKeys){0};
+    keys.shaders = shaders_key;
+    uint64_t key = key_of_program(info->graphics, &keys);
     const Program *known = find(store, key);
     if (known) return known;
     const Program *shaders = find(store, shaders_key);
-    if (!shaders) shaders = finish(match, store, shaders_key, make_shaders(match, info, begin(match, store)));
-    Arena *keep = begin(match, store);
+    if (!shaders) {
+        Arena *keep = begin(match, store, info->stage_count * sizeof(Stage));
+        shaders = finish(match, store, shaders_key, make_shaders(match, info, keep), NULL);
+    }
+    Arena *keep = begin(match, store, graphics_state_size(info->graphics));
     Program *program = ARENA_COPY(keep, shaders, 1);
-    check_as_graphics_pipeline(match, info, &state_keys, program, keep);
-    return finish(match, store, key, program);
+    check_as_graphics_pipeline(match, info, &keys, program, keep);
+    return finish(match, store, key, program, info->library_count ? NULL : shaders);
 }
 
 const Program *check_program(const Match *match, const ProgramInfo *info, ProgramStore *store) {
@@ -198,12 +203,12 @@ const Program *check_program(const Match *match, const ProgramInfo *info, Progra
     if (info->graphics) return make_graphics_program(match, info, store, key);
     const Program *known = find(store, key);
     if (known) return known;
-    Arena *keep = begin(match, store);
+    Arena *keep = begin(match, store, info->stage_count * sizeof(Stage));
     Program *program = make_shaders(match, info, keep);
     if (info->shader_object)
         check_as_shader_object(match, info, program, keep);
     else if (!info->data_graph)
         check_as_set_of_stages(match, info, program->stages);
     if (info->rays) check_as_ray_pipeline(match, info, program, keep);
-    return finish(match, store, key, program);
+    return finish(match, store, key, program, NULL);
 }

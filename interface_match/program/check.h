@@ -48,10 +48,11 @@ typedef struct ProgramInfo {
 typedef struct ProgramStore {
     // What was finished under this key on this device, if it still lives; otherwise NULL.
     const Program *(*find)(struct ProgramStore *store, uint64_t key);
-    // Memory for one new program.
-    Arena *(*begin)(struct ProgramStore *store);
-    // With a key of zero, the program is never found.
-    void (*finish)(struct ProgramStore *store, uint64_t key, const Program *program);
+    // Memory for one new program, which will take about that many bytes.
+    Arena *(*begin)(struct ProgramStore *store, size_t size);
+    // With a key of zero, the program is never found. Unless `base` is NULL, the program points to nothing outside
+    // itself that `base` does not keep alive.
+    void (*finish)(struct ProgramStore *store, uint64_t key, const Program *program, const Program *base);
 } ProgramStore;
 
 // Runs every check in order, unless the store has a program that was described alike and had no findings.

@@ -1,6 +1,6 @@
 #include "interface_match/program/keys.h"
 
-#include "interface_match/passed_checks.h"
+#include "interface_match/inline_keys.h"
 
 // Data that no entry names is never read, and need not even be initialized.
 static uint64_t key_with_constants(uint64_t key, const VkSpecializationInfo *info) {
@@ -9,7 +9,7 @@ static uint64_t key_with_constants(uint64_t key, const VkSpecializationInfo *inf
         uint64_t plain[] = {entry->constantID, entry->size, 0};
         if (!info->pData || !lies_in_data(info, entry) || entry->size > sizeof plain[2]) return 0;
         memcpy(&plain[2], (const char *)info->pData + entry->offset, entry->size);
-        key = key_with_bytes(key, plain, sizeof plain);
+        key = KEY_WITH_OBJECT(key, plain);
     }
     return key;
 }
@@ -28,7 +28,7 @@ static uint64_t key_with_stage(uint64_t key, const StageInfo *info) {
             stage->allows_varying_subgroup_size << 2 | stage->requires_full_subgroups << 1 |
             stage->requires_subgroup_size,
     };
-    key = key_with_bytes(key, plain, sizeof plain);
+    key = KEY_WITH_OBJECT(key, plain);
     key = key_with_bytes(key, stage->entry_name, strlen(stage->entry_name));
     return key_with_constants(key, stage->specialization_info);
 }
@@ -43,17 +43,17 @@ uint64_t key_of_shaders(ProgramKind kind, const ProgramInfo *info) {
         (uint64_t)info->stage_count << 32 | kind << 8 | info->has_layout << 5 | info->is_device_unknown << 4 |
             (info->graphics ? info->graphics->subsets & SHADER_SUBSETS : 0),
     };
-    uint64_t key = key_with_bytes(KEY_OF_SHADERS, plain, sizeof plain);
+    uint64_t key = KEY_WITH_OBJECT(KEY_OF_SHADERS, plain);
     EACH (const StageInfo, stage, info->stages, info->stage_count) key = key_with_stage(key, stage);
     EACH (const Program *const, library, info->libraries, info->library_count)
         key = joined_keys(key, *library ? (*library)->key : 0);
     return key;
 }
 
-uint64_t key_of_program(uint64_t shaders, const GraphicsPipeline *graphics, const StateKeys *state) {
+uint64_t key_of_program(const GraphicsPipeline *graphics, const StateKeys *keys) {
     const struct {
-        StateKeys state;
+        StateKeys keys;
         uint64_t dynamic_states, subsets;
-    } plain = {*state, graphics->dynamic_states, graphics->subsets << 1 | graphics->names_its_subsets};
-    return key_with_bytes(shaders, &plain, sizeof plain);
+    } plain = {*keys, graphics->dynamic_states, graphics->subsets << 1 | graphics->names_its_subsets};
+    return keys->shaders ? KEY_WITH_OBJECT(KEY_OF_STATE, plain) : 0;
 }

@@ -6,4 +6,4 @@
 
 // All but the state of its kind: the flags, the stages, the layout and the libraries.
 uint64_t key_of_shaders(ProgramKind kind, const ProgramInfo *info);
-uint64_t key_of_program(uint64_t shaders, const GraphicsPipeline *graphics, const StateKeys *state);
+uint64_t key_of_program(const GraphicsPipeline *graphics, const StateKeys *keys);

@@ -20,13 +20,16 @@ static const Program *find_program(ProgramStore *store, uint64_t key) {
     return NULL;
 }
 
-static Arena *begin_program(ProgramStore *store) {
-    return keep_arena(check_of(store));
+static Arena *begin_program(ProgramStore *store, size_t size) {
+    Check *check = check_of(store);
+    size_t held_size = (check->borrowed.count + check->objects.count) * sizeof(Record *);
+    if (!check->record) check->record = record_create_for(check->arena, size + held_size);
+    return &check->record->arena;
 }
 
-static void finish_program(ProgramStore *store, uint64_t key, const Program *program) {
+static void finish_program(ProgramStore *store, uint64_t key, const Program *program, const Program *base) {
     Check *check = check_of(store);
-    seal_record(check, program);
+    seal_record(check, program, base);
     Record **slot = borrow_slot(check);
     *slot = check->record;
     check->record = NULL;

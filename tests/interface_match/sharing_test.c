@@ -216,12 +216,13 @@ static const Program *find_listed(ProgramStore *store, uint64_t key) {
     return NULL;
 }
 
-static Arena *begin_listed(ProgramStore *store) {
-    (void)store;
+static Arena *begin_listed(ProgramStore *store, size_t size) {
+    (void)store, (void)size;
     return test_arena();
 }
 
-static void finish_listed(ProgramStore *store, uint64_t key, const Program *program) {
+static void finish_listed(ProgramStore *store, uint64_t key, const Program *program, const Program *base) {
+    CHECK(!base || base->stages == program->stages);
     if (key) ARRAY_PUSH(test_arena(), ((ListStore *)store)->programs, program);
 }
 

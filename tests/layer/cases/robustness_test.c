@@ -250,12 +250,12 @@ CASE(memory, held_for_modules_is_at_most_half_again_their_size, "") {
     CHECK_EQUAL(counted_heap()->allocation_count, allocation_count);
 }
 
-CASE(memory, a_pipeline_like_a_live_one_needs_only_its_handle, "") {
+CASE(memory, a_pipeline_like_a_live_one_needs_no_memory, "") {
     Graphics *graphics = GRAPHICS(vk, PLAIN_VERTEX, PLAIN_FRAGMENT);
     VkComputePipelineCreateInfo compute = clean_compute(vk);
     CHECK(create_graphics(vk, graphics) && create_compute(vk, compute));
     size_t live_bytes = counted_heap()->live_bytes;
     graphics->rasterization.cullMode = VK_CULL_MODE_BACK_BIT;
     CHECK(create_graphics(vk, graphics) && create_compute(vk, compute));
-    CHECK(counted_heap()->live_bytes - live_bytes <= 2 * 64);
+    CHECK(counted_heap()->live_bytes == live_bytes);
 }
