@@ -6,6 +6,8 @@
 // More than this is given back after each check, so that one huge module leaves nothing behind.
 enum { LARGEST_SPARE_SCRATCH = 1 << 20 };
 
+enum { USUAL_COUNT = 8 };
+
 Arena take_scratch(LayerDevice *device) {
     ArenaChunk *chunk = NULL;
     for (uint32_t i = 0; !chunk && i < SPARE_SCRATCH_COUNT; i++)
@@ -120,6 +122,14 @@ void run_check(LayerDevice *device, const char *command, uint32_t element, Check
                .function = function,
                .info = info,
                .outcome = outcome};
+    // Room for what most checks need, so that the arrays seldom grow.
+    Record *borrowed[USUAL_COUNT];
+    CheckedObject objects[USUAL_COUNT];
+    Report *reports[USUAL_COUNT];
+    run.check.borrowed.items = borrowed;
+    run.check.objects.items = objects;
+    run.check.reports.items = reports;
+    run.check.borrowed.capacity = run.check.objects.capacity = run.check.reports.capacity = USUAL_COUNT;
     if (arena_try(&scratch, check_and_deliver, &run)) {
         outcome->record = run.check.record;
     } else {

@@ -73,6 +73,7 @@ void check_linkage(const Match *match, const Stage *producer, const Stage *consu
         check_task_payload(match, producer, consumer);
         return;
     }
+    // The checks below read only the variables on either side, the kinds of stage and their capabilities.
     uint64_t key = joined_keys(joined_keys(PASS_OF_LINKAGE, interface_keys_of(producer).outputs),
                                interface_keys_of(consumer).inputs);
     if (has_passed(match, key)) return;
@@ -80,6 +81,7 @@ void check_linkage(const Match *match, const Stage *producer, const Stage *consu
         locations_are_known(consumer, SpvStorageClassInput, match->arena)) {
         StagePair pair = make_stage_pair(match, producer, consumer);
         check_varyings(&pair);
+        check_flat_indexes(&pair);
     }
     check_builtin_linkage(match, producer, consumer);
     note_pass(match, key);

@@ -12,3 +12,6 @@ void check_stage_chain(const Match *match, const Stage *stages, uint32_t count);
 
 // For the stages of a pipeline whose fragment shader was compiled in another library than the rest.
 void check_library_interpolation(const Match *match, const Stage *stages, uint32_t count);
+
+// The warnings that wait for the stage before a fragment stage, for one that is checked with no other.
+void report_flat_indexes(const Match *match, const Stage *fragment);

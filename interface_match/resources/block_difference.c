@@ -204,8 +204,15 @@ static bool are_identical(const ShaderType *a, const ShaderType *b, uint32_t *bu
     return true;
 }
 
+// Zero if there is none.
+static uint64_t type_key(const Block *block) {
+    const uint64_t *keys = interface_keys_of(block->stage).types;
+    return keys ? keys[block->type->index] : 0;
+}
+
 BlockDifference compare_blocks(Arena *arena, const Block blocks[2], uint32_t *budget) {
     if (!*budget || !blocks[0].member_count || !blocks[1].member_count) return (BlockDifference){0};
+    if (type_key(&blocks[0]) && type_key(&blocks[0]) == type_key(&blocks[1])) return (BlockDifference){0};
     uint32_t unspent = FIELD_BUDGET;
     bool is_identical = are_identical(blocks[0].type, blocks[1].type, &unspent);
     *budget -= MIN(*budget, FIELD_BUDGET - unspent);

@@ -3,7 +3,6 @@
 #include "interface_match/fault.h"
 #include "interface_match/linkage/names.h"
 #include "interface_match/linkage/wording.h"
-#include "interface_match/passed_checks.h"
 #include "interface_match/resources/block_difference.h"
 #include "interface_match/resources/registers.h"
 #include "interface_match/resources/resource_kind.h"
@@ -354,12 +353,7 @@ static const Stage *in_pipeline_order(Arena *arena, const Stage *stages, uint32_
 }
 
 void check_resource_conflicts(const Match *match, const Stage *stages, uint32_t count) {
-    uint64_t key = PASS_OF_CONFLICTS;
-    EACH (const Stage, stage, stages, count)
-        key = joined_keys(key_with_value(key, stage_uses_heaps(stage)), interface_keys_of(stage).resources);
-    if (has_passed(match, key)) return;
     const Stage *ordered = count > 1 ? in_pipeline_order(match->arena, stages, count) : stages;
     check_bindings(match, ordered, count);
     check_push_blocks(match, ordered, count);
-    note_pass(match, key);
 }

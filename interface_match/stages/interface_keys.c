@@ -33,7 +33,7 @@ static uint64_t hash_type(const uint64_t *type_keys, const ShaderType *type) {
 }
 
 static uint64_t key_with_use(uint64_t key, const uint64_t *type_keys, const VariableUse *use) {
-    if (use->skipped) return 0;
+    if (use->skipped || (use->variable->storage_class == SpvStorageClassOutput && use->unstored)) return 0;
     struct {
         VariableUse use;
         ShaderVariable variable;
@@ -48,22 +48,20 @@ static uint64_t key_with_use(uint64_t key, const uint64_t *type_keys, const Vari
     return key_with_bytes(key, &plain, sizeof plain);
 }
 
-InterfaceKeys hash_interface(Arena *scratch, const Reflection *reflection) {
+InterfaceKeys hash_interface(Arena *arena, const Reflection *reflection) {
     const EntryPoint *entry = reflection->entry_points;
     if (reflection->entry_point_count != 1 || !(stage_of_model(entry->model) & VK_SHADER_STAGE_ALL_GRAPHICS))
         return (InterfaceKeys){0};
-    uint64_t *type_keys = ARENA_RAW(scratch, uint64_t, reflection->type_count);
+    uint64_t *type_keys = ARENA_RAW(arena, uint64_t, reflection->type_count);
     for (uint32_t i = 0; i < reflection->type_count; i++) type_keys[i] = hash_type(type_keys, reflection->types[i]);
 
-    uint64_t key = key_with_value(KEY_OF_INTERFACE, (uint64_t)entry->model << 1 | (reflection->constant_count > 1));
+    uint64_t key = key_with_value(KEY_OF_INTERFACE, entry->model);
     key = key_with_bytes(key, reflection->capabilities, reflection->capability_count * sizeof(uint32_t));
-    InterfaceKeys keys = {.inputs = key, .outputs = key, .resources = key};
+    InterfaceKeys keys = {.inputs = reflection->flat_index_findings ? 0 : key, .outputs = key, .types = type_keys};
     EACH (const VariableUse, use, entry->uses, entry->use_count) {
         uint32_t storage_class = use->variable->storage_class;
-        uint64_t *own = storage_class == SpvStorageClassInput    ? &keys.inputs
-                        : storage_class == SpvStorageClassOutput ? &keys.outputs
-                                                                 : &keys.resources;
-        *own = key_with_use(*own, type_keys, use);
+        if (storage_class == SpvStorageClassInput) keys.inputs = key_with_use(keys.inputs, type_keys, use);
+        if (storage_class == SpvStorageClassOutput) keys.outputs = key_with_use(keys.outputs, type_keys, use);
     }
     // A geometry shader may pass inputs through as outputs.
     if (entry->model == SpvExecutionModelGeometry) keys.outputs = joined_keys(keys.outputs, keys.inputs);

@@ -5,4 +5,4 @@
 #include "interface_match/stage.h"
 
 // All are zero unless the module has one entry point, of a graphics stage.
-InterfaceKeys hash_interface(Arena *scratch, const Reflection *reflection);
+InterfaceKeys hash_interface(Arena *arena, const Reflection *reflection);

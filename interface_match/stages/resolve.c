@@ -65,10 +65,8 @@ PreparedModule prepare_module(Arena *arena, const Reflection *reflection, uint64
     const EntryPoint **by_name = ARENA_RAW(arena, const EntryPoint *, reflection->entry_point_count);
     for (uint32_t i = 0; i < reflection->entry_point_count; i++) by_name[i] = &reflection->entry_points[i];
     qsort(by_name, reflection->entry_point_count, sizeof *by_name, compare_entries);
-    // A kept arena takes small chunks, and has scratch memory as its parent.
-    Arena *scratch = arena->parent ? arena->parent : arena;
     return (PreparedModule){.key = key,
-                            .interface_keys = key ? hash_interface(scratch, reflection) : (InterfaceKeys){0},
+                            .interface_keys = key ? hash_interface(arena, reflection) : (InterfaceKeys){0},
                             .defaults = specialize(arena, reflection, NULL, 0),
                             .entries_by_name = by_name};
 }

@@ -77,6 +77,7 @@ typedef struct Variable {
     uint32_t set, binding; // ABSENT if not there
     uint32_t index;        // InputAttachmentIndex or Index; ABSENT if not there
     uint32_t initializer;  // 0 if there is none
+    bool feeds_descriptor_index, is_dynamically_uniform; // of a varying; see flat_varyings.c
 } Variable;
 
 typedef struct Block {
@@ -160,6 +161,7 @@ struct Module {
     WordArray edges;
     ReferenceArray global_uses;
     WordArray spec_constants;          // ids
+    Findings *flat_index_findings; // see Reflection; may be NULL
     ReferenceArray workgroup_barriers; // with the block as the index
     WordArray execution_modes;         // offsets
     ARRAY(Call) calls;

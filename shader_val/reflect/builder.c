@@ -147,6 +147,10 @@ const Reflection *build_reflection(Module *m, const void *code, Arena *keep) {
     reflect_graphs(&builder, &reflection);
     reflect_spec_checks(&builder, code, &reflection);
     if (m->addressing_model == SpvAddressingModelPhysicalStorageBuffer64) copy_pointees(&builder.copier);
+    if (m->flat_index_findings && m->flat_index_findings->list.count) {
+        Findings kept = findings_copy(keep, m->flat_index_findings);
+        reflection.flat_index_findings = ARENA_COPY(keep, &kept, 1);
+    }
     reflection.entry_points = entry_points;
     reflection.types = ARENA_COPY(keep, builder.copier.types.items, builder.copier.types.count);
     reflection.type_count = builder.copier.types.count;

@@ -49,6 +49,8 @@ enum {
     ACCESS_ATOMIC = 1 << 3,
     ACCESS_DYNAMIC_INDEX = 1 << 4, // its outermost array is indexed by something that is not a constant
     ACCESS_LENGTH = 1 << 5,        // the length of its runtime array is asked for
+    ACCESS_INDEXES_DESCRIPTORS = 1 << 6, // a flat input on which Reflection.flat_index_findings rest
+    ACCESS_UNIFORM_VALUE = 1 << 7, // an output that is the same for the whole draw
 };
 
 // Bit n stands for member or element n; the top bit also stands for all later ones.
@@ -132,6 +134,8 @@ struct Reflection {
     const uint32_t *capabilities;    // SpvCapability, as declared
     const char *const *extensions;
     const SpecCheck *spec_checks;
+    // Warnings about descriptor indexes that hold only if a flat input differs within a draw; may be NULL.
+    const Findings *flat_index_findings;
     const KeptCode *kept_code; // may be NULL
     const GraphEntry *graphs;  // see graphs.h
 };

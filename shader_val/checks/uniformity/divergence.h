@@ -81,6 +81,7 @@ typedef struct Tracer {
     Module *m;
     const Outline *outline;
     Company company;
+    bool trusts_flat_inputs; // takes them to be uniform, and marks those that it meets
     ARRAY(Node) nodes; // the first is unused
     ARRAY(Dependence) edges;
     ARRAY(Context) contexts; // the first is unused
@@ -123,6 +124,13 @@ void depend_on_guards(Tracer *tracer, uint32_t block, uint32_t user, uint32_t co
 bool is_divergent_variable(const Tracer *tracer, const Variable *variable, uint32_t part);
 typedef enum Spread { SPREAD_AS_OPERANDS, SPREAD_NEVER, SPREAD_ALWAYS } Spread;
 Spread spread_of(const Tracer *tracer, const Instruction *instruction);
+
+// flat_varyings.c
+bool defers_flat_inputs(const Module *m);
+// True if the input is flat, and so has been marked.
+bool mark_flat_input(Module *m, const Variable *variable);
+bool has_flat_outputs(const Module *m);
+void mark_uniform_outputs(Module *m, const Outline *outline);
 
 // cancellation.c: for a graph whose causes are known.
 void find_cancellations(Tracer *tracer);

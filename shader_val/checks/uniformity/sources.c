@@ -50,6 +50,7 @@ bool is_divergent_variable(const Tracer *tracer, const Variable *variable, uint3
     }
     if (variable->qualifiers.builtin != ABSENT)
         return is_divergent_builtin(tracer, variable->qualifiers.builtin, part);
+    if (tracer->trusts_flat_inputs && mark_flat_input(tracer->m, variable)) return false;
     uint32_t flags = variable->qualifiers.flags;
     if (variable->type->kind == KIND_STRUCT && part < variable->type->count)
         flags |= variable->type->members[part].qualifiers.flags;

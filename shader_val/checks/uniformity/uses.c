@@ -164,18 +164,38 @@ static uint32_t cause_of(Tracer *tracer, const Use *use) {
     return node;
 }
 
-static bool judge(Module *m, const Outline *outline, Company company, UseArray uses) {
-    if (!uses.count) return true;
-    Tracer tracer = start_tracing(m, outline, company);
+// `reported` has the causes that need no further finding.
+static bool judge_with(Tracer tracer, UseArray uses, WordMap *reported) {
+    const Module *m = tracer.m;
     ARRAY_EACH (Use, use, uses)
         use->node = ask(&tracer, use->array ? (Node){NODE_VALUE, WHOLE, use->index, m->ids[use->index].block}
                                             : (Node){NODE_REACH, 0, use->block, use->block});
     bool is_complete = trace(&tracer);
-    WordMap reported = {0};
     ARRAY_EACH (const Use, use, uses)
-        if (tracer.nodes.items[use->node].cause && reported.count < MOST_FINDINGS &&
-            !(*word_map_at(m->arena, &reported, cause_of(&tracer, use)))++)
+        if (tracer.nodes.items[use->node].cause && reported->count < MOST_FINDINGS &&
+            !(*word_map_at(m->arena, reported, cause_of(&tracer, use)))++)
             report_use(&tracer, use);
+    return is_complete;
+}
+
+static bool judge(Module *m, const Outline *outline, Company company, UseArray uses) {
+    return !uses.count || judge_with(start_tracing(m, outline, company), uses, &(WordMap){0});
+}
+
+static bool judge_indexes(Module *m, const Outline *outline, UseArray uses) {
+    if (!uses.count) return true;
+    WordMap reported = {0};
+    Tracer tracer = start_tracing(m, outline, COMPANY_SUBGROUP);
+    tracer.trusts_flat_inputs = defers_flat_inputs(m);
+    bool is_complete = judge_with(tracer, uses, &reported), has_met_one = false;
+    ARRAY_EACH (const Variable, variable, m->variables) has_met_one |= variable->feeds_descriptor_index;
+    if (!has_met_one) return is_complete;
+    Findings *own = m->findings;
+    m->findings = m->flat_index_findings = ARENA_NEW(m->arena, Findings, 1);
+    m->findings->arena = m->arena;
+    m->findings->policy = own->policy;
+    is_complete &= judge_with(start_tracing(m, outline, COMPANY_SUBGROUP), uses, &reported);
+    m->findings = own;
     return is_complete;
 }
 
@@ -183,10 +203,12 @@ void check_uniformity(Module *m) {
     if (m->is_damaged || m->is_incomplete || !m->has_capability[CAP_Shader]) return;
     UseArray barriers = find_barriers(m);
     Uses uses = find_uses(m);
-    if (!barriers.count && !uses.descriptors.uses.count && !uses.derivatives.count) return;
+    bool wants_outputs = has_flat_outputs(m);
+    if (!barriers.count && !uses.descriptors.uses.count && !uses.derivatives.count && !wants_outputs) return;
     Outline outline = outline_module(m);
+    if (wants_outputs) mark_uniform_outputs(m, &outline);
     bool is_complete = judge(m, &outline, COMPANY_WORKGROUP, barriers);
-    is_complete &= judge(m, &outline, COMPANY_SUBGROUP, uses.descriptors.uses);
+    is_complete &= judge_indexes(m, &outline, uses.descriptors.uses);
     is_complete &= judge(m, &outline, COMPANY_QUAD, uses.derivatives);
     if (!is_complete)
         report(
