@@ -4,10 +4,15 @@
 #include "interface_match/match.h"
 #include "shader_val/specialize/specialize.h"
 
-// Of a stage's inputs and outputs, and of its types; see passed_checks.h. Zero if they can be specialized.
+typedef struct BlockKey {
+    const ShaderType *type;
+    uint64_t key;
+} BlockKey;
+
+// Of a stage's inputs and outputs, and of its blocks; see passed_checks.h. Zero if they can be specialized.
 typedef struct InterfaceKeys {
     uint64_t inputs, outputs;
-    const uint64_t *types; // by index; may be NULL
+    const BlockKey *blocks; // ends with one that has no type; may be NULL
 } InterfaceKeys;
 
 // What is worked out once for a module that many pipelines may use.

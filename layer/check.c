@@ -39,7 +39,8 @@ Record **borrow_slot(Check *check) {
 const void *find_tracked_for(Check *check, VkObjectType type, uint64_t handle, VkShaderStageFlags stages) {
     if (!handle) return NULL;
     Record *record = tracker_peek(&check->device->tracker, type, handle);
-    ARRAY_PUSH(check->arena, check->objects, (CheckedObject){.type = type, .handle = handle, .stages = stages, .record = record});
+    ARRAY_PUSH(check->arena, check->objects,
+               (CheckedObject){.type = type, .handle = handle, .stages = stages, .record = record});
     return record ? record->value : NULL;
 }
 
@@ -62,7 +63,8 @@ static void hold(Record *record, Record *other) {
 }
 
 void seal_record(Check *check, const void *value, const void *base) {
-    Record **held = ARENA_RAW(keep_arena(check), Record *, base ? 1 : check->borrowed.count + check->objects.count);
+    Record **held =
+        ARENA_RAW(keep_arena(check), Record *, base ? 1 : check->borrowed.count + check->objects.count);
     Record *record = check->record;
     record->value = value;
     record->held = held;
@@ -136,7 +138,8 @@ void run_check(LayerDevice *device, const char *command, uint32_t element, Check
         record_release(&device->tracker, run.check.record);
         report_lack_of_memory(&device->instance->messenger, command);
     }
-    ARRAY_EACH (Record *, record, run.check.borrowed) if (*record) record_release(&device->tracker, *record);
+    ARRAY_EACH (Record *, record, run.check.borrowed)
+        if (*record) record_release(&device->tracker, *record);
     return_scratch(device, &scratch);
 }
 

@@ -56,8 +56,8 @@ static inline uint32_t given_count(Check *check, const void *array, uint32_t cou
 // Memory that lasts as long as the new object, or anything that has kept it.
 Arena *keep_arena(Check *check);
 
-// Makes that memory the record of `value`. It holds all that the check has found and borrowed so far; or, unless
-// `base` is NULL, only the borrowed record of that value.
+// Makes that memory the record of `value`. It holds all that the check has found and borrowed so far; or,
+// unless `base` is NULL, only the borrowed record of that value.
 void seal_record(Check *check, const void *value, const void *base);
 
 // What was kept for a handle. NULL if the handle is null or unknown, and then checks that need it are

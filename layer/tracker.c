@@ -73,9 +73,9 @@ static void delete_entry(Tracker *tracker, TrackedEntry *entry) {
     tracker->capacity = 0;
 }
 
-Record *record_create_for(Arena *scratch, size_t size) {
+Record *record_create_for(Arena *scratch, size_t expected_size) {
     Arena arena = {.parent = scratch};
-    arena_reserve(&arena, sizeof(Record) + size);
+    arena_reserve(&arena, expected_size);
     Record *record = ARENA_RAW(&arena, Record, 1);
     *record = (Record){.references = 1, .arena = arena};
     return record;
@@ -129,7 +129,8 @@ static void note_removal(Tracker *tracker, VkObjectType type) {
 
 bool tracker_add(Tracker *tracker, VkObjectType type, uint64_t handle, Record *record) {
     os_lock(&tracker->lock);
-    TrackedEntry *entry = record ? find_or_add_entry(tracker, type, handle) : find_entry(tracker, type, handle);
+    TrackedEntry *entry =
+        record ? find_or_add_entry(tracker, type, handle) : find_entry(tracker, type, handle);
     bool is_first = entry && !entry->creation_count++;
     if (is_first) entry->record = record;
     os_unlock(&tracker->lock);

@@ -69,9 +69,8 @@ SubsetKeys keys_of_subsets(const GraphicsPipeline *pipeline) {
     if ((owner = pipeline->owners.pre_rasterization)) {
         Multiview multiview = multiview_of(owner);
         const uint64_t more[] = {owner->flags, multiview.view_mask, multiview.is_dynamic_rendering};
-        keys.pre_rasterization =
-            key_with_stages(KEY_WITH_OBJECT(owner->keys.pre_rasterization, more), owner,
-                            SUBSET_PRE_RASTERIZATION);
+        keys.pre_rasterization = key_with_stages(KEY_WITH_OBJECT(owner->keys.pre_rasterization, more), owner,
+                                                 SUBSET_PRE_RASTERIZATION);
     }
     if ((owner = pipeline->owners.fragment_shader))
         keys.fragment_shader = key_with_stages(joined_keys(owner->keys.fragment_shader, owner->keys.subpass),

@@ -1,8 +1,8 @@
 // The order of a graphics pipeline's checks, and which of them are due when libraries are linked.
 #include "interface_match/device/checks.h"
 #include "interface_match/graphics/checks.h"
-#include "interface_match/linkage/linkage.h"
 #include "interface_match/inline_keys.h"
+#include "interface_match/linkage/linkage.h"
 #include "interface_match/resources/resources.h"
 
 enum { GROUP_CAPACITY = 8 };
@@ -116,7 +116,8 @@ static bool check_stages(const Match *match, const GraphicsPipeline *pipeline) {
 // The same without libraries. The checks are given a pipeline that has only what the key covers.
 static bool check_own_stages(const Match *match, const GraphicsPipeline *pipeline) {
     bool discards = pipeline->pre_rasterization.discards;
-    const uint64_t read[] = {pipeline->keys.shaders, pipeline->subsets << 2 | pipeline->names_its_subsets << 1 | discards};
+    const uint64_t read[] = {pipeline->keys.shaders,
+                             pipeline->subsets << 2 | pipeline->names_its_subsets << 1 | discards};
     uint64_t key = pipeline->keys.shaders ? KEY_WITH_OBJECT(PASS_OF_OWN_STAGES, read) : 0;
     if (has_passed(match, key)) return true;
     GraphicsPipeline stateless = {
@@ -136,7 +137,8 @@ static bool check_own_stages(const Match *match, const GraphicsPipeline *pipelin
 }
 
 void check_graphics_pipeline(const Match *match, const GraphicsPipeline *pipeline) {
-    bool stages_fit = pipeline->library_count ? check_stages(match, pipeline) : check_own_stages(match, pipeline);
+    bool stages_fit =
+        pipeline->library_count ? check_stages(match, pipeline) : check_own_stages(match, pipeline);
     if (meet_here(pipeline, FRAGMENT_SUBSETS)) check_color_attachment_count(match, pipeline);
     check_subsets(match, pipeline, stages_fit);
 }

@@ -25,7 +25,7 @@ static const uint64_t any_array;
         Type plain;                                                                                          \
         memcpy(&plain, state, sizeof plain);                                                                 \
         ARRAYS(HASH_ARRAY, plain)                                                                            \
-        return KEY_WITH_OBJECT(key, plain);                                                    \
+        return KEY_WITH_OBJECT(key, plain);                                                                  \
     }
 
 DEFINE_HASH(hash_vertex_input, VertexInputState, VERTEX_INPUT_ARRAYS)
@@ -36,8 +36,7 @@ DEFINE_HASH(hash_subpass, Subpass, SUBPASS_ARRAYS)
 StateKeys hash_graphics_state(const GraphicsPipeline *pipeline) {
     return (StateKeys){
         .vertex_input = hash_vertex_input(&pipeline->vertex_input),
-        .pre_rasterization =
-            KEY_WITH_OBJECT(KEY_OF_STATE, pipeline->pre_rasterization),
+        .pre_rasterization = KEY_WITH_OBJECT(KEY_OF_STATE, pipeline->pre_rasterization),
         .fragment_shader = hash_fragment_shader(&pipeline->fragment_shader),
         .fragment_output = hash_fragment_output(&pipeline->fragment_output),
         .subpass = pipeline->subpass ? hash_subpass(pipeline->subpass) : KEY_OF_STATE,

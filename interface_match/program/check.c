@@ -122,7 +122,8 @@ static void check_as_set_of_stages(const Match *match, const ProgramInfo *info, 
     if (match->kind == PROGRAM_GRAPHICS) check_stage_chain(match, stages, info->stage_count);
     VkShaderStageFlags kinds = 0;
     EACH (const Stage, stage, stages, info->stage_count) kinds |= stage->kind;
-    if (match->kind == PROGRAM_GRAPHICS && kinds == VK_SHADER_STAGE_FRAGMENT_BIT) report_flat_indexes(match, stages);
+    if (match->kind == PROGRAM_GRAPHICS && kinds == VK_SHADER_STAGE_FRAGMENT_BIT)
+        report_flat_indexes(match, stages);
     check_stage_resource_count(match, info->layout, kinds);
 }
 

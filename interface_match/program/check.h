@@ -50,8 +50,8 @@ typedef struct ProgramStore {
     const Program *(*find)(struct ProgramStore *store, uint64_t key);
     // Memory for one new program, which will take about that many bytes.
     Arena *(*begin)(struct ProgramStore *store, size_t size);
-    // With a key of zero, the program is never found. Unless `base` is NULL, the program points to nothing outside
-    // itself that `base` does not keep alive.
+    // With a key of zero, the program is never found. Unless `base` is NULL, the program points to nothing
+    // outside itself that `base` does not keep alive.
     void (*finish)(struct ProgramStore *store, uint64_t key, const Program *program, const Program *base);
 } ProgramStore;
 

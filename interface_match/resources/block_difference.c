@@ -206,8 +206,9 @@ static bool are_identical(const ShaderType *a, const ShaderType *b, uint32_t *bu
 
 // Zero if there is none.
 static uint64_t type_key(const Block *block) {
-    const uint64_t *keys = interface_keys_of(block->stage).types;
-    return keys ? keys[block->type->index] : 0;
+    for (const BlockKey *listed = interface_keys_of(block->stage).blocks; listed && listed->type; listed++)
+        if (listed->type == block->type) return listed->key;
+    return 0;
 }
 
 BlockDifference compare_blocks(Arena *arena, const Block blocks[2], uint32_t *budget) {

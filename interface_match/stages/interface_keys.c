@@ -48,16 +48,31 @@ static uint64_t key_with_use(uint64_t key, const uint64_t *type_keys, const Vari
     return key_with_bytes(key, &plain, sizeof plain);
 }
 
+static const BlockKey *list_blocks(Arena *arena, const Reflection *reflection, const uint64_t *type_keys) {
+    // They are searched one by one.
+    enum { MOST_BLOCKS = 16 };
+    BlockKey blocks[MOST_BLOCKS + 1] = {0};
+    uint32_t count = 0;
+    EACH (const ShaderType *const, type, reflection->types, reflection->type_count)
+        if ((*type)->opcode == SpvOpTypeStruct && (*type)->flags && count < MOST_BLOCKS)
+            blocks[count++] = (BlockKey){*type, type_keys[(*type)->index]};
+    return count ? ARENA_COPY(arena, blocks, count + 1) : NULL;
+}
+
 InterfaceKeys hash_interface(Arena *arena, const Reflection *reflection) {
     const EntryPoint *entry = reflection->entry_points;
     if (reflection->entry_point_count != 1 || !(stage_of_model(entry->model) & VK_SHADER_STAGE_ALL_GRAPHICS))
         return (InterfaceKeys){0};
-    uint64_t *type_keys = ARENA_RAW(arena, uint64_t, reflection->type_count);
-    for (uint32_t i = 0; i < reflection->type_count; i++) type_keys[i] = hash_type(type_keys, reflection->types[i]);
+    // A kept arena has scratch memory as its parent.
+    uint64_t *type_keys = ARENA_RAW(arena->parent ? arena->parent : arena, uint64_t, reflection->type_count);
+    for (uint32_t i = 0; i < reflection->type_count; i++)
+        type_keys[i] = hash_type(type_keys, reflection->types[i]);
 
     uint64_t key = key_with_value(KEY_OF_INTERFACE, entry->model);
     key = key_with_bytes(key, reflection->capabilities, reflection->capability_count * sizeof(uint32_t));
-    InterfaceKeys keys = {.inputs = reflection->flat_index_findings ? 0 : key, .outputs = key, .types = type_keys};
+    InterfaceKeys keys = {.inputs = reflection->flat_index_findings ? 0 : key,
+                          .outputs = key,
+                          .blocks = list_blocks(arena, reflection, type_keys)};
     EACH (const VariableUse, use, entry->uses, entry->use_count) {
         uint32_t storage_class = use->variable->storage_class;
         if (storage_class == SpvStorageClassInput) keys.inputs = key_with_use(keys.inputs, type_keys, use);

@@ -23,7 +23,7 @@ static const Program *find_program(ProgramStore *store, uint64_t key) {
 static Arena *begin_program(ProgramStore *store, size_t size) {
     Check *check = check_of(store);
     size_t held_size = (check->borrowed.count + check->objects.count) * sizeof(Record *);
-    if (!check->record) check->record = record_create_for(check->arena, size + held_size);
+    if (!check->record) check->record = record_create_for(check->arena, sizeof(Record) + size + held_size);
     return &check->record->arena;
 }
 

@@ -74,9 +74,9 @@ typedef struct Variable {
     uint32_t id, storage_class;
     const Type *type; // what it holds; &no_type for an untyped variable with no data type
     Qualifiers qualifiers;
-    uint32_t set, binding; // ABSENT if not there
-    uint32_t index;        // InputAttachmentIndex or Index; ABSENT if not there
-    uint32_t initializer;  // 0 if there is none
+    uint32_t set, binding;                               // ABSENT if not there
+    uint32_t index;                                      // InputAttachmentIndex or Index; ABSENT if not there
+    uint32_t initializer;                                // 0 if there is none
     bool feeds_descriptor_index, is_dynamically_uniform; // of a varying; see flat_varyings.c
 } Variable;
 
@@ -161,7 +161,7 @@ struct Module {
     WordArray edges;
     ReferenceArray global_uses;
     WordArray spec_constants;          // ids
-    Findings *flat_index_findings; // see Reflection; may be NULL
+    Findings *flat_index_findings;     // see Reflection; may be NULL
     ReferenceArray workgroup_barriers; // with the block as the index
     WordArray execution_modes;         // offsets
     ARRAY(Call) calls;

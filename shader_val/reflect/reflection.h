@@ -47,10 +47,10 @@ enum {
     ACCESS_READ = 1 << 1, // of an image, its texels; loading the descriptor does not count
     ACCESS_WRITTEN = 1 << 2,
     ACCESS_ATOMIC = 1 << 3,
-    ACCESS_DYNAMIC_INDEX = 1 << 4, // its outermost array is indexed by something that is not a constant
-    ACCESS_LENGTH = 1 << 5,        // the length of its runtime array is asked for
+    ACCESS_DYNAMIC_INDEX = 1 << 4,       // its outermost array is indexed by something that is not a constant
+    ACCESS_LENGTH = 1 << 5,              // the length of its runtime array is asked for
     ACCESS_INDEXES_DESCRIPTORS = 1 << 6, // a flat input on which Reflection.flat_index_findings rest
-    ACCESS_UNIFORM_VALUE = 1 << 7, // an output that is the same for the whole draw
+    ACCESS_UNIFORM_VALUE = 1 << 7,       // an output that is the same for the whole draw
 };
 
 // Bit n stands for member or element n; the top bit also stands for all later ones.

@@ -61,7 +61,8 @@ void reflect_uses(Builder *builder, EntryPoint *entry_points) {
         ARRAY_EACH (const uint32_t, index, gatherer.listed) {
             gatherer.totals[*index].skipped = skipped_output(builder, flow, &m->entries.items[i], *index);
             const Variable *variable = &m->variables.items[*index];
-            if (variable->feeds_descriptor_index) gatherer.totals[*index].access |= ACCESS_INDEXES_DESCRIPTORS;
+            if (variable->feeds_descriptor_index)
+                gatherer.totals[*index].access |= ACCESS_INDEXES_DESCRIPTORS;
             if (variable->is_dynamically_uniform) gatherer.totals[*index].access |= ACCESS_UNIFORM_VALUE;
             *uses++ = gatherer.totals[*index];
             gatherer.totals[*index].variable = NULL;

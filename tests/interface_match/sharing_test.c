@@ -24,8 +24,10 @@ static const char *const vertex_sources[SHADER_COUNT] = {
     VERTEX_WITH("out vec2 uv", ""),
     VERTEX_WITH("out vec2 uv", "if (position.x > 0) uv = position.xy;"),
     VERTEX_WITH("out vec2 shade; layout(location = 1) out vec2 uv", "uv = shade = position.xy;"),
-    VERTEX_WITH("out vec2 uv; layout(push_constant) uniform Push { int scale; }", "uv = position.xy * scale;"),
-    VERTEX_WITH("out vec2 uv; layout(push_constant) uniform Push { float scale; }", "uv = position.xy * scale;"),
+    VERTEX_WITH("out vec2 uv; layout(push_constant) uniform Push { int scale; }",
+                "uv = position.xy * scale;"),
+    VERTEX_WITH("out vec2 uv; layout(push_constant) uniform Push { float scale; }",
+                "uv = position.xy * scale;"),
 };
 
 #define READS_MAPS                                                                                           \
@@ -73,7 +75,11 @@ static PipelineLayout layout_with(uint32_t map_count, uint64_t key) {
     SetLayout set = {.binding_count = 2, .bindings = ARENA_COPY(test_arena(), bindings, 2)};
     const SetLayout *kept = ARENA_COPY(test_arena(), &set, 1);
     static const VkPushConstantRange range = {VK_SHADER_STAGE_ALL, 0, 4};
-    return (PipelineLayout){.set_count = 1, .push_range_count = 1, .push_ranges = &range, .sets = ARENA_COPY(test_arena(), &kept, 1), .key = key};
+    return (PipelineLayout){.set_count = 1,
+                            .push_range_count = 1,
+                            .push_ranges = &range,
+                            .sets = ARENA_COPY(test_arena(), &kept, 1),
+                            .key = key};
 }
 
 static void make_materials(Materials *materials) {
@@ -240,8 +246,8 @@ static const Program *create(Match match, const ProgramInfo *info, ProgramStore 
 }
 
 // With `first_subsets`, from two libraries, of which the second has the state of `other`.
-static const char *outcome_of(const Match *match, const Description *d, const Description *other, uint32_t first_subsets,
-                              ProgramStore *store) {
+static const char *outcome_of(const Match *match, const Description *d, const Description *other,
+                              uint32_t first_subsets, ProgramStore *store) {
     Text outcome = {.arena = test_arena()};
     ProgramInfo whole = d->program;
     const Program *libraries[2];

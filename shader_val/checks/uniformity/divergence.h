@@ -82,7 +82,7 @@ typedef struct Tracer {
     const Outline *outline;
     Company company;
     bool trusts_flat_inputs; // takes them to be uniform, and marks those that it meets
-    ARRAY(Node) nodes; // the first is unused
+    ARRAY(Node) nodes;       // the first is unused
     ARRAY(Dependence) edges;
     ARRAY(Context) contexts; // the first is unused
     WordMap node_indexes, context_indexes;

@@ -12,7 +12,9 @@
 #define TWO_INPUTS(first, second) FRAG(IN(0, "vec3 " first) IN(1, "vec3 " second), first " + " second ", 1")
 #define PAYLOAD(members) "struct Payload { " members " }; taskPayloadSharedEXT Payload payload;"
 #define FLAGS "layout(push_constant) uniform Flags { uint lit, textured; };"
-#define INDEXES_MAPS(index) FRAG(FLAT(0, "uint which") "layout(binding = 0) uniform sampler2D maps[4];", "texture(maps[" index "], vec2(0))")
+#define INDEXES_MAPS(index)                                                                                  \
+    FRAG(FLAT(0, "uint which") "layout(binding = 0) uniform sampler2D maps[4];",                             \
+         "texture(maps[" index "], vec2(0))")
 #define POSITION_ONLY "gl_PerVertex { vec4 gl_Position; }"
 
 #define MISSING "input-without-output:08743"
@@ -169,9 +171,19 @@ static const SourceCase cases[] = {
      NULL,
      {VERT(OUT(0, "vec2 uv") FLAGS, "if (lit != 0) uv = vec2(1);"),
       FRAG(IN(0, "vec2 uv") FLAGS, "textured != 0 ? uv.x : 1")}},
-    {"index_from_the_draw", "", NULL, {VERT(OUT(0, "uint which"), "which = gl_DrawID + 1;"), INDEXES_MAPS("which")}},
-    {"index_from_the_instance", "nonuniform-missing", "`which`", {VERT(OUT(0, "uint which"), "which = gl_InstanceIndex;"), INDEXES_MAPS("which")}},
-    {"index_chosen_by_the_vertex", "nonuniform-missing", NULL, {VERT(OUT(0, "uint which"), "if (gl_VertexIndex > 2) which = 1; else which = 2;"), INDEXES_MAPS("which")}},
+    {"index_from_the_draw",
+     "",
+     NULL,
+     {VERT(OUT(0, "uint which"), "which = gl_DrawID + 1;"), INDEXES_MAPS("which")}},
+    {"index_from_the_instance",
+     "nonuniform-missing",
+     "`which`",
+     {VERT(OUT(0, "uint which"), "which = gl_InstanceIndex;"), INDEXES_MAPS("which")}},
+    {"index_chosen_by_the_vertex",
+     "nonuniform-missing",
+     NULL,
+     {VERT(OUT(0, "uint which"), "if (gl_VertexIndex > 2) which = 1; else which = 2;"),
+      INDEXES_MAPS("which")}},
     {"position_skipped",
      "output-sometimes-unwritten",
      "Position",
