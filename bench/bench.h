@@ -28,7 +28,11 @@ typedef struct Bench {
 
 typedef void Group(Bench *bench);
 
-Group measure_validation, measure_layer, measure_scaling, measure_memory, measure_threads;
+Group measure_validation, measure_layer, measure_draws, measure_scaling, measure_memory, measure_threads;
+
+typedef void ParallelWork(void *context, uint32_t thread_count);
+// Adds a row: how much sooner the work ends on all cores than on one.
+void measure_speedup(Bench *bench, const char *name, ParallelWork *work, void *context);
 
 // One line on standard error, and exit status 2.
 _Noreturn void abandon(const char *format, ...) PRINTF_LIKE(1);

@@ -35,8 +35,8 @@ static void compare_command_pointers(Bench *bench, Context *vk) {
     size_t count = 0;
     EACH (const char *const, name, names, COUNT_OF(names))
         count += vkGetDeviceProcAddr(vk->device, *name) == drivers;
-    add_result(&bench->results, "Draws, dispatches and binds", "all", count == COUNT_OF(names),
-               "%zu of %zu pointers are the driver's own", count, COUNT_OF(names));
+    add_result(&bench->results, "Draws, dispatches and binds with `check_draws = false`", "all",
+               count == COUNT_OF(names), "%zu of %zu pointers are the driver's own", count, COUNT_OF(names));
 }
 
 void measure_layer(Bench *bench) {
@@ -53,7 +53,7 @@ void measure_layer(Bench *bench) {
     race_layers(bench, "Layer: the same pipelines, their modules left out", time_graphics_pipelines, count,
                 WANTED_FACTOR_OF_GRAPHICS);
     Context vk;
-    open_device(&vk, TENON_LAYER);
+    open_device_with(&vk, TENON_LAYER, "-all check_draws=false");
     compare_command_pointers(bench, &vk);
     context_close(&vk);
 }

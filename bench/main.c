@@ -16,18 +16,15 @@ enum { ROUNDS = 11, TRIAL_DIVISOR = 20 };
 static const char usage[] =
     "usage: tenon-bench [OPTIONS] [FOLDER]\n\n"
     "Measures Tenon on generated shaders, and on the .spv files below FOLDER.\n\n"
-    "  --only GROUP  validation, layer, scaling, memory or threads\n"
+    "  --only GROUP  validation, layer, draws, scaling, memory or threads\n"
     "  --trial       one round at a tiny size; the figures mean nothing\n"
     "  --docs DIR    rewrite the table of DIR/performance.md, and put the chart beside it\n";
 
 static const struct NamedGroup {
     const char *name;
     Group *measure;
-} groups[] = {{"validation", measure_validation},
-              {"layer", measure_layer},
-              {"scaling", measure_scaling},
-              {"memory", measure_memory},
-              {"threads", measure_threads}};
+} groups[] = {{"validation", measure_validation}, {"layer", measure_layer},   {"draws", measure_draws},
+              {"scaling", measure_scaling},       {"memory", measure_memory}, {"threads", measure_threads}};
 
 typedef struct Request {
     const char *only, *docs, *folder;

@@ -10,9 +10,7 @@ static const double wanted_efficiency = 0.9;
 
 enum { GENERATOR_WORD = 2, BYTES_A_CORE = 20 << 20, FEWEST_ROUNDS = 4 };
 
-typedef void ParallelWork(void *context, uint32_t thread_count);
-
-static void measure_speedup(Bench *bench, const char *name, ParallelWork *work, void *context) {
+void measure_speedup(Bench *bench, const char *name, ParallelWork *work, void *context) {
     uint32_t cores = os_core_count();
     Best best[2] = {0};
     // A round or two cannot show that the machine was idle, so even long work gets a few.

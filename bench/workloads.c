@@ -6,21 +6,26 @@
 
 #define COUNTED_PREFIX BUILD_FOLDER "/tests/counted"
 
-static void open_with_manifests(Context *vk, const char *layer, const char *manifests) {
+static const char usual_needs[] = "-all maintenance4 dynamicRendering VK_KHR_pipeline_library "
+                                  "VK_EXT_graphics_pipeline_library graphicsPipelineLibrary";
+
+static void open_with_manifests(Context *vk, const char *layer, const char *manifests, const char *needs) {
     os_set_environment("VK_LAYER_PATH", manifests);
     os_set_environment("VK_DRIVER_FILES", BUILD_FOLDER "/tests/test_driver.json");
     // Neither an installed Tenon nor a layer that the user has switched on may take part.
     os_set_environment("VK_IMPLICIT_LAYER_PATH", COUNTED_PREFIX);
     os_set_environment("VK_INSTANCE_LAYERS", NULL);
     os_set_environment("VK_LOADER_LAYERS_ENABLE", NULL);
-    const char *problem = context_open(
-        vk, &(ContextOptions){layer, .needs = "-all maintenance4 dynamicRendering VK_KHR_pipeline_library "
-                                              "VK_EXT_graphics_pipeline_library graphicsPipelineLibrary"});
+    const char *problem = context_open(vk, &(ContextOptions){layer, .needs = needs});
     if (problem) abandon("%s", problem);
 }
 
 void open_device(Context *vk, const char *layer) {
-    open_with_manifests(vk, layer, BUILD_FOLDER "/share/vulkan/explicit_layer.d:" SDK_LAYERS);
+    open_device_with(vk, layer, usual_needs);
+}
+
+void open_device_with(Context *vk, const char *layer, const char *needs) {
+    open_with_manifests(vk, layer, BUILD_FOLDER "/share/vulkan/explicit_layer.d:" SDK_LAYERS, needs);
 }
 
 static CountedHeap *counted_heap;
@@ -30,7 +35,7 @@ void open_counted_device(Context *vk) {
     void *library = os_load_library(COUNTED_PREFIX "/lib/libVkLayer_tenon_validation.so");
     if (!library) abandon("cannot load the layer in " COUNTED_PREFIX);
     counted_heap = ((GetCountedHeap *)os_library_function(library, "tenon_counted_heap"))();
-    open_with_manifests(vk, TENON_LAYER, COUNTED_PREFIX "/share/vulkan/explicit_layer.d");
+    open_with_manifests(vk, TENON_LAYER, COUNTED_PREFIX "/share/vulkan/explicit_layer.d", usual_needs);
 }
 
 size_t layer_heap_bytes(void) {

@@ -8,6 +8,8 @@ enum { SPECIALIZATIONS = 4 };
 
 // `layer` may be NULL.
 void open_device(Context *vk, const char *layer);
+// `needs` is as in ContextOptions.
+void open_device_with(Context *vk, const char *layer, const char *needs);
 // Under a build of Tenon that counts its heap, for layer_heap_bytes.
 void open_counted_device(Context *vk);
 size_t layer_heap_bytes(void);

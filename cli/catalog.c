@@ -24,9 +24,17 @@ const Rule *find_rule(const char *word, size_t length) {
     return NULL;
 }
 
+// A rule about a command is listed under one of its family, whose members share the rest of the VUID.
+static bool is_sibling(const char *checked, const char *vuid, size_t length) {
+    static const char prefix[] = "VUID-vkCmd";
+    if (strncmp(checked, prefix, strlen(prefix)) != 0) return false;
+    const char *ending = strchr(checked + strlen(prefix), '-');
+    return length > strlen(ending) && is_item(ending, vuid + length - strlen(ending), strlen(ending));
+}
+
 bool rule_checks_vuid(const Rule *rule, const char *vuid, size_t length) {
     EACH (const char *const, checked, rule->vuids, rule->vuid_count)
-        if (is_item(*checked, vuid, length)) return true;
+        if (is_item(*checked, vuid, length) || is_sibling(*checked, vuid, length)) return true;
     return false;
 }
 

@@ -36,8 +36,8 @@ To silence a rule, give its name or id to `--ignore` or to the layer's `message_
 To enable one, give its name, `performance` or `all` to `--enable` or to the `enable_rules` setting."""
 
 COVERAGE_INTRODUCTION = """\
-Tenon's scope is the VUIDs of Vulkan {version} about shaders and about how they fit pipelines, layouts and the
-device; `scripts/scope.txt` defines it. A VUID counts as checked if a [rule](rules.md) lists it, and the test
+Tenon's scope is the VUIDs of Vulkan {version} about shaders and about how they fit pipelines, layouts, the
+device and what is bound; `scripts/scope.txt` defines it. A VUID counts as checked if a [rule](rules.md) lists it, and the test
 `every_rule_is_tested` fails unless some test makes the rule fire under that VUID.
 `tenon explain VUID` prints the specification's text."""
 

@@ -112,3 +112,9 @@ VkDeviceMemory allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemoryProp
     }
     give_up("the device has no suitable memory");
 }
+
+void name_object(const Gpu *gpu, VkObjectType type, uint64_t handle, const char *name) {
+    VkDebugUtilsObjectNameInfoEXT info = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL, type,
+                                          handle, name};
+    MUST(INSTANCE_FUNCTION(vkSetDebugUtilsObjectNameEXT)(gpu->device, &info));
+}

@@ -21,3 +21,5 @@ void must_succeed(VkResult result, const char *call);
 void open_gpu(Gpu *gpu);
 void close_gpu(Gpu *gpu);
 VkDeviceMemory allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemoryPropertyFlags properties);
+// Messages then use the name.
+void name_object(const Gpu *gpu, VkObjectType type, uint64_t handle, const char *name);

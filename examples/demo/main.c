@@ -1,4 +1,5 @@
-// Builds one pipeline twice under Tenon: with faulty.frag, and then with corrected.frag, which it draws.
+// Builds one pipeline twice under Tenon: with faulty.frag, and then with corrected.frag. It draws with that
+// twice: with too short a buffer range, and with the right one.
 #include "scene.h"
 
 #include <stdbool.h>
@@ -83,9 +84,17 @@ int main(void) {
     printf("errors: %u, warnings: %u\n", gpu.error_count, gpu.warning_count);
     bool has_found_faults = gpu.error_count && gpu.warning_count;
 
-    puts("\n== corrected.frag ==\n");
+    puts("\n== corrected.frag fits the pipeline, but is drawn with 12 of the fog's 16 bytes ==\n");
     gpu.error_count = gpu.warning_count = 0;
     VkPipeline pipeline = create_pipeline(&gpu, &scene, corrected_frag, sizeof corrected_frag);
+    write_set(&gpu, &scene, sizeof(float[3]));
+    if (pipeline) draw_scene(&gpu, &scene, pipeline);
+    printf("errors: %u, warnings: %u\n", gpu.error_count, gpu.warning_count);
+    has_found_faults &= gpu.error_count == 1 && !gpu.warning_count;
+
+    puts("\n== with all 16 ==\n");
+    gpu.error_count = gpu.warning_count = 0;
+    write_set(&gpu, &scene, sizeof(float[4]));
     SceneData data = pipeline ? draw_scene(&gpu, &scene, pipeline) : (SceneData){0};
     bool has_drawn = print_picture(&data);
     printf("\nerrors: %u, warnings: %u\n", gpu.error_count, gpu.warning_count);
@@ -95,7 +104,7 @@ int main(void) {
     destroy_scene(&gpu, &scene);
     close_gpu(&gpu);
     if (has_found_faults && has_drawn && is_clean) return 0;
-    fputs("tenon-demo: expected findings for faulty.frag, then a triangle and none for corrected.frag\n",
+    fputs("tenon-demo: expected findings for faulty.frag and for the short range, then a triangle and none\n",
           stderr);
     return 1;
 }

@@ -70,12 +70,15 @@ static void create_set(VkDevice device, Scene *scene) {
     VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, scene->pool, 1,
                                        &scene->set_layout};
     MUST(vkAllocateDescriptorSets(device, &set, &scene->set));
+}
+
+void write_set(const Gpu *gpu, const Scene *scene, VkDeviceSize fog_size) {
     VkDescriptorBufferInfo blocks[] = {{scene->buffer, offsetof(SceneData, camera), sizeof(float[4][4])},
-                                       {scene->buffer, offsetof(SceneData, fog), sizeof(float[4])}};
+                                       {scene->buffer, offsetof(SceneData, fog), fog_size}};
     VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = scene->set,
                                   .descriptorCount = 2, .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
                                   .pBufferInfo = blocks};
-    vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
+    vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
 }
 
 Scene create_scene(const Gpu *gpu) {
@@ -84,6 +87,7 @@ Scene create_scene(const Gpu *gpu) {
     create_buffer(gpu, &scene);
     create_image(gpu, &scene);
     create_set(gpu->device, &scene);
+    name_object(gpu, VK_OBJECT_TYPE_BUFFER, (uint64_t)scene.buffer, "frame data");
     return scene;
 }
 
@@ -137,6 +141,7 @@ SceneData draw_scene(const Gpu *gpu, const Scene *scene, VkPipeline pipeline) {
                                        VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
     VkCommandBuffer commands;
     MUST(vkAllocateCommandBuffers(gpu->device, &one, &commands));
+    name_object(gpu, VK_OBJECT_TYPE_COMMAND_BUFFER, (uintptr_t)commands, "main");
     record(commands, scene, pipeline);
     VkSubmitInfo submit = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
                            .pCommandBuffers = &commands};

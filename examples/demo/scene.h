@@ -26,5 +26,7 @@ typedef struct Scene {
 } Scene;
 
 Scene create_scene(const Gpu *gpu);
+// Points the set at the camera, and at so many bytes of the fog.
+void write_set(const Gpu *gpu, const Scene *scene, VkDeviceSize fog_size);
 SceneData draw_scene(const Gpu *gpu, const Scene *scene, VkPipeline pipeline);
 void destroy_scene(const Gpu *gpu, const Scene *scene);

@@ -3,6 +3,7 @@
 
 #include "base/render.h"
 #include "binding_commands_rules.h"
+#include "interface_match/device/device.h"
 #include "interface_match/draw/wording.h"
 #include "interface_match/fault.h"
 #include "interface_match/layout/compatibility.h"
@@ -16,14 +17,22 @@ typedef struct OffsetFault {
     uint32_t index;
 } OffsetFault;
 
-static OffsetFault find_offset_fault(const DescriptorSet *set, const uint32_t *offsets) {
+static uint32_t offset_alignment(const Device *device, const LayoutBinding *binding) {
+    return saturate(binding->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC
+                        ? device->limits.minUniformBufferOffsetAlignment
+                        : device->limits.minStorageBufferOffsetAlignment);
+}
+
+static OffsetFault find_offset_fault(const Device *device, const DescriptorSet *set,
+                                     const uint32_t *offsets) {
     uint32_t index = 0;
     for (const LayoutBinding *binding = set->layout->bindings; index < set->layout->dynamic_count;
          binding++) {
         if (!is_dynamic_buffer(binding->type)) continue;
         EACH (const Descriptor, descriptor, set->descriptors + binding->first_descriptor,
               allocated_count(set, binding)) {
-            if (descriptor->type && offsets[index] > descriptor->slack)
+            if ((descriptor->type && offsets[index] > descriptor->slack) ||
+                offsets[index] & (offset_alignment(device, binding) - 1))
                 return (OffsetFault){binding, descriptor, index};
             index++;
         }
@@ -32,8 +41,8 @@ static OffsetFault find_offset_fault(const DescriptorSet *set, const uint32_t *o
     return (OffsetFault){0};
 }
 
-bool do_offsets_fit(const DescriptorSet *set, const uint32_t *offsets) {
-    return !find_offset_fault(set, offsets).binding ||
+bool do_offsets_fit(const Device *device, const DescriptorSet *set, const uint32_t *offsets) {
+    return !find_offset_fault(device, set, offsets).binding ||
            atomic_load_explicit(&set->is_in_doubt, memory_order_relaxed);
 }
 
@@ -76,12 +85,21 @@ void report_unfit_set(const Match *match, const SetsBinding *binding) {
 
 void report_unfit_offsets(const Match *match, const SetsBinding *binding) {
     Arena *arena = match->arena;
-    OffsetFault fault = find_offset_fault(binding->set, binding->offsets + binding->offsets_taken);
+    OffsetFault fault =
+        find_offset_fault(match->device, binding->set, binding->offsets + binding->offsets_taken);
     uint32_t index = binding->offsets_taken + fault.index;
     const char *opening =
         arena_printf(arena, "pDynamicOffsets[%u] is %u, but set %u, binding %u ", index,
                      binding->offsets[index], binding->first + binding->index, fault.binding->binding);
-    if (fault.descriptor->is_whole_size)
+    uint32_t alignment = offset_alignment(match->device, fault.binding);
+    if (binding->offsets[index] & (alignment - 1))
+        report_fault(
+            match,
+            FAULT(&rule_dynamic_offset_misaligned, .opening = opening,
+                  .vuid = fault.binding->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ? 1971 : 1972,
+                  .help = "round the size of each block up to the device's least offset alignment"),
+            "takes only multiples of %u", alignment);
+    else if (fault.descriptor->is_whole_size)
         report_fault(match,
                      FAULT(&rule_dynamic_offset_past_buffer, .vuid = 6715, .opening = opening,
                            .help = "write the descriptor with the size of one block as its range"),

@@ -18,8 +18,8 @@ typedef struct SetsBinding {
     uint32_t offset_count, offsets_taken;
 } SetsBinding;
 
-// Whether the dynamic offsets of the one set keep its ranges inside their buffers.
-bool do_offsets_fit(const DescriptorSet *set, const uint32_t *offsets);
+// Whether the dynamic offsets of the one set keep its ranges aligned, and inside their buffers.
+bool do_offsets_fit(const Device *device, const DescriptorSet *set, const uint32_t *offsets);
 
 void report_sets_past_layout(const Match *match, const SetsBinding *binding);
 void report_unfit_set(const Match *match, const SetsBinding *binding);

@@ -5,6 +5,7 @@
 #include "interface_match/draw/wording.h"
 #include "interface_match/linkage/wording.h"
 #include "interface_match/resources/resource_kind.h"
+#include "shader_val/module/source_language.h"
 
 static const VariableUse *use_of(const Stage *stage, const ShaderVariable *variable) {
     const VariableUse *use = stage->entry->uses;
@@ -35,11 +36,13 @@ static const char *member_table(Arena *arena, const Block *block, const Descript
 static const char *range_help(Arena *arena, const Block *block, const DescriptorFault *fault,
                               uint32_t range) {
     const DescriptorNeed *need = fault->use.need;
-    uint32_t size = block_bytes(block).end;
+    uint32_t size = block_bytes(block).end, language = need->stage->reflection->source_language;
     bool is_uniform = natural_descriptor_type(need->variable) == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
     if (range < size && range == c_struct_size(&need->stage->specialization, block->type))
         return arena_printf(arena, "%u bytes is this block packed as a C struct; under %s it takes %u", range,
-                            is_uniform ? "std140" : "std430", size);
+                            is_uniform ? in_language(language, "std140", "a constant buffer's packing")
+                                       : in_language(language, "std430", "a structured buffer's packing"),
+                            size);
     if (need->offset.term != TERM_UNKNOWN) return "use a lower index, or bind a larger range";
     return arena_printf(arena, "bind a range of at least %u bytes, of a buffer that has them",
                         MAX(size, fault->use.bytes));

@@ -85,13 +85,18 @@ static void add_need(Gatherer *gatherer, const DescriptorNeed *need) {
         ARRAY_PUSH(gatherer->scratch, gatherer->varying, *need);
 }
 
+static bool is_of_one_iteration(const Stage *stage, uint32_t term) {
+    return stage->entry->resource_accesses->terms[term].dependences & DEPENDS_ON_ITERATION;
+}
+
 static bool start_access_need(const Gatherer *gatherer, const ResourceAccess *access,
                               const ShaderVariable *variable, uint32_t element, DescriptorNeed *need) {
     if (!start_need(gatherer, variable, need) || !make_formula(need->stage, element, &need->element))
         return false;
     need->access = access;
     need->depends_on_push = need->element.term != TERM_UNKNOWN;
-    if (need->depends_on_push) need->flags = (uint8_t)((need->flags & ~NEED_IS_STATIC) | NEED_ONLY_IF_SURE);
+    if (need->depends_on_push || is_of_one_iteration(need->stage, element))
+        need->flags = (uint8_t)((need->flags & ~NEED_IS_STATIC) | NEED_ONLY_IF_SURE);
     return true;
 }
 
@@ -111,7 +116,7 @@ static void add_packing_need(Gatherer *gatherer, DescriptorNeed need) {
 
 static void add_buffer_need(Gatherer *gatherer, DescriptorNeed need) {
     const ResourceAccess *access = need.access;
-    if (access->usage & USAGE_OPEN_INDEX) {
+    if (access->usage & USAGE_OPEN_INDEX || is_of_one_iteration(need.stage, access->base)) {
         add_packing_need(gatherer, need);
         need.flags |= NEED_ONLY_IF_SURE;
     }

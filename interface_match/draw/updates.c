@@ -76,6 +76,30 @@ static uint32_t missing_binding_vuid(const UpdateFault *fault) {
     return fault->target.binding > layout->bindings[layout->binding_count - 1].binding ? 315 : 316;
 }
 
+static void report_object(const Match *match, const UpdateFault *fault, Fault site) {
+    VkDescriptorType type = fault->target.type;
+    bool is_null = fault->misfit == UPDATE_WITH_NULL,
+         is_sampler = fault->misfit == UPDATE_WITH_INVALID_SAMPLER;
+    bool is_buffer =
+        type >= VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER && type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+    bool is_texels =
+        type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+    site.rule = is_null ? &rule_update_with_null : &rule_update_object_invalid;
+    site.vuid = is_sampler   ? 325
+                : is_texels  ? 2994 + is_null
+                : !is_buffer ? 2996 + is_null
+                : is_null    ? 2998
+                             : 0;
+    if (!site.vuid) site.vuid_of = "VkDescriptorBufferInfo";
+    site.help = is_null ? "write a live object, or enable the nullDescriptor feature"
+                        : "create the object before the write, and keep it for as long as it is used";
+    report_fault(match, &site, ", but its %s is %s",
+                 is_sampler  ? "sampler"
+                 : is_buffer ? "buffer"
+                             : "view",
+                 is_null ? "VK_NULL_HANDLE" : "no live object");
+}
+
 void report_update_fault(const Match *match, const UpdateFault *fault) {
     Arena *arena = match->arena;
     const UpdateTarget *target = &fault->target;
@@ -86,7 +110,9 @@ void report_update_fault(const Match *match, const UpdateFault *fault) {
                                           : fault->role == UPDATE_COPIES_FROM ? "copy comes from"
                                                                               : "copy goes to",
                                           target->binding, describe_object(arena, "set", fault->set_name))};
-    if (fault->misfit == UPDATE_WITHOUT_BINDING) {
+    if (fault->misfit >= UPDATE_WITH_NULL) {
+        report_object(match, fault, site);
+    } else if (fault->misfit == UPDATE_WITHOUT_BINDING) {
         site.rule = &rule_update_binding_missing;
         site.vuid = missing_binding_vuid(fault);
         report_fault(match, &site, ", which has no descriptor there");

@@ -13,6 +13,9 @@ typedef enum UpdateMisfit {
     UPDATE_WITHOUT_BINDING,
     UPDATE_OF_OTHER_TYPE,
     UPDATE_PAST_END,
+    UPDATE_WITH_NULL,            // without the nullDescriptor feature
+    UPDATE_WITH_INVALID_OBJECT,  // a view or a buffer
+    UPDATE_WITH_INVALID_SAMPLER, // or a null one
 } UpdateMisfit;
 
 // The descriptors of a target follow each other in the set, through consecutive bindings.

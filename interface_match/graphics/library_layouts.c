@@ -2,6 +2,7 @@
 #include "graphics_layouts_rules.h"
 #include "interface_match/fault.h"
 #include "interface_match/graphics/checks.h"
+#include "interface_match/layout/compatibility.h"
 
 // One of the two pipelines that hold the shaders.
 typedef struct Side {
@@ -20,10 +21,6 @@ static bool uses_heaps(const GraphicsPipeline *pipeline) {
     return pipeline->flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT;
 }
 
-static bool has_independent_sets(const PipelineLayout *layout) {
-    return layout->flags & VK_PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT;
-}
-
 static const SetLayout *set_at(const PipelineLayout *layout, uint32_t set) {
     return set < layout->set_count ? layout->sets[set] : NULL;
 }
@@ -39,70 +36,19 @@ static const LayoutBinding *binding_for(const SetLayout *set, VkShaderStageFlags
     return NULL;
 }
 
-static bool are_same_binding(const LayoutBinding *a, const LayoutBinding *b) {
-    if (a->binding != b->binding || a->count != b->count) return false;
-    return !a->count || (a->type == b->type && a->stages == b->stages && a->flags == b->flags &&
-                         a->has_immutable_samplers == b->has_immutable_samplers);
-}
-
-static const char *describe_binding(Arena *arena, const LayoutBinding *binding) {
-    if (!binding) return "absent";
-    return arena_printf(arena, "%u x %s for %s%s%s", binding->count, name_of_VkDescriptorType(binding->type),
-                        stage_names(arena, binding->stages),
-                        binding->has_immutable_samplers ? " with immutable samplers" : "",
-                        binding->flags ? arena_printf(arena, " with flags 0x%x", binding->flags) : "");
-}
-
-// How two set layouts differ, as "A in one and B in the other"; NULL if they are identically defined.
+// NULL if they are identically defined.
 static const char *set_difference(const Sides *sides, uint32_t set) {
     Arena *arena = sides->match->arena;
     const SetLayout *a = set_at(sides->first.layout, set), *b = set_at(sides->second.layout, set);
-    if (a == b) return NULL;
-    if (!a || !b)
-        return arena_printf(arena, "set %u is only in the layout of %s", set,
-                            a ? sides->first.name : sides->second.name);
-    uint32_t index = 0;
-    while (index < MIN(a->binding_count, b->binding_count) &&
-           are_same_binding(&a->bindings[index], &b->bindings[index]))
-        index++;
-    uint32_t number = MIN(index < a->binding_count ? a->bindings[index].binding : ABSENT,
-                          index < b->binding_count ? b->bindings[index].binding : ABSENT);
-    if (index < MAX(a->binding_count, b->binding_count))
-        return arena_printf(
-            arena, "set %u, binding %u is %s in %s, but %s in %s", set, number,
-            describe_binding(arena, find_binding(sides->first.layout, set, number)), sides->first.name,
-            describe_binding(arena, find_binding(sides->second.layout, set, number)), sides->second.name);
-    if (a->flags == b->flags) return NULL;
-    return arena_printf(arena, "set %u has flags 0x%x in %s, but 0x%x in %s", set, a->flags,
-                        sides->first.name, b->flags, sides->second.name);
-}
-
-static bool has_range(const PipelineLayout *layout, const VkPushConstantRange *wanted) {
-    EACH (const VkPushConstantRange, range, layout->push_ranges, layout->push_range_count)
-        if (memcmp(range, wanted, sizeof *range) == 0) return true;
-    return false;
-}
-
-static const char *range_only_in(Arena *arena, const Side *side, const Side *other, bool must_reach_both) {
-    EACH (const VkPushConstantRange, range, side->layout->push_ranges, side->layout->push_range_count) {
-        if (must_reach_both && !(range->stageFlags & side->stages && range->stageFlags & other->stages))
-            continue;
-        if (!has_range(other->layout, range))
-            return arena_printf(arena,
-                                "the push constant range of %u bytes at offset %u for %s is in the layout of "
-                                "%s, but not of %s",
-                                range->size, range->offset, stage_names(arena, range->stageFlags), side->name,
-                                other->name);
-    }
-    return NULL;
+    return a == b ? NULL : set_layout_difference(arena, set, sides->first.name, a, sides->second.name, b);
 }
 
 // NULL if the layouts have the same push constant ranges.
 static const char *range_difference(const Sides *sides, bool must_reach_both) {
-    const char *difference =
-        range_only_in(sides->match->arena, &sides->first, &sides->second, must_reach_both);
-    return difference ? difference
-                      : range_only_in(sides->match->arena, &sides->second, &sides->first, must_reach_both);
+    return push_range_difference_for(
+        sides->match->arena, (NamedLayout){sides->first.name, sides->first.layout},
+        must_reach_both ? sides->first.stages : ~0U, (NamedLayout){sides->second.name, sides->second.layout},
+        must_reach_both ? sides->second.stages : ~0U);
 }
 
 // The VUID is about ranges that are in both layouts, and programs rely on that.

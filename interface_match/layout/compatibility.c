@@ -89,24 +89,30 @@ const char *set_layout_difference(Arena *arena, uint32_t set, const char *first_
                         other, second_name);
 }
 
-bool has_push_range(const PipelineLayout *layout, const VkPushConstantRange *wanted) {
+static bool has_push_range(const PipelineLayout *layout, const VkPushConstantRange *wanted) {
     EACH (const VkPushConstantRange, range, layout->push_ranges, layout->push_range_count)
         if (memcmp(range, wanted, sizeof *range) == 0) return true;
     return false;
 }
 
-static const char *range_only_in(Arena *arena, NamedLayout side, NamedLayout other) {
+static const char *range_only_in(Arena *arena, NamedLayout side, NamedLayout other, VkShaderStageFlags some,
+                                 VkShaderStageFlags others) {
     EACH (const VkPushConstantRange, range, side.layout->push_ranges, side.layout->push_range_count)
-        if (!has_push_range(other.layout, range))
+        if (range->stageFlags & some && range->stageFlags & others && !has_push_range(other.layout, range))
             return arena_printf(
                 arena, "the push constant range of %u bytes at offset %u for %s is in %s, but not in %s",
                 range->size, range->offset, stage_names(arena, range->stageFlags), side.name, other.name);
     return NULL;
 }
 
+const char *push_range_difference_for(Arena *arena, NamedLayout first, VkShaderStageFlags first_stages,
+                                      NamedLayout second, VkShaderStageFlags second_stages) {
+    const char *difference = range_only_in(arena, first, second, first_stages, second_stages);
+    return difference ? difference : range_only_in(arena, second, first, first_stages, second_stages);
+}
+
 const char *push_range_difference(Arena *arena, NamedLayout first, NamedLayout second) {
-    const char *difference = range_only_in(arena, first, second);
-    return difference ? difference : range_only_in(arena, second, first);
+    return push_range_difference_for(arena, first, ~0U, second, ~0U);
 }
 
 const char *incompatibility_for_set(Arena *arena, uint32_t set, NamedLayout first, NamedLayout second) {

@@ -18,11 +18,12 @@ typedef struct NamedLayout {
 const char *set_layout_difference(Arena *arena, uint32_t set, const char *first_name, const SetLayout *first,
                                   const char *second_name, const SetLayout *second);
 const char *push_range_difference(Arena *arena, NamedLayout first, NamedLayout second);
+// Only of the ranges that have some of both sets of stages.
+const char *push_range_difference_for(Arena *arena, NamedLayout first, VkShaderStageFlags first_stages,
+                                      NamedLayout second, VkShaderStageFlags second_stages);
 // A null set layout, which a layout with independent sets may have, is compatible with any.
 const char *incompatibility_for_set(Arena *arena, uint32_t set, NamedLayout first, NamedLayout second);
 
 static inline bool has_independent_sets(const PipelineLayout *layout) {
     return layout->flags & VK_PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT;
 }
-
-bool has_push_range(const PipelineLayout *layout, const VkPushConstantRange *wanted);

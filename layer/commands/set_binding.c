@@ -72,7 +72,7 @@ static uint32_t judge_sets(Call *call, SetsBinding binding, const VkDescriptorSe
         if (binding.index < SET_LIMIT) fitting |= 1U << binding.index;
         uint64_t end = (uint64_t)binding.offsets_taken + set->dynamic_count;
         if (knows_all && set->dynamic_count && end <= binding.offset_count &&
-            !do_offsets_fit(binding.set, binding.offsets + binding.offsets_taken))
+            !do_offsets_fit(device->description, binding.set, binding.offsets + binding.offsets_taken))
             judge_binding(call, report_unfit_offsets, &binding);
         binding.offsets_taken = saturate(end);
     }
@@ -111,7 +111,8 @@ static ALWAYS_INLINE TrackedSet *plain_set(CommandBuffer *commands, SetsBinding 
     if (UNLIKELY(!set || set->layout_key != binding->layout->set_keys[number].own)) return NULL;
     if (!set->dynamic_count) return set;
     if (set->dynamic_count > binding->offset_count - binding->offsets_taken || !binding->offsets ||
-        !do_offsets_fit(&set->contents, binding->offsets + binding->offsets_taken))
+        !do_offsets_fit(commands->device->description, &set->contents,
+                        binding->offsets + binding->offsets_taken))
         return NULL;
     binding->offsets_taken += set->dynamic_count;
     return set;

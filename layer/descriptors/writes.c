@@ -13,7 +13,7 @@ static COLD void report_update(Call *call, DescriptorSet *set, UpdateFault fault
     // There, one binding number can stand for several bindings.
     if (set->layout->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_PER_STAGE_BIT_NV) return;
     // What the update was meant to write would otherwise be found missing at every draw.
-    atomic_store(&set->is_in_doubt, true);
+    if (fault.misfit < UPDATE_WITH_NULL) atomic_store(&set->is_in_doubt, true);
     fault.set = set;
     const uint64_t parts[] = {(uint64_t)fault.target.binding << 32 | fault.target.type,
                               fault.misfit << 8 | fault.role};
@@ -29,27 +29,43 @@ bool locate_or_report(Call *call, DescriptorSet *set, const UpdateTarget *target
     return !misfit;
 }
 
+// An object that is at fault passes for one that suits, so that no draw says more about it.
+static const Resource *refer(LayerDevice *device, ResourceKind kind, uint64_t handle, uint32_t *generation,
+                             UpdateMisfit *misfit) {
+    const Resource *resource = refer_to(device, kind, handle, generation);
+    if (LIKELY(handle && resource != &invalid_resource)) return resource;
+    if (kind == RESOURCE_SAMPLER)
+        *misfit = UPDATE_WITH_INVALID_SAMPLER;
+    else if (handle || !device->description->features.nullDescriptor)
+        *misfit = handle ? UPDATE_WITH_INVALID_OBJECT : UPDATE_WITH_NULL;
+    return &unknown_resource;
+}
+
 static void write_image(LayerDevice *device, Descriptor *descriptor, VkDescriptorType type,
-                        bool keeps_sampler, const char *data) {
+                        bool keeps_sampler, const char *data, UpdateMisfit *misfit) {
     VkDescriptorImageInfo info;
     memcpy(&info, data, offsetof(VkDescriptorImageInfo, imageLayout));
+    // Input attachments have rules of their own about null and invalid views.
     if (type != VK_DESCRIPTOR_TYPE_SAMPLER)
         descriptor->resource =
-            refer_to(device, RESOURCE_IMAGE_VIEW, HANDLE_BITS(info.imageView), &descriptor->generation);
+            refer(device, RESOURCE_IMAGE_VIEW, HANDLE_BITS(info.imageView), &descriptor->generation,
+                  type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT ? &(UpdateMisfit){0} : misfit);
     if (keeps_sampler) return;
     uint32_t generation = 0;
     bool takes_sampler =
         type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     descriptor->sampler =
-        takes_sampler ? refer_to(device, RESOURCE_SAMPLER, HANDLE_BITS(info.sampler), &generation) : NULL;
+        takes_sampler ? refer(device, RESOURCE_SAMPLER, HANDLE_BITS(info.sampler), &generation, misfit)
+                      : NULL;
     descriptor->sampler_generation = (uint16_t)generation;
 }
 
-static void write_buffer(LayerDevice *device, Descriptor *descriptor, const char *data) {
+static void write_buffer(LayerDevice *device, Descriptor *descriptor, const char *data,
+                         UpdateMisfit *misfit) {
     VkDescriptorBufferInfo info;
     memcpy(&info, data, sizeof info);
     descriptor->resource =
-        refer_to(device, RESOURCE_BUFFER, HANDLE_BITS(info.buffer), &descriptor->generation);
+        refer(device, RESOURCE_BUFFER, HANDLE_BITS(info.buffer), &descriptor->generation, misfit);
     uint64_t size = descriptor->resource->facts.size, rest = size - MIN(size, info.offset);
     descriptor->is_whole_size = info.range == VK_WHOLE_SIZE;
     descriptor->range = size ? saturate(MIN(info.range, rest)) : UINT32_MAX;
@@ -58,7 +74,7 @@ static void write_buffer(LayerDevice *device, Descriptor *descriptor, const char
 
 // `data` is NULL for a type whose objects are not tracked.
 static void write_descriptor(LayerDevice *device, Descriptor *descriptor, VkDescriptorType type,
-                             bool keeps_sampler, const char *data) {
+                             bool keeps_sampler, const char *data, UpdateMisfit *misfit) {
     uint64_t view;
     switch (data ? type : VK_DESCRIPTOR_TYPE_MAX_ENUM) {
     case VK_DESCRIPTOR_TYPE_SAMPLER:
@@ -66,17 +82,17 @@ static void write_descriptor(LayerDevice *device, Descriptor *descriptor, VkDesc
     case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
     case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
     case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT:
-        write_image(device, descriptor, type, keeps_sampler, data);
+        write_image(device, descriptor, type, keeps_sampler, data, misfit);
         break;
     case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
     case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
         memcpy(&view, data, sizeof view);
-        descriptor->resource = refer_to(device, RESOURCE_BUFFER_VIEW, view, &descriptor->generation);
+        descriptor->resource = refer(device, RESOURCE_BUFFER_VIEW, view, &descriptor->generation, misfit);
         break;
     case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
     case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
     case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC:
-    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC: write_buffer(device, descriptor, data); break;
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC: write_buffer(device, descriptor, data, misfit); break;
     default: *descriptor = (Descriptor){.resource = &unknown_resource, .sampler = &unknown_resource};
     }
     descriptor->type = descriptor_type_code(type);
@@ -92,18 +108,20 @@ static void write_descriptors(Call *call, DescriptorSet *set, UpdateTarget targe
         if (!cursor.binding->has_immutable_samplers) atomic_store(&set->is_in_doubt, true);
         return;
     }
+    UpdateMisfit misfit = UPDATE_FITS;
     while (target.count) {
         uint32_t room = enter_binding(set, &cursor), taken = MIN(target.count, room);
         Descriptor *first = set->descriptors + cursor.binding->first_descriptor + cursor.element;
         for (uint32_t i = 0; i < taken; i++) {
             write_descriptor(call->device, first + i, target.type, cursor.binding->has_immutable_samplers,
-                             data);
+                             data, &misfit);
             if (data) data += stride;
         }
         note_update(set, cursor.binding);
         cursor.element += taken;
         target.count -= taken;
     }
+    if (UNLIKELY(misfit)) report_update(call, set, (UpdateFault){.target = target, .misfit = misfit});
 }
 
 void apply_write(Call *call, DescriptorSet *set, const VkWriteDescriptorSet *write) {

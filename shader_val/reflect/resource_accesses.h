@@ -14,6 +14,7 @@ enum {
     DEPENDS_ON_PUSH = 1 << 0,
     DEPENDS_ON_INVOCATION = 1 << 1,
     DEPENDS_ON_SPECIALIZATION = 1 << 2,
+    DEPENDS_ON_ITERATION = 1 << 3, // it holds in the last iteration of a loop
 };
 
 // A scalar as a function of push constants and specialization values.

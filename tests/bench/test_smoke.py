@@ -46,6 +46,11 @@ class Smoke(unittest.TestCase):
             "specializations each",
             "modules that they share",
             "8 of 8 pointers",
+            "sets, with pipelines",
+            "sets, with shader objects",
+            "a draw that picks from",
+            "0 B after its pool",
+            "recording draws",
             "levels of nesting",
             "live pipeline libraries",
             " 0 B after the device",
@@ -56,7 +61,7 @@ class Smoke(unittest.TestCase):
             self.assertIn(row, text)
         labels = [element.text for element in ElementTree.parse(self.folder / "performance.svg").iter()]
         self.assertEqual(
-            [labels.count(name) for name in ("SPIRV-Tools", "Khronos layer", "Tenon")], [3, 3, 6]
+            [labels.count(name) for name in ("SPIRV-Tools", "Khronos layer", "Tenon")], [3, 5, 8]
         )
 
     def test_refuses_a_folder_without_modules(self):

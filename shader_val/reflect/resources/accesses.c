@@ -53,7 +53,8 @@ static void add_memory_access(Walk *walk, const Frame *frame, const Instruction 
     if (!is_memory_resource(pointer_type) || !aim(walk, frame, pointer, &access, &reach)) return;
     const Type *type = instruction->opcode == SpvOpLoad ? instruction->type : pointer_type->element;
     if (pointer_type->storage_class == SpvStorageClassPushConstant) {
-        if (reach.base != TERM_ZERO) return;
+        // Of an array whose index is no constant, the first element stands for the one that is read.
+        access.base = TERM_ZERO;
         access.push_words = push_words_reached(walk, reach, type);
         if (walk->terms.items[access.runs].dependences & (DEPENDS_ON_PUSH | DEPENDS_ON_SPECIALIZATION))
             add_access(walk, &access);
@@ -179,7 +180,8 @@ static void visit(Walk *walk, Frame frame, const Function *function, uint32_t en
     uint32_t block = 0, runs = TERM_UNKNOWN;
     EACH (const Site, site, walk->sites.items + note->first_site, note->site_count) {
         if (--walk->steps_left < 0) return;
-        if (site->block != block) runs = walk->blocks[block = site->block].runs;
+        if (site->block != block) runs = walk->blocks[site->block].runs;
+        frame.block = block = site->block;
         if (runs == TERM_FALSE) continue;
         const uint32_t *words = m->words + site->offset;
         bool may_end = opcode_of(words) == SpvOpDemoteToHelperInvocation;

@@ -4,7 +4,7 @@
 
 // Whether the only way out of the blocks from its immediate dominator up to this one leads here. A branch
 // back to a loop's header takes in the blocks from there on.
-static bool is_certain(Walk *walk, uint32_t index) {
+bool follows_its_dominator(Walk *walk, uint32_t index) {
     const Module *m = walk->m;
     uint32_t first = m->blocks.items[index].dominator;
     if (!first || first > index) return false;
@@ -73,13 +73,14 @@ static uint32_t block_condition(Walk *walk, const Frame *frame, uint32_t index) 
     return binary_term(walk, SpvOpLogicalAnd, 1, walk->blocks[block->dominator].runs, TERM_UNKNOWN);
 }
 
-void find_conditions(Walk *walk, const Frame *frame, const Function *function, uint32_t entered) {
+void find_conditions(Walk *walk, Frame *frame, const Function *function, uint32_t entered) {
     FunctionNote *note = &walk->functions[function - walk->m->functions.items];
     uint32_t last = walk->sites.items[note->first_site + note->site_count - 1].block;
     walk->blocks[function->first_block].runs = (uint16_t)entered;
     walk->steps_left -= last - function->first_block;
     for (uint32_t index = function->first_block + 1; index <= last; index++) {
-        if (!note->has_certain_blocks) walk->blocks[index].is_certain = is_certain(walk, index);
+        if (!note->has_certain_blocks) walk->blocks[index].is_certain = follows_its_dominator(walk, index);
+        frame->block = index;
         walk->blocks[index].runs = (uint16_t)block_condition(walk, frame, index);
     }
     note->has_certain_blocks = true;

@@ -10,11 +10,20 @@ bool is_memory_resource(const Type *pointer) {
            storage == SpvStorageClassPushConstant || storage == SpvStorageClassPhysicalStorageBuffer;
 }
 
-// `store` is an offset, or WRITTEN_OFTEN.
-static void note_write(Walk *walk, uint32_t pointer, uint32_t store) {
-    uint32_t root = walk->m->ids[pointer].root;
-    IdNote *note = &walk->ids[root];
-    note->store = root == pointer && !note->store ? store : WRITTEN_OFTEN;
+static void note_other_write(Walk *walk, uint32_t pointer) {
+    walk->ids[walk->m->ids[pointer].root].second_store = WRITTEN_OFTEN;
+}
+
+static void note_store(Walk *walk, uint32_t pointer, Site store) {
+    const Id *id = &walk->m->ids[pointer];
+    IdNote *note = &walk->ids[pointer];
+    if (id->type->storage_class != SpvStorageClassFunction) return;
+    if (id->root != pointer || note->second_store || walk->stores.count == WRITTEN_OFTEN) {
+        note_other_write(walk, pointer);
+        return;
+    }
+    *(note->first_store ? &note->second_store : &note->first_store) = (uint16_t)walk->stores.count;
+    ARRAY_PUSH(walk->m->arena, walk->stores, store);
 }
 
 static bool note_call(Walk *walk, const uint32_t *words, BlockNote *block) {
@@ -26,7 +35,8 @@ static bool note_call(Walk *walk, const uint32_t *words, BlockNote *block) {
     EACH_INSTRUCTION (parameter, m, callee->offset, callee->end_offset) {
         if (word == word_count_of(words) || opcode_of(parameter) == SpvOpLabel) break;
         if (opcode_of(parameter) != SpvOpFunctionParameter) continue;
-        if (walk->ids[parameter[2]].store) note_write(walk, words[word], WRITTEN_OFTEN);
+        const IdNote *own = &walk->ids[parameter[2]];
+        if (own->first_store || own->second_store) note_other_write(walk, words[word]);
         word++;
     }
     block->may_end |= note->may_end;
@@ -40,16 +50,17 @@ static bool note_instruction(Walk *walk, const uint32_t *words, BlockNote *block
     switch (opcode) {
     case SpvOpLoad: return is_memory_resource(m->ids[words[OpLoad_Pointer]].type);
     case SpvOpStore:
-        note_write(walk, words[OpStore_Pointer], (uint32_t)(words - m->words));
+        note_store(walk, words[OpStore_Pointer],
+                   (Site){(uint32_t)(words - m->words), (uint32_t)(block - walk->blocks)});
         return is_memory_resource(m->ids[words[OpStore_Pointer]].type);
     case SpvOpCopyMemory:
     case SpvOpCopyMemorySized:
-        note_write(walk, words[OpCopyMemory_Target], WRITTEN_OFTEN);
+        note_other_write(walk, words[OpCopyMemory_Target]);
         return opcode == SpvOpCopyMemory;
     case SpvOpExtInst:
         if (extended_set(m, words) == SET_GLSL && (words[OpExtInst_Instruction] == GLSLstd450Modf ||
                                                    words[OpExtInst_Instruction] == GLSLstd450Frexp))
-            note_write(walk, words[word_count_of(words) - 1], WRITTEN_OFTEN);
+            note_other_write(walk, words[word_count_of(words) - 1]);
         return false;
     case SpvOpFunctionCall: return note_call(walk, words, block);
     case SpvOpDemoteToHelperInvocation: return block->may_end = true;
@@ -91,6 +102,7 @@ static void sweep_function(Walk *walk, const Function *function, FunctionNote *n
 
 bool find_sites(Walk *walk) {
     const Module *m = walk->m;
+    ARRAY_PUSH(m->arena, walk->stores, (Site){0});
     ARRAY_EACH (const uint32_t, index, m->callees_first) {
         const Function *function = &m->functions.items[*index];
         if (!function->has_flow_graph) return false;

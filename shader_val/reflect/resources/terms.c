@@ -78,6 +78,12 @@ uint32_t operation_term(Walk *walk, SpvOp opcode, uint32_t width, uint32_t first
     return folded.is_known ? leaf_term(walk, SpvOpConstant, width, folded.bits) : TERM_UNKNOWN;
 }
 
+uint32_t of_last_iteration(Walk *walk, uint32_t term) {
+    uint8_t width = walk->terms.items[term].width;
+    Term zero = {.opcode = SpvOpConstant, .width = width, .dependences = DEPENDS_ON_ITERATION, .size = 1};
+    return binary_term(walk, SpvOpIAdd, width, term, add_term(walk, zero));
+}
+
 typedef struct Copy {
     const Walk *walk;
     Term *terms;

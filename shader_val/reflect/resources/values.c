@@ -44,12 +44,39 @@ static uint32_t pushed_term(Walk *walk, const Frame *frame, uint32_t pointer, co
     return leaf_term(walk, SpvOpLoad, width, reach.offset);
 }
 
-// `offset` is that of the instruction that reads it.
-static uint32_t stored_term(Walk *walk, const Frame *frame, uint32_t pointer, uint32_t offset, Part part) {
+// `reader` is the instruction that reads the local variable.
+static uint32_t variable_term(Walk *walk, const Frame *frame, uint32_t id, Site reader, Part part) {
+    const Module *m = walk->m;
+    const IdNote *note = &walk->ids[id];
+    const uint32_t *variable = words_of(m, id);
+    if (note->second_store == WRITTEN_OFTEN) return TERM_UNKNOWN;
+    if (word_count_of(variable) > OpVariable_Initializer)
+        return note->first_store ? TERM_UNKNOWN
+                                 : part_term(walk, frame, variable[OpVariable_Initializer], part);
+    Site first = walk->stores.items[note->first_store], second = walk->stores.items[note->second_store];
+    if (!note->first_store || first.offset > reader.offset ||
+        !dominates(&m->blocks.items[first.block], &m->blocks.items[reader.block]))
+        return TERM_UNKNOWN;
+    uint32_t value = m->words[first.offset + OpStore_Object];
+    if (!note->second_store) return part_term(walk, frame, value, part);
+    const Block *latch = &m->blocks.items[second.block];
+    // Before the loop's header, the variable still has its first value.
+    if (part.count || reader.block == first.block || reader.block == second.block ||
+        latch->successor_count != 1 ||
+        !dominates(&m->blocks.items[m->edges.items[latch->first_successor]], &m->blocks.items[reader.block]))
+        return TERM_UNKNOWN;
+    return counter_term(walk, frame,
+                        (Counter){.id = id,
+                                  .first = value,
+                                  .start = first.block,
+                                  .next = m->words[second.offset + OpStore_Object],
+                                  .latch = second.block});
+}
+
+static uint32_t stored_term(Walk *walk, const Frame *frame, uint32_t pointer, Site reader, Part part) {
     const Module *m = walk->m;
     for (;;) {
-        uint32_t root = m->ids[pointer].root, store = walk->ids[root].store;
-        if (store > offset) return TERM_UNKNOWN;
+        uint32_t root = m->ids[pointer].root;
         if (root != pointer) {
             AccessPath path = access_path(m, pointer);
             if (!path.is_exact) return TERM_UNKNOWN;
@@ -58,17 +85,13 @@ static uint32_t stored_term(Walk *walk, const Frame *frame, uint32_t pointer, ui
                     !add_outer_index(&part, index))
                     return TERM_UNKNOWN;
         }
-        if (m->ids[root].opcode == SpvOpVariable) {
-            const uint32_t *variable = words_of(m, root);
-            bool has_initializer = word_count_of(variable) > OpVariable_Initializer;
-            if (has_initializer == (store != 0)) return TERM_UNKNOWN;
-            uint32_t value = store ? m->words[store + OpStore_Object] : variable[OpVariable_Initializer];
-            return part_term(walk, frame, value, part);
-        }
-        if (m->ids[root].opcode != SpvOpFunctionParameter || store) return TERM_UNKNOWN;
+        if (m->ids[root].opcode == SpvOpVariable) return variable_term(walk, frame, root, reader, part);
+        const IdNote *note = &walk->ids[root];
+        if (m->ids[root].opcode != SpvOpFunctionParameter || note->first_store || note->second_store)
+            return TERM_UNKNOWN;
         pointer = argument_of(walk, frame, root);
         if (!pointer) return TERM_UNKNOWN;
-        offset = (uint32_t)(frame->call - m->words);
+        reader = (Site){(uint32_t)(frame->call - m->words), frame->caller->block};
         frame = frame->caller;
     }
 }
@@ -84,7 +107,8 @@ static uint32_t loaded_term(Walk *walk, const Frame *frame, uint32_t id, Part pa
     uint32_t pointer = words_of(m, id)[OpLoad_Pointer];
     switch (m->ids[pointer].type->storage_class) {
     case SpvStorageClassPushConstant: return pushed_term(walk, frame, pointer, m->ids[id].type, part);
-    case SpvStorageClassFunction: return stored_term(walk, frame, pointer, m->ids[id].offset, part);
+    case SpvStorageClassFunction:
+        return stored_term(walk, frame, pointer, (Site){m->ids[id].offset, m->ids[id].block}, part);
     case SpvStorageClassInput:
         if (!numbers_invocations(root_variable(m, pointer))) return TERM_UNKNOWN;
         return leaf_term(walk, SpvOpVariable, m->ids[id].type->width, 0);
@@ -112,14 +136,19 @@ static uint32_t bitcast_term(Walk *walk, const Frame *frame, const Instruction *
                        binary_term(walk, SpvOpShiftLeftLogical, 64, high, shift));
 }
 
-// Only one that joins two ways forward, as `a && b` and `c ? a : b` make.
+// Only one that counts a loop, or that joins two ways forward, as `a && b` and `c ? a : b` make.
 static uint32_t phi_term(Walk *walk, const Frame *frame, const Instruction *phi, uint32_t width) {
     const Module *m = walk->m;
     const uint32_t *pairs = phi->words + OpPhi_Variable;
     if (phi->count != OpPhi_Variable + 4) return TERM_UNKNOWN;
     uint32_t block = m->ids[phi->result].block, first = m->ids[pairs[1]].block,
              second = m->ids[pairs[3]].block;
-    if (first >= block || second >= block) return TERM_UNKNOWN;
+    if (first >= block) return TERM_UNKNOWN;
+    if (second >= block)
+        return counter_term(
+            walk, frame,
+            (Counter){
+                .id = phi->result, .first = pairs[0], .start = first, .next = pairs[2], .latch = second});
     uint32_t condition = edge_condition(walk, frame, first, block);
     if (condition == TERM_UNKNOWN) return TERM_UNKNOWN;
     uint32_t if_true = term_of(walk, frame, pairs[0]);
@@ -219,7 +248,8 @@ static uint32_t part_term(Walk *walk, const Frame *frame, uint32_t id, Part part
     walk->depth++;
     uint32_t term = defined_term(walk, frame, id, part);
     walk->depth--;
-    if (part.count) return term;
+    // Outside its loop such a value is another.
+    if (part.count || walk->terms.items[term].dependences & DEPENDS_ON_ITERATION) return term;
     note->frame = frame->number;
     note->term = (uint16_t)term;
     return term;

@@ -13,16 +13,18 @@ typedef struct Frame {
     const struct Frame *caller; // NULL for the entry point
     const uint32_t *call;       // the words of the OpFunctionCall
     uint32_t number;            // that no other frame has
+    uint32_t block;             // that is being looked at
 } Frame;
 
-#define WRITTEN_OFTEN UINT32_MAX
+#define WRITTEN_OFTEN UINT16_MAX
 
 typedef struct IdNote {
     uint32_t frame; // in which `term` holds
     uint16_t term;
     uint16_t parameter; // its position
-    // Of a local variable or a parameter: the offset of the one OpStore to all of it, 0 or WRITTEN_OFTEN.
-    uint32_t store;
+    // Of a local variable or a parameter: the first two OpStore to all of it, in Walk.stores; 0 for none. The
+    // second is WRITTEN_OFTEN after any other write.
+    uint16_t first_store, second_store;
 } IdNote;
 
 typedef struct BlockNote {
@@ -48,13 +50,14 @@ typedef struct Walk {
     IdNote *ids;
     BlockNote *blocks;
     FunctionNote *functions;
-    ARRAY(Site) sites;
+    ARRAY(Site) sites, stores; // the first store is unused
     ARRAY(Term) terms;
     WordMap term_indexes;
     ARRAY(ResourceAccess) accesses;
     WordMap access_indexes;
     uint64_t push_words;
     uint32_t frame_count, depth;
+    uint32_t counter;   // whose bound is being worked out
     int64_t steps_left; // keeps the work in proportion to the module
 } Walk;
 
@@ -75,6 +78,8 @@ void start_terms(Walk *walk);
 uint32_t leaf_term(Walk *walk, SpvOp opcode, uint32_t width, uint64_t value);
 uint32_t operation_term(Walk *walk, SpvOp opcode, uint32_t width, uint32_t first, uint32_t second,
                         uint32_t third);
+// The same value, marked with DEPENDS_ON_ITERATION.
+uint32_t of_last_iteration(Walk *walk, uint32_t term);
 // Copies the terms that the accesses use, and renumbers them there.
 const Term *keep_terms(Walk *walk);
 
@@ -104,9 +109,22 @@ uint64_t push_words_reached(Walk *walk, Reach reach, const Type *type);
 
 // conditions.c
 // Fills in BlockNote.runs for a function that is entered under this term.
-void find_conditions(Walk *walk, const Frame *frame, const Function *function, uint32_t entered);
+void find_conditions(Walk *walk, Frame *frame, const Function *function, uint32_t entered);
 // The term under which control goes from one block to the other.
 uint32_t edge_condition(Walk *walk, const Frame *frame, uint32_t from, uint32_t to);
+
+// Whether the block runs whenever its immediate dominator does.
+bool follows_its_dominator(Walk *walk, uint32_t block);
+
+// loops.c
+// A variable or a phi that may count the iterations of a loop.
+typedef struct Counter {
+    uint32_t id;
+    uint32_t first, start; // its first value, and the block that gives it
+    uint32_t next, latch;  // likewise each later one
+} Counter;
+
+uint32_t counter_term(Walk *walk, const Frame *frame, Counter counter);
 
 // sites.c
 // Fills in the sites, and the notes that hold in every frame. False if there is no site.

@@ -64,6 +64,39 @@ typedef struct Steering {
     int32_t silent[2], faulty[2];
 } Steering;
 
+// As `for (int i = 0; i < draw.index; i++) color = fetch(i);` is once it is optimized.
+#define COUNTS_WITH_A_PHI                                                                                    \
+    ASSEMBLY(                                                                                                \
+        frag, 1.0,                                                                                           \
+        "OpCapability Shader\nOpCapability SampledImageArrayDynamicIndexing\nOpMemoryModel Logical "         \
+        "GLSL450\n"                                                                                          \
+        "OpEntryPoint Fragment %main \"main\" %color\nOpExecutionMode %main OriginUpperLeft\nOpDecorate "    \
+        "%color Location 0\n"                                                                                \
+        "OpDecorate %maps DescriptorSet 0\nOpDecorate %maps Binding 0\nOpDecorate %Draw "                    \
+        "Block\nOpMemberDecorate %Draw 0 Offset 0\n"                                                         \
+        "%void = OpTypeVoid\n%function = OpTypeFunction %void\n%bool = OpTypeBool\n%int = OpTypeInt 32 "     \
+        "1\n%float = OpTypeFloat 32\n"                                                                       \
+        "%zero = OpConstant %int 0\n%one = OpConstant %int 1\n%eight = OpConstant %int 8\n%float4 = "        \
+        "OpTypeVector %float 4\n"                                                                            \
+        "%black = OpConstantNull %float4\n%output = OpTypePointer Output %float4\n%color = OpVariable "      \
+        "%output Output %black\n"                                                                            \
+        "%image = OpTypeImage %float 2D 0 0 0 1 Unknown\n%map = OpTypeSampledImage %image\n%array = "        \
+        "OpTypeArray %map %eight\n"                                                                          \
+        "%to_array = OpTypePointer UniformConstant %array\n%to_map = OpTypePointer UniformConstant %map\n"   \
+        "%maps = OpVariable %to_array UniformConstant\n%Draw = OpTypeStruct %int\n%to_Draw = OpTypePointer " \
+        "PushConstant %Draw\n"                                                                               \
+        "%draw = OpVariable %to_Draw PushConstant\n%main = OpFunction %void None %function\n%start = "       \
+        "OpLabel\n"                                                                                          \
+        "%pushed = OpLoad %Draw %draw\n%count = OpCompositeExtract %int %pushed 0\nOpBranch "                \
+        "%header\n%header = OpLabel\n"                                                                       \
+        "%i = OpPhi %int %zero %start %next %body\n%goes_on = OpSLessThan %bool %i %count\nOpLoopMerge "     \
+        "%end %body None\n"                                                                                  \
+        "OpBranchConditional %goes_on %body %end\n%body = OpLabel\n%at = OpAccessChain %to_map %maps "       \
+        "%i\n%loaded = OpLoad %map %at\n"                                                                    \
+        "%texel = OpImageSampleImplicitLod %float4 %loaded %black\nOpStore %color %texel\n%next = OpIAdd "   \
+        "%int %i %one\n"                                                                                     \
+        "OpBranch %header\n%end = OpLabel\nOpReturn\nOpFunctionEnd\n")
+
 #define NEVER_FAULTY                                                                                         \
     { 0, -1 }
 
@@ -110,6 +143,33 @@ TEST_REGISTRATION {
          {2, 16}},
         {"clamped", SHOWS(TEXTURES, "fetch(clamp(draw.index, 0, 6))"), {-7}, {100}},
         {"by_a_constant", SHADES(TEXTURES, "if (draw.flags != 0) color = fetch(5);"), {0, 0}, {0, 1}},
+        {"in_the_last_iteration",
+         SHADES(TEXTURES, "for (int i = 0; i < draw.index; i++) color += fetch(i);"),
+         {2},
+         {6}},
+        {"in_no_iteration",
+         SHADES(TEXTURES, "for (uint i = 0; i < draw.flags; i++) color += fetch(draw.index);"),
+         {5, 0},
+         {5, 2}},
+        {"in_an_optimized_loop", COUNTS_WITH_A_PHI, {2}, {6}},
+        {"in_a_loop_with_a_break",
+         SHADES(TEXTURES,
+                "for (int i = 0; i < draw.index; i++) { if (i > color.x) break; color += fetch(i); }"),
+         {6},
+         NEVER_FAULTY},
+        {"in_a_loop_with_larger_steps",
+         SHADES(TEXTURES, "for (int i = 0; i < draw.index; i += 8) color += fetch(i);"),
+         {6},
+         NEVER_FAULTY},
+        {"kept_from_an_earlier_iteration",
+         SHADES(TEXTURES, "int kept; for (int i = 0; i < draw.index; i++) { if (i == 0) kept = i; color += "
+                          "fetch(kept); }"),
+         {6},
+         NEVER_FAULTY},
+        {"after_the_loop",
+         SHADES(TEXTURES, "int i; for (i = -1; i < draw.index; i++) color.x++; color += fetch(i);"),
+         {0},
+         NEVER_FAULTY},
         {"guarded_by_the_gpu",
          SHADES(TEXTURES, "if (gl_FragCoord.x > 100) color = fetch(draw.index);"),
          {-1},

@@ -108,6 +108,20 @@ CASE(draw_buffers, a_packed_array_in_a_loop, "") {
     EXPECT_WORDS(vk, "`weights`", "packed as a C struct");
 }
 
+CASE(draw_buffers, an_array_in_a_counted_loop, NOT_ROBUST) {
+#define LIGHTS "layout(binding = 0) uniform Lights { int count; vec4 lights[4]; };"
+    Scene all = pipeline_scene(vk, SHADES(LIGHTS, "for (int i = 0; i < 4; i++) color += lights[i];"),
+                               UNIFORM_LAYOUT(vk), 0);
+    Scene some =
+        pipeline_scene(vk, SHADES(LIGHTS, "for (int i = 0; i < 4; i++) if (i < count) color += lights[i];"),
+                       UNIFORM_LAYOUT(vk), 0);
+    draw_with_range(all, UNIFORM, 80, NULL);
+    draw_with_range(some, UNIFORM, 48, NULL);
+    EXPECT_MESSAGES(vk, "");
+    draw_with_range(all, UNIFORM, 48, NULL);
+    EXPECT_MESSAGES(vk, "buffer-access-outside-range");
+}
+
 CASE(draw_buffers, a_pushed_index, NOT_ROBUST) {
     Scene scene = pipeline_scene(vk,
                                  SHOWS("layout(binding = 0) readonly buffer Objects { vec4 tints[]; };"

@@ -71,6 +71,40 @@ CASE(draw_descriptors, null_descriptors_suit_all, "nullDescriptor") {
     EXPECT_DRAW(&scene, NULL, "");
 }
 
+static VkDescriptorSet set_of_each_kind(Context *vk) {
+    return make_set(
+        vk, SET_LAYOUT(vk, FRAGMENT_BINDING(0, UNIFORM_BUFFER, 1), FRAGMENT_BINDING(1, SAMPLED_IMAGE, 1),
+                       FRAGMENT_BINDING(2, UNIFORM_TEXEL_BUFFER, 1), FRAGMENT_BINDING(3, SAMPLER, 1)));
+}
+
+CASE(draw_updates, null_objects, "-nullDescriptor") {
+    VkDescriptorSet set = set_of_each_kind(vk);
+    WRITE(vk, set, UNIFORM_BUFFER);
+    EXPECT_MESSAGES(vk, "update-with-null:02998");
+    WRITE(vk, set, SAMPLED_IMAGE, .binding = 1);
+    EXPECT_MESSAGES(vk, "update-with-null:02997");
+    WRITE(vk, set, UNIFORM_TEXEL_BUFFER, .binding = 2);
+    EXPECT_MESSAGES(vk, "update-with-null:02995");
+    WRITE(vk, set, SAMPLER, .binding = 3);
+    EXPECT_MESSAGES(vk, "update-object-invalid:00325");
+}
+
+CASE(draw_updates, destroyed_objects, "") {
+    VkDescriptorSet set = set_of_each_kind(vk);
+    VkBuffer buffer = make_buffer(vk, 16);
+    VkImageView view = RGBA_VIEW(vk);
+    VkBufferView texels = make_buffer_view(vk, VK_FORMAT_R32_UINT);
+    DESTROY(vk, BUFFER, buffer);
+    DESTROY(vk, IMAGE_VIEW, view);
+    DESTROY(vk, BUFFER_VIEW, texels);
+    WRITE(vk, set, UNIFORM_BUFFER, .buffer = buffer);
+    EXPECT_MESSAGES(vk, "update-object-invalid:VkDescriptorBufferInfo-buffer-parameter");
+    WRITE(vk, set, SAMPLED_IMAGE, .binding = 1, .view = view);
+    EXPECT_MESSAGES(vk, "update-object-invalid:02996");
+    WRITE(vk, set, UNIFORM_TEXEL_BUFFER, .binding = 2, .texels = texels);
+    EXPECT_MESSAGES(vk, "update-object-invalid:02994");
+}
+
 CASE(draw_descriptors, immutable_samplers, "") {
     VkSampler linear = create_sampler(
         vk, &(VkSamplerCreateInfo){VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO, .magFilter = VK_FILTER_LINEAR});

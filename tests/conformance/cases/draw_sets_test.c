@@ -313,6 +313,13 @@ CASE(draw_binding, dynamic_offsets, "") {
     BIND_AT(768, 0);
     EXPECT_MESSAGES(vk, "dynamic-offset-past-buffer:01979");
     EXPECT_WORDS(vk, "pDynamicOffsets[0] is 768", "above 512");
+    const VkPhysicalDeviceLimits *limits = &vk->properties.limits;
+    if (limits->minUniformBufferOffsetAlignment > 1 && limits->minStorageBufferOffsetAlignment > 1) {
+        BIND_AT(1, 0);
+        EXPECT_MESSAGES(vk, "dynamic-offset-misaligned:01971");
+        BIND_AT(0, 1);
+        EXPECT_MESSAGES(vk, "dynamic-offset-misaligned:01972");
+    }
     BIND_AT(0, 256);
     EXPECT_MESSAGES(vk, "dynamic-offset-past-buffer:06715");
     EXPECT_WORDS(vk, "binding 2", "VK_WHOLE_SIZE");
