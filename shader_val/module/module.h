@@ -178,7 +178,8 @@ struct Module {
     bool is_damaged;                   // passes that trust its structure and types must not run; see damage.h
     bool is_incomplete;    // after an unreadable or stray instruction, something may only seem to be missing
     bool is_in_strict_row; // what the signatures find now is reported under a rule of kind strict
-    bool has_strings;      // without an OpString there is no debug information
+    bool indexes_array_dynamically; // the first index of a chain does, into an array outside Function storage
+    bool has_strings;               // without an OpString there is no debug information
     bool has_undefined_values;
     const char *unchecked; // the first thing in it that this build does not know; see unchecked.h
     Decoder *decoder;

@@ -143,6 +143,11 @@ static void trace_operand(Tracer *tracer, const uint32_t *words, uint32_t word, 
     }
 }
 
+// Arithmetic, comparisons and derivatives, which in a valid module take no pointer and no descriptor.
+static bool takes_only_numbers(uint32_t opcode) {
+    return opcode >= SpvOpSNegate && opcode <= SpvOpFwidthCoarse && opcode != SpvOpSelect;
+}
+
 static void trace_function(Tracer *tracer, const Function *function, uint32_t next_parameter) {
     const Module *m = tracer->m;
     for (uint32_t use = function->first_use; use < function->first_use + function->use_count; use++) {
@@ -152,7 +157,9 @@ static void trace_function(Tracer *tracer, const Function *function, uint32_t ne
     }
     uint32_t parameters_end = next_parameter + function->parameter_count;
     EACH_INSTRUCTION (words, m, function->offset, function->end_offset) {
-        if (UNLIKELY(m->has_error) && !is_readable_instruction(m, (uint32_t)(words - m->words))) continue;
+        if (UNLIKELY(m->has_error) ? !is_readable_instruction(m, (uint32_t)(words - m->words))
+                                   : takes_only_numbers(opcode_of(words)))
+            continue;
         const OpcodeInfo *info = opcode_info(opcode_of(words));
         uint32_t word = info->first_operand, end = MIN(word_count_of(words), info->id_end);
         if (opcode_of(words) == SpvOpExtInst) {

@@ -100,6 +100,9 @@ static inline bool check_typed_chain(Module *m, const Instruction *instruction, 
     if (UNLIKELY(reached != result->element))
         return reached && fail_result_type(m, instruction, "a pointer to what the indexes select", reached);
     if (UNLIKELY((base->holds | result->holds) & HOLDS_LAYOUT)) check_chain_layout(m, instruction);
+    if (base->element->kind & KIND_ARRAY && base->storage_class != SpvStorageClassFunction &&
+        first_index < instruction->count && !(operand_id(m, instruction, first_index)->flags & ID_GLOBAL))
+        m->indexes_array_dynamically = true;
     return true;
 }
 

@@ -59,13 +59,13 @@ static bool report_broken_framing(Module *m, uint32_t offset) {
 static ALWAYS_INLINE bool decode_instructions(Module *m, bool is_by_grammar) {
     Decoder *decoder = m->decoder;
     const uint32_t *const all_words = m->words;
-    const size_t end = m->word_count;
+    const uint64_t end = m->word_count;
     Instruction instruction;
-    for (size_t offset = HEADER_WORDS; offset < end;) {
+    for (uint64_t offset = HEADER_WORDS; offset < end;) {
         const uint32_t *words = all_words + offset;
         uint32_t count = word_count_of(words), opcode = opcode_of(words);
-        if (UNLIKELY(!count) || UNLIKELY(offset + count > end))
-            return report_broken_framing(m, (uint32_t)offset);
+        // A count of 0 wraps around.
+        if (UNLIKELY(offset + (count - 1) >= end)) return report_broken_framing(m, (uint32_t)offset);
         instruction.words = words;
         instruction.count = count;
         instruction.opcode = opcode;

@@ -64,7 +64,7 @@ static Uses find_uses(Module *m) {
     Uses uses = {.descriptors = {.m = m},
                  .wants_derivatives = findings_wants(m->findings, &rule_divergent_derivative)};
     // With descriptor heaps, every access is taken to be non-uniform.
-    if (!m->has_capability[CAP_DescriptorHeapEXT])
+    if (m->indexes_array_dynamically && !m->has_capability[CAP_DescriptorHeapEXT])
         ARRAY_EACH (const Variable, variable, m->variables)
             uses.wants_descriptors |= is_descriptor_array(variable);
     if (!uses.wants_descriptors && !uses.wants_derivatives) return uses;
