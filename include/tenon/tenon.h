@@ -1,9 +1,9 @@
 /* Tenon's SPIR-V validator and reflection as a C library.
  *
- * There is no global state. Any number of threads may call any function at once, except that an object
- * must not be changed or destroyed while another thread uses it. All types are opaque and enumerators
- * keep their values, so a program keeps working with later releases. Strings and objects that come from
- * a result live until it is destroyed. An index out of range gives NULL.
+ * Calls share nothing but spare scratch memory. Any number of threads may call any function at once, except
+ * that an object must not be changed or destroyed while another thread uses it. All types are opaque and
+ * enumerators keep their values, so a program keeps working with later releases. Strings and objects that
+ * come from a result live until it is destroyed. An index out of range gives NULL.
  */
 #ifndef TENON_TENON_H
 #define TENON_TENON_H

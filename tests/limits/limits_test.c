@@ -42,6 +42,7 @@ static const Case cases[] = {
     LEGAL(many_bindings, BINDING_COUNT),
     LEGAL(entry_points_over_one_graph, 1000),
     LEGAL(entry_points_of_one_function, 1000),
+    LEGAL(entry_points_with_a_constant_each, 50000),
     LEGAL(entry_points_with_a_wide_output, 100),
     PAST(nested_selections, 1024, "nesting-too-deep"),
     PAST(nested_selections, 100000, "nesting-too-deep"),

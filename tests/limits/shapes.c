@@ -257,6 +257,20 @@ void entry_points_of_one_function(Writer *writer, uint32_t size) {
     while (size--) add_entry_point(writer, SpvExecutionModelVertex, function, 0);
 }
 
+void entry_points_with_a_constant_each(Writer *writer, uint32_t size) {
+    empty_work(writer);
+    for (uint32_t spec_id = 1; spec_id <= size; spec_id++) {
+        uint32_t length = GLOBAL(SpvOpSpecConstant, ID_UINT, 1), function = reserve_ids(writer, 1);
+        WRITE(PART_DECORATIONS, SpvOpDecorate, length, SpvDecorationSpecId, spec_id);
+        uint32_t pointer =
+            GLOBAL(SpvOpTypePointer, SpvStorageClassFunction, GLOBAL(SpvOpTypeArray, ID_FLOAT, length));
+        add_entry_point(writer, SpvExecutionModelVertex, function, 0);
+        begin_procedure(writer, function);
+        VALUE(SpvOpVariable, pointer, SpvStorageClassFunction);
+        end_procedure(writer);
+    }
+}
+
 void entry_points_with_a_wide_output(Writer *writer, uint32_t size) {
     uint32_t block = struct_of(writer, ID_FLOAT, MOST_MEMBERS, 0), function = reserve_ids(writer, 1);
     WRITE(PART_DECORATIONS, SpvOpDecorate, block, SpvDecorationBlock);
