@@ -3,14 +3,7 @@
 #include "shader_val/module/decoder.h"
 #include "tests/fuzz/choices.h"
 
-#include <xxhash.h>
-
 enum { BOUND_WORD = 3, NEIGHBOURHOOD = 8 };
-
-uint32_t random_below(Random *random, uint32_t count) {
-    random->drawn++;
-    return (uint32_t)(XXH64(&random->drawn, sizeof random->drawn, random->seed) % count);
-}
 
 typedef struct Place {
     uint32_t offset, count;

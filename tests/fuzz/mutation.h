@@ -2,12 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-
-typedef struct Random {
-    uint64_t seed, drawn;
-} Random;
-
-uint32_t random_below(Random *random, uint32_t count);
+#include "tests/support/random.h"
 
 typedef enum Mutation {
     CHANGE_OPERAND,

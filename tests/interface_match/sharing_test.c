@@ -3,6 +3,7 @@
 // common.
 #include "interface_match/passed_checks.h"
 #include "tests/interface_match/graphics/draft.h"
+#include "tests/support/random.h"
 
 enum { ROUNDS = 12000, MOST_CHANGES = 3, SHADER_COUNT = 10, LAYOUT_COUNT = 3, CHANGE_KINDS = 44 };
 
@@ -272,11 +273,6 @@ static const char *outcome_of(const Match *match, const Description *d, const De
     return text_string(&outcome);
 }
 
-static uint32_t next_random(uint64_t *state) {
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(*state >> 33);
-}
-
 TEST(sharing, changes_no_finding_of_generated_pipelines) {
     Materials materials;
     make_materials(&materials);
@@ -285,22 +281,22 @@ TEST(sharing, changes_no_finding_of_generated_pipelines) {
     test_device(&fresh)->properties.maxSubgroupSize = test_device(&fresh)->properties.subgroupSize = 32;
     PassedChecks *passed = ARENA_NEW(test_arena(), PassedChecks, 1);
     ListStore list = {{.find = find_listed, .begin = begin_listed, .finish = finish_listed}};
-    uint64_t random = 1;
+    Random random = {1};
     uint32_t faulty_count = 0;
     for (uint32_t round = 0; round < ROUNDS; round++) {
         Description d;
         describe_clean(&d, &materials);
-        bool is_compute = next_random(&random) % 8 == 0;
-        if (next_random(&random) % 2)
-            d.stages[0].stage = materials.vertex[next_random(&random) % SHADER_COUNT];
+        bool is_compute = random_below(&random, 8) == 0;
+        if (random_below(&random, 2))
+            d.stages[0].stage = materials.vertex[random_below(&random, SHADER_COUNT)];
         d.stages[1].stage =
-            is_compute ? materials.compute : materials.fragment[next_random(&random) % SHADER_COUNT];
-        for (uint32_t left = next_random(&random) % (MOST_CHANGES + 1); left; left--) {
-            uint32_t kind = next_random(&random) % CHANGE_KINDS;
-            change(&d, &materials, kind, next_random(&random));
+            is_compute ? materials.compute : materials.fragment[random_below(&random, SHADER_COUNT)];
+        for (uint32_t left = random_below(&random, MOST_CHANGES + 1); left; left--) {
+            uint32_t kind = random_below(&random, CHANGE_KINDS);
+            change(&d, &materials, kind, random_below(&random, UINT32_MAX));
         }
         uint32_t first_subsets =
-            !is_compute && next_random(&random) % 4 == 0 ? next_random(&random) % ALL_SUBSETS : 0;
+            !is_compute && random_below(&random, 4) == 0 ? random_below(&random, ALL_SUBSETS) : 0;
         if (is_compute) {
             d.program.stages++;
             d.program.stage_count = 1;
@@ -309,7 +305,7 @@ TEST(sharing, changes_no_finding_of_generated_pipelines) {
         }
         Description changed;
         describe_clean(&changed, &materials);
-        change(&changed, &materials, next_random(&random) % CHANGE_KINDS, round);
+        change(&changed, &materials, random_below(&random, CHANGE_KINDS), round);
         const Description *other = round % 2 ? &changed : &d;
         fresh.kind = is_compute ? PROGRAM_COMPUTE : PROGRAM_GRAPHICS;
         Match remembering = fresh;

@@ -2,6 +2,7 @@
 #include "base/os.h"
 #include "tests/conformance/vulkan/commands.h"
 #include "tests/layer/cases/setup.h"
+#include "tests/support/random.h"
 
 #define POINT VK_PIPELINE_BIND_POINT_COMPUTE
 #define JOB                                                                                                  \
@@ -219,7 +220,7 @@ typedef struct Command {
 
 typedef struct Walk {
     Context *vk;
-    uint64_t random;
+    Random random;
     Programs programs;
     VkPipelineLayout layouts[LAYOUT_CHOICES];
     VkDescriptorSet sets[2][SET_CHOICES], spare_set;
@@ -231,8 +232,7 @@ typedef struct Walk {
 } Walk;
 
 static uint32_t pick(Walk *walk, uint32_t count) {
-    walk->random = walk->random * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(walk->random >> 33) % count;
+    return random_below(&walk->random, count);
 }
 
 static void record(const Walk *walk, VkCommandBuffer commands, const Command *command) {
@@ -302,7 +302,7 @@ static Transcript take_walk(Context *vk, uint64_t seed, bool remembers) {
     // Messages show addresses, which the driver makes of handles.
     driver_log(vk)->next_handle = 1000;
     Walk walk = {.vk = vk,
-                 .random = seed,
+                 .random.seed = seed,
                  .programs = create_programs(vk, seed % 2 ? VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT : 0)};
     for (uint32_t i = 0; i < LAYOUT_CHOICES; i++)
         walk.layouts[i] = job_layout(vk, walk.programs.set_layouts, i < 2 ? sizeof(Job) : 64);

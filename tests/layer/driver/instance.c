@@ -95,6 +95,9 @@ static void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties
     *properties = (VkPhysicalDeviceProperties){
         VK_HEADER_VERSION_COMPLETE, .deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU, .limits = unlimited_limits};
     properties->limits.maxSamplerAllocationCount = DRIVER_SAMPLERS;
+    // The Khronos layer, which the benchmark runs here, checks viewports.
+    properties->limits.viewportBoundsRange[0] = INT16_MIN;
+    properties->limits.viewportBoundsRange[1] = INT16_MAX;
     snprintf(properties->deviceName, sizeof properties->deviceName, "%s", physical->name);
 }
 
