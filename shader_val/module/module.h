@@ -27,6 +27,7 @@ enum {
     ID_SPECIAL_FLOAT = 1 << 11, // has an FPEncoding
     ID_SAMPLED_IMAGE = 1 << 12, // the result of OpSampledImage
     ID_ROUNDED = 1 << 13,       // decorated with FPRoundingMode
+    ID_UNDEFINED = 1 << 14,     // an OpUndef, or a number or vector that is made from one
     ID_VOID = 1 << 15,
 };
 
@@ -180,8 +181,8 @@ struct Module {
     bool is_in_strict_row; // what the signatures find now is reported under a rule of kind strict
     bool indexes_array_dynamically; // the first index of a chain does, into an array outside Function storage
     bool has_strings;               // without an OpString there is no debug information
-    bool has_undefined_values;
-    const char *unchecked; // the first thing in it that this build does not know; see unchecked.h
+    bool uses_undefined_values;     // for more than computing with components
+    const char *unchecked;          // the first thing in it that this build does not know; see unchecked.h
     Decoder *decoder;
     Lookups *lookups;
     const struct SpecializedValues *specialized; // NULL unless it is being validated again
@@ -193,6 +194,7 @@ struct Module {
     struct GraphState *graphs;
     struct PendingBugs *pending_bugs; // by entry point; may be NULL
     WordMap clspv_kernels;
+    WordMap undefined_components; // a mask, for each id with ID_UNDEFINED
 };
 
 static inline uint32_t offset_of(const Module *m, const Instruction *instruction) {

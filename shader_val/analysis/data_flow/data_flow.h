@@ -13,7 +13,7 @@ enum {
     CONCERN_PARTIAL_OUTPUTS = 1 << 4,
 };
 
-// One quick pass, after which most modules need no more.
+// One quick pass, after which most modules need no more. For a module without errors.
 uint32_t survey_concerns(Module *m);
 
 // The scalars of an output, for one vertex, that get a defined value somewhere.

@@ -135,7 +135,8 @@ typedef struct ScalarCode {
     const Edge *edges;
     const uint32_t *joined;
     const Site *sites;
-    const SiteText *texts;      // by site; NULL until describe_sites
+    const SiteText *texts; // by site; NULL until describe_sites
+    uint32_t source_language;
     uint32_t workgroup_size[3]; // terms; 0 in a stage whose invocations are not numbered
 } ScalarCode;
 

@@ -57,6 +57,7 @@ void describe_sites(Lowering *l, ScalarCode *code) {
             texts[term->detail].aside = id_name(m, site->holder);
     }
     code->texts = texts;
+    code->source_language = m->source_language;
 }
 
 // Neighbouring sites mostly share their strings.

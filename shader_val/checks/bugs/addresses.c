@@ -24,13 +24,13 @@ static void report_misalignment(Search *search, const AddressAccess *first, cons
     add_evidence(search, &table, second->site, "%s uses that address %+" PRId64 ", with alignment %u", other,
                  distance, site->alignment);
     uint64_t apart = distance < 0 ? 0 - (uint64_t)distance : (uint64_t)distance;
-    Bug bug = {
-        .rule = &rule_address_misaligned,
-        .detail = table_render(&table),
-        .help = arena_printf(search->arena,
-                             "state the alignment that holds, in GLSL with buffer_reference_align = %" PRIu64
-                             ", or step by multiples of %u",
-                             apart & (0 - apart), alignment)};
+    Bug bug = {.rule = &rule_address_misaligned,
+               .detail = table_render(&table),
+               .help = arena_printf(
+                   search->arena,
+                   "state the alignment that holds, %s %" PRIu64 ", or step by multiples of %u",
+                   in_language(search->code.source_language, "with buffer_reference_align =", "which is"),
+                   apart & (0 - apart), alignment)};
     add_bug(search, bug, second->site,
             "accesses through %s%s%s claim an alignment of %u, but two of them lie %" PRIu64 " byte%s apart",
             text->aside ? arena_printf(search->arena, "%s, a pointer", text->aside) : "a pointer",

@@ -8,11 +8,6 @@
 static const uint32_t slice_concerns[] = {CONCERN_UNDEFINED,
                                           CONCERN_RACES | CONCERN_INDEXES | CONCERN_ADDRESSES};
 
-bool note_undefined_value(Module *m, const Instruction *instruction) {
-    m->has_undefined_values |= instruction->type->kind != KIND_VOID;
-    return true;
-}
-
 static void check_entry(Module *m, Lowering *lowering, uint32_t concerns, const Entry *entry) {
     LoweredEntry lowered = lower_entry(lowering, entry);
     if (!lowered.code.term_count) return;

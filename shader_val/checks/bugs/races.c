@@ -82,8 +82,10 @@ void report_race(Search *search, SharedAccess first, SharedAccess second, const 
                        ? "let one invocation store it, give each its own slot, or use an atomic"
                    : is_next_round
                        ? "each round of the loop needs a barrier after its reads as well as after its stores"
-                       : "put barrier() between them, or in HLSL GroupMemoryBarrierWithGroupSync(); a memory "
-                         "barrier makes no invocation wait"};
+                       : in_language(search->code.source_language,
+                                     "put barrier() between them; a memory barrier makes no invocation wait",
+                                     "put GroupMemoryBarrierWithGroupSync() between them; a barrier without "
+                                     "the sync makes no invocation wait")};
     if (both_store)
         add_bug(search, bug, second.site, "%s and %s store different values to %s, with no barrier between%s",
                 one, other, location, subgroup_clause(search));

@@ -4,6 +4,7 @@
 #include "base/render.h"
 #include "bugs_rules.h"
 #include "shader_val/checks/bugs/bugs.h"
+#include "shader_val/module/source_language.h"
 
 // An access to shared memory, by one invocation.
 typedef struct SharedAccess {

@@ -1,0 +1,71 @@
+// What the parts of survey_concerns share. It looks at every module, so it does little for each instruction,
+// and where it is unsure it leaves the matter to the full analysis.
+#pragma once
+
+#include "shader_val/analysis/data_flow/data_flow.h"
+
+// What is known of a variable, or of what a parameter points to, in the function that is being surveyed.
+typedef struct Holder {
+    uint32_t id;
+    uint32_t stored_in;      // a block by which all of it is stored; 0 if none is known
+    uint32_t parts, part_in; // a bit for each member or component that is stored by that block
+    uint32_t value;          // the id that was stored last, or 0
+    bool is_read_first;      // its caller must have stored it
+} Holder;
+
+// What a call does to a global variable, or through a parameter.
+typedef struct Effect {
+    uint32_t id;   // of the variable; 0 for a parameter
+    uint32_t word; // of the argument
+    bool reads_first, stores;
+} Effect;
+
+typedef struct Summary {
+    uint32_t first_effect, effect_count;
+} Summary;
+
+// Below that block, the id, or what is loaded from it, is less than the bound.
+typedef struct Guard {
+    uint32_t id, bound, block;
+} Guard;
+
+enum { GUARD_COUNT = 4 };
+
+typedef struct Survey {
+    Module *m;
+    uint32_t concerns;
+    int64_t budget;
+    const Function *function;
+    uint32_t block;
+    // By id. An entry holds only if that holder has the id.
+    uint16_t *holder_indexes;
+    ARRAY(Holder) holders;
+    ARRAY(Effect) effects;
+    Summary *summaries;        // by function
+    WordArray returns;         // blocks
+    Guard guards[GUARD_COUNT]; // the latest
+    uint32_t guard_count;
+} Survey;
+
+static inline Holder *known_holder(const Survey *survey, uint32_t id) {
+    uint32_t index = survey->holder_indexes[id];
+    return index < survey->holders.count && survey->holders.items[index].id == id
+               ? &survey->holders.items[index]
+               : NULL;
+}
+
+// store_survey.c: these take pointers to an invocation's own memory.
+void survey_read(Survey *survey, uint32_t pointer);
+void survey_store(Survey *survey, uint32_t pointer, uint32_t value);
+void survey_call(Survey *survey, const uint32_t *words);
+// At the function's end.
+void summarize_function(Survey *survey);
+
+// index_survey.c
+void survey_guard(Survey *survey, const uint32_t *branch);
+void survey_index(Survey *survey, uint32_t index, const Type *container);
+
+static inline bool is_own_memory(uint32_t storage_class) {
+    return storage_class == SpvStorageClassFunction || storage_class == SpvStorageClassPrivate ||
+           storage_class == SpvStorageClassOutput;
+}
