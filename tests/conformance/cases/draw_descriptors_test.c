@@ -138,6 +138,7 @@ CASE(draw_descriptors, inline_uniform_blocks, "inlineUniformBlock") {
     EXPECT_WORDS(vk, "`Fog`");
     WRITE(vk, scene.set, UNIFORM_BUFFER, .binding = 1, .buffer = make_buffer(vk, 16));
     EXPECT_DRAW(&scene, NULL, "");
+    KHRONOS_DIFFERS("the write runs on into a binding of another type, for which it cites 00317");
     write.dstArrayElement = 4;
     vkUpdateDescriptorSets(vk->device, 1, &write, EMPTY_LIST);
     EXPECT_MESSAGES(vk, "update-past-binding");

@@ -307,6 +307,7 @@ CASE(draw_images, linear_filters, "") {
     EXPECT_MESSAGES(vk, "view-filter-unsupported:04553");
     sample(&scene, view, SAMPLER(vk, .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR));
     EXPECT_MESSAGES(vk, "view-filter-unsupported:04770");
+    KHRONOS_DIFFERS("04553 is about a sampler that is used to sample, and a fetch uses none");
     Scene fetching = sampling(vk, SAMPLES("usampler2D", "texelFetch(map, ivec2(0), 0)"));
     sample(&fetching, view, linear);
     EXPECT_MESSAGES(vk, "");

@@ -34,8 +34,6 @@ CASE(bound_shaders, stages_of_the_binding_command, ON) {
     EXPECT_MESSAGES(vk, "shader-binding-stage-invalid:08463");
     bind_object(vk, commands, VK_SHADER_STAGE_ALL_GRAPHICS, VK_NULL_HANDLE);
     EXPECT_MESSAGES(vk, "shader-binding-stage-invalid:08464");
-    KHRONOS_DIFFERS(
-        "without their extensions these stages are no valid values at all, which it reports first");
     bind_object(vk, commands, VK_SHADER_STAGE_SUBPASS_SHADING_BIT_HUAWEI, VK_NULL_HANDLE);
     EXPECT_MESSAGES(vk, "shader-binding-stage-invalid:08467");
     bind_object(vk, commands, VK_SHADER_STAGE_CLUSTER_CULLING_BIT_HUAWEI, VK_NULL_HANDLE);

@@ -78,6 +78,7 @@ CASE(varyings, task_payload, "meshShader taskShader") {
 #define TASKER(declarations, body)                                                                           \
     GLSL(task, MESHING declarations "void main() { " body " EmitMeshTasksEXT(1, 1, 1); }")
     EXPECT_PIPELINE(vk, GRAPHICS(vk, TASKER(PAYLOAD(4), "ids[0] = 1;"), mesh, PLAIN_FRAGMENT), "");
+    KHRONOS_DIFFERS("it cites 10883, which Vulkan 1.4.360 has replaced by 12380");
     EXPECT_PIPELINE(vk, GRAPHICS(vk, TASKER(PAYLOAD(2), "ids[0] = 1;"), mesh, PLAIN_FRAGMENT),
                     "task-payload-differs:12380");
     EXPECT_PIPELINE(vk, GRAPHICS(vk, TASKER("", ""), mesh, PLAIN_FRAGMENT), "task-payload-differs:12380");

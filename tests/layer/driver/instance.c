@@ -75,6 +75,11 @@ static VkResult list_nothing(VkPhysicalDevice physical, uint32_t *count, void *i
     return count_items(0, count, items);
 }
 
+static VkResult list_no_counters(VkPhysicalDevice physical, uint32_t family, uint32_t *count, void *counters,
+                                 void *descriptions) {
+    return count_items(0, count, counters);
+}
+
 static void enable_all(const ChainedStruct *layout, void *features) {
     EACH (const ChainedMember, member, feature_members + layout->first_member, layout->member_count)
         *(VkBool32 *)((char *)features + member->offset) = VK_TRUE;
@@ -177,6 +182,7 @@ static const DriverFunction functions[] = {
     OFFER(GetPhysicalDeviceCooperativeMatrixPropertiesNV, list_nothing),
     OFFER(GetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV, list_nothing),
     OFFER(GetPhysicalDeviceCooperativeVectorPropertiesNV, list_nothing),
+    OFFER(EnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR, list_no_counters),
     OFFER(GetPhysicalDeviceMemoryProperties, get_memory),
     OFFER(GetPhysicalDeviceImageFormatProperties, get_image_format),
     OFFER(GetPhysicalDeviceSparseImageFormatProperties, do_nothing),
@@ -189,7 +195,7 @@ ENTRY_OF_LIBRARY PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instanc
 }
 
 ENTRY_OF_LIBRARY PFN_vkVoidFunction vk_icdGetPhysicalDeviceProcAddr(VkInstance instance, const char *name) {
-    return strstr(name, "vkGetPhysicalDevice") ? vk_icdGetInstanceProcAddr(instance, name) : NULL;
+    return strstr(name, "PhysicalDevice") ? vk_icdGetInstanceProcAddr(instance, name) : NULL;
 }
 
 ENTRY_OF_LIBRARY VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version) {
