@@ -116,6 +116,7 @@ typedef struct Function {
     bool has_flow_graph;             // false without a body, or if that is too damaged
     bool is_structured;              // it has a graph that keeps the rules of structured control flow
     bool is_entry_point, is_called;
+    bool may_index_outside; // see survey_concerns
 } Function;
 
 typedef struct Entry {

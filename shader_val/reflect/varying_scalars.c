@@ -62,7 +62,7 @@ void reflect_varying_scalars(Builder *builder, Demands *demands, const Entry *en
     const PendingBugs *pending = m->pending_bugs ? &m->pending_bugs[entry - m->entries.items] : NULL;
     bool has_outputs = pending && pending->output_count && entry->stage != STAGE_FRAGMENT;
     if (!has_outputs && !(entry->stage & STAGES_WITH_VARYING_INPUTS)) return;
-    if (!demands->m) *demands = start_demands(m, measure_shapes(m, true));
+    if (!demands->m) *demands = start_demands(m, measure_shapes(m));
     if (entry->stage & STAGES_WITH_VARYING_INPUTS) reflect_inputs(demands, entry, totals);
     if (!has_outputs) return;
     EACH (const StoredOutput, output, pending->outputs, pending->output_count)

@@ -79,6 +79,13 @@ static uint32_t picked_components(const Lowering *l) {
     return picked;
 }
 
+static bool is_count(const Lowering *l, const Location *location, uint32_t value) {
+    const Term *terms = l->terms.items, *sum = &terms[value], *old = &terms[sum->operands[0]];
+    return sum->kind == TERM_FOLD && sum->detail == SpvOpIAdd &&
+           terms[sum->operands[1]].kind == TERM_CONSTANT && old->kind == TERM_RELOAD &&
+           old->operands[0] == location->key && old->detail == mix_words(location->place, location->part);
+}
+
 static void note_shared(Lowering *l, const Location *location, Action action, uint32_t size, uint32_t value) {
     if (!is_shared(location) || !(l->concerns & CONCERN_RACES)) return;
     uint32_t first = MIN(location->part, 31), count = MIN(size, 32 - first), witness = 0;
@@ -90,12 +97,13 @@ static void note_shared(Lowering *l, const Location *location, Action action, ui
     Site site = {.subject = location->variable,
                  .action = (uint8_t)action,
                  .index_count = location->index_count,
+                 .is_count = action == ACTION_STORE && is_count(l, location, l->scalars.items[value]),
                  .place = location->place,
                  .parts = (uint32_t)(((((uint64_t)1 << count) - 1) &
                                       (action == ACTION_LOAD ? picked_components(l) : ABSENT))
                                      << first)};
     const Type *array = l->m->ids[location->variable].type->element;
-    bool has_length = action == ACTION_STORE && location->index_count == 1 && array->kind == KIND_SIZED_ARRAY;
+    bool has_length = location->index_count == 1 && array->kind == KIND_SIZED_ARRAY;
     uint32_t length = has_length ? length_of(l, location, array) : 0;
     add_term(l, TERM_SHARED, add_site(l, site), location->key, witness, length);
 }
@@ -171,9 +179,12 @@ static bool is_counting_builtin(const Lowering *l, uint32_t builtin) {
     case SpvBuiltInSubgroupLocalInvocationId:
     case SpvBuiltInSubgroupSize:
     case SpvBuiltInNumSubgroups: return l->entry->stage & STAGES_WORKGROUP;
+    case SpvBuiltInPrimitiveId:
+    case SpvBuiltInDrawIndex: return !(l->entry->stage & (STAGES_WORKGROUP | STAGE_CONTROL | STAGE_GEOMETRY));
     case SpvBuiltInInvocationId:
     case SpvBuiltInVertexIndex:
     case SpvBuiltInInstanceIndex:
+
     case SpvBuiltInLaunchIdKHR:
     case SpvBuiltInFragCoord: return true;
     default: return false;
@@ -182,7 +193,7 @@ static bool is_counting_builtin(const Lowering *l, uint32_t builtin) {
 
 static uint32_t load_builtin(Lowering *l, const Location *location, uint32_t builtin, uint32_t size) {
     uint32_t first = l->scalars.count;
-    bool is_numbered = (l->entry->stage & STAGES_WORKGROUP || builtin == SpvBuiltInInvocationId);
+    bool is_numbered = l->entry->stage & STAGES_WORKGROUP || builtin == SpvBuiltInInvocationId;
     for (uint32_t i = 0; i < size; i++) {
         uint32_t term = add_term(l, TERM_BUILTIN, builtin * 4 + ((location->part + i) & 3), 0, 0, 0);
         if (!is_numbered) l->terms.items[term].traits = TRAIT_FIXED | TRAIT_VARIES | TRAIT_UNKNOWN;
@@ -379,8 +390,8 @@ void lower_atomic(Lowering *l, const uint32_t *words) {
     uint32_t opcode = opcode_of(words), first = opcode_info(opcode)->first_operand;
     Location location = location_of(l, words[first]);
     note_indexes(l, &location);
-    // These can make a lock or a flag, which orders accesses as a barrier does.
-    bool may_order = opcode <= SpvOpAtomicCompareExchangeWeak;
+    // In a loop, these can wait for a lock or a flag, which orders accesses as a barrier does.
+    bool may_order = opcode <= SpvOpAtomicCompareExchangeWeak && l->loop_depth;
     if (may_order && is_shared(&location))
         add_term(l, TERM_BARRIER, SpvScopeWorkgroup, 0, 0, 0);
     else

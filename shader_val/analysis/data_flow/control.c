@@ -347,8 +347,10 @@ static void lower_loop(Lowering *l, Frame *frame, uint32_t at) {
 
     Frame inner = {.order = frame->order, .returns = frame->returns, .loop_end = state->loop_end};
     l->has_failed |= ++l->nesting > MOST_NESTING;
+    l->loop_depth++;
     if (lower_instructions(l, header)) lower_terminator(l, &inner, at);
     lower_blocks(l, &inner, state->position, state->loop_end);
+    l->loop_depth--;
     l->nesting--;
     frame->returns = inner.returns;
     // A call in the loop may never return.

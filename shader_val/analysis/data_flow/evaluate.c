@@ -26,7 +26,7 @@ static Value evaluate_builtin(const Run *run, uint32_t builtin, uint32_t axis) {
     uint32_t local = axis == 0   ? index % size[0]
                      : axis == 1 ? index / size[0] % size[1]
                                  : index / size[0] / size[1];
-    uint32_t workgroup = axis ? 0 : run->workgroup, varies = size[axis] > 1 ? FROM_ID : 0;
+    uint32_t workgroup = run->workgroup == axis + 1, varies = size[axis] > 1 ? FROM_ID : 0;
     switch (builtin) {
     case SpvBuiltInLocalInvocationId: return known_value(local, 32, varies);
     case SpvBuiltInLocalInvocationIndex:
@@ -69,11 +69,20 @@ static bool order_of_float(const Value *value, int64_t *order) {
     return value->width == 32 && magnitude <= 0x7f800000;
 }
 
+static uint64_t count_or_reverse(uint32_t opcode, const Value *value) {
+    uint64_t result = 0;
+    for (uint32_t bit = 0; bit < MIN(value->width, 64); bit++)
+        result = (opcode == SpvOpBitReverse ? result << 1 : result) + (value->bits >> bit & 1);
+    return result;
+}
+
 static Value fold_known(const Term *term, const Value *a, const Value *b, uint32_t flags) {
     int64_t left, right;
     if (term->detail >= SpvOpFOrdEqual && term->detail <= SpvOpFUnordGreaterThanEqual &&
         order_of_float(a, &left) && order_of_float(b, &right))
         return known_value(compares_so(term->detail, left - right), 1, flags);
+    if (term->detail == SpvOpBitReverse || term->detail == SpvOpBitCount)
+        return known_value(count_or_reverse(term->detail, a), term->width, flags);
     FoldValue operands[] = {{.bits = a->bits, .width = a->width, .is_known = true},
                             {.bits = b->bits, .width = b->width, .is_known = true}};
     FoldValue result = fold_operation(term->detail, term->width, operands);

@@ -7,10 +7,14 @@
 // For each index. Past them, it may be known.
 enum { MOST_STEPS = 24 };
 
+static bool is_cast(const Module *m, uint32_t id) {
+    uint32_t opcode = m->ids[id].opcode;
+    return opcode == SpvOpBitcast || opcode == SpvOpCopyObject || opcode == SpvOpSConvert ||
+           opcode == SpvOpUConvert;
+}
+
 static uint32_t without_casts(const Module *m, uint32_t id) {
-    for (uint32_t steps = 0;
-         steps < 4 && (m->ids[id].opcode == SpvOpBitcast || m->ids[id].opcode == SpvOpCopyObject); steps++)
-        id = words_of(m, id)[OpBitcast_Operand];
+    for (uint32_t steps = 0; steps < 4 && is_cast(m, id); steps++) id = words_of(m, id)[OpBitcast_Operand];
     return id;
 }
 
@@ -28,35 +32,12 @@ static uint32_t first_value(const Survey *survey, uint32_t id) {
                                                    : 0;
 }
 
-void survey_guard(Survey *survey, const uint32_t *branch) {
-    const Module *m = survey->m;
-    const uint32_t *test = words_of(m, branch[OpBranchConditional_Condition]);
-    uint64_t bound, first;
-    if ((opcode_of(test) != SpvOpSLessThan && opcode_of(test) != SpvOpULessThan) ||
-        !constant_value(m, test[OpULessThan_Operand2], &bound))
-        return;
-    Guard guard = {.id = guarded_id(m, test[OpULessThan_Operand1]),
-                   .bound = saturate(bound),
-                   .block = m->ids[branch[OpBranchConditional_TrueLabel]].block};
-    if (opcode_of(test) == SpvOpSLessThan &&
-        (!constant_value(m, first_value(survey, guard.id), &first) || first > bound))
-        return;
-    if (m->blocks.items[guard.block].predecessor_count == 1)
-        survey->guards[survey->guard_count++ % GUARD_COUNT] = guard;
-}
-
 static bool is_below(const Module *m, uint32_t id, uint64_t bound) {
     uint64_t value;
     return constant_value(m, without_casts(m, id), &value) && value < bound;
 }
 
-static bool is_plainly_inside(const Survey *survey, uint32_t index, uint32_t count) {
-    const Module *m = survey->m;
-    uint32_t id = guarded_id(m, index);
-    EACH (const Guard, guard, survey->guards, MIN(survey->guard_count, GUARD_COUNT))
-        if (guard->id == id && guard->bound <= count &&
-            dominates(&m->blocks.items[guard->block], &m->blocks.items[survey->block]))
-            return true;
+static bool is_clamped(const Module *m, uint32_t index, uint32_t count) {
     const uint32_t *words = words_of(m, without_casts(m, index));
     switch (opcode_of(words)) {
     case SpvOpBitwiseAnd: return is_below(m, words[OpBitwiseAnd_Operand2], count);
@@ -81,7 +62,8 @@ static bool may_load_be_known(const Survey *survey, uint32_t pointer, uint32_t *
                (m->entry_stages & STAGES_WORKGROUP || variable->qualifiers.builtin == SpvBuiltInInvocationId);
     if (!is_own_memory(storage_class)) return false;
     const Holder *holder = known_holder(survey, m->ids[pointer].root);
-    return !holder || !holder->value || may_be_known(survey, holder->value, steps);
+    return !holder || !holder->value || !has_passed(survey, holder->value_in, survey->block) ||
+           may_be_known(survey, holder->value, steps);
 }
 
 static bool may_be_known(const Survey *survey, uint32_t id, uint32_t *steps) {
@@ -94,6 +76,10 @@ static bool may_be_known(const Survey *survey, uint32_t id, uint32_t *steps) {
     case SpvOpBitcast:
     case SpvOpCopyObject:
     case SpvOpCompositeExtract:
+    case SpvOpBitFieldUExtract:
+    case SpvOpBitFieldInsert:
+    case SpvOpBitReverse:
+    case SpvOpBitCount:
     case SpvOpVectorShuffle:
     case SpvOpPhi: return may_be_known(survey, words[OpPhi_Variable], steps);
     case SpvOpExtInst:
@@ -111,9 +97,45 @@ static bool may_be_known(const Survey *survey, uint32_t id, uint32_t *steps) {
     return count != 0;
 }
 
+void survey_guard(Survey *survey, const uint32_t *branch) {
+    const Module *m = survey->m;
+    const uint32_t *test = words_of(m, branch[OpBranchConditional_Condition]);
+    uint32_t opcode = opcode_of(test);
+    if (opcode < SpvOpUGreaterThanEqual || opcode > SpvOpSLessThan) return;
+    uint32_t label =
+        branch[opcode < SpvOpULessThan ? OpBranchConditional_FalseLabel : OpBranchConditional_TrueLabel];
+    Guard guard = {.id = guarded_id(m, test[OpULessThan_Operand1]),
+                   .bound = test[OpULessThan_Operand2],
+                   .block = m->ids[label].block};
+    if (opcode == SpvOpSLessThan || opcode == SpvOpSGreaterThanEqual)
+        guard.first = first_value(survey, guard.id);
+    else
+        guard.first = ABSENT;
+    if (m->blocks.items[guard.block].predecessor_count == 1)
+        survey->guards[survey->guard_count++ % GUARD_COUNT] = guard;
+}
+
+// No index is sure behind a test against a bound that is not known.
+static bool is_guarded(const Survey *survey, uint32_t index, uint32_t count) {
+    const Module *m = survey->m;
+    uint32_t id = guarded_id(m, index);
+    EACH (const Guard, guard, survey->guards, MIN(survey->guard_count, GUARD_COUNT)) {
+        uint32_t steps = 0;
+        if (guard->id != id || !has_passed(survey, guard->block, survey->block)) continue;
+        if (is_below(m, guard->bound, (uint64_t)count + 1)
+                ? guard->first == ABSENT || is_below(m, guard->first, count)
+                : !may_be_known(survey, guard->bound, &steps))
+            return true;
+    }
+    return false;
+}
+
 void survey_index(Survey *survey, uint32_t index, const Type *container) {
     uint32_t steps = 0;
-    if (!is_below(survey->m, index, container->count) &&
-        !is_plainly_inside(survey, index, container->count) && may_be_known(survey, index, &steps))
-        survey->concerns |= CONCERN_INDEXES;
+    Module *m = survey->m;
+    if (is_below(m, index, container->count) || is_clamped(m, index, container->count) ||
+        is_guarded(survey, index, container->count) || !may_be_known(survey, index, &steps))
+        return;
+    survey->concerns |= CONCERN_INDEXES;
+    m->functions.items[survey->function - m->functions.items].may_index_outside = true;
 }

@@ -139,6 +139,7 @@ void run_loop(Run *run, uint32_t head) {
         return;
     }
     uint32_t outer_rounds = run->rounds, first_interval = reach.interval, first_decisions = reach.decisions;
+    if (!outer_rounds) run->loop_context = reach.context;
     bool was_last_round = run->is_in_last_round, is_last_round = run->steps > 2 * run->step_allowance;
     start_carries(&loop, &reach, is_last_round);
     for (uint32_t done = 1, round = 0;; done++) {

@@ -20,7 +20,7 @@ Lowering *start_lowering(Module *m, uint32_t concerns) {
     l->blocks = ARENA_NEW(arena, BlockState, m->blocks.count);
     l->orders = ARENA_NEW(arena, WordArray, m->functions.count);
     l->output_indexes = ARENA_RAW(arena, uint32_t, m->variables.count);
-    l->shapes = measure_shapes(m, follows_undefined(l));
+    l->shapes = measure_shapes(m);
     // Guesses that spare most modules the growing of these arrays.
     uint32_t ids = MIN(m->bound, 1U << 14) + 16, blocks = MIN(m->blocks.count, 1U << 12) + 4;
     RESERVE(arena, l->terms, 2 * ids);

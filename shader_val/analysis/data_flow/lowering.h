@@ -66,7 +66,7 @@ struct Lowering {
     bool has_failed; // this entry point cannot be followed
     const Entry *entry;
     uint32_t offset; // of the instruction being lowered
-    uint32_t nesting, discards, stamp;
+    uint32_t nesting, loop_depth, discards, stamp;
 
     const Shape *shapes;  // by Type.index
     uint32_t *values;     // by id: where its terms start in `scalars`, or for a logical pointer its location

@@ -153,6 +153,30 @@ static uint32_t push_dynamic_component(Lowering *l, uint32_t vector, uint32_t in
     return push_all(l, terms, inserted ? size : 1);
 }
 
+// The operands are the base, what is inserted if `inserts`, the offset and the count.
+static uint32_t push_bit_field(Lowering *l, const Type *type, const uint32_t *operands, bool inserts) {
+    uint32_t width = type->width, terms[MOST_COMPONENTS], one = add_constant(l, width, 1);
+    uint32_t offset = operand_component(l, operands[1 + inserts], 0),
+             count = operand_component(l, operands[2 + inserts], 0);
+    uint32_t mask = add_fold(l, SpvOpISub, width, add_fold(l, SpvOpShiftLeftLogical, width, one, count), one);
+    for (uint32_t i = 0; i < size_of(l, type); i++) {
+        uint32_t base = operand_component(l, operands[0], i);
+        if (!inserts) {
+            terms[i] = add_fold(l, SpvOpBitwiseAnd, width,
+                                add_fold(l, SpvOpShiftRightLogical, width, base, offset), mask);
+            continue;
+        }
+        // It may be filling an undefined word field by field.
+        if (may_be_undefined(l, base)) return 1;
+        uint32_t field = add_fold(l, SpvOpBitwiseAnd, width, operand_component(l, operands[1], i), mask);
+        uint32_t others =
+            add_fold(l, SpvOpNot, width, add_fold(l, SpvOpShiftLeftLogical, width, mask, offset), 0);
+        terms[i] = add_fold(l, SpvOpBitwiseOr, width, add_fold(l, SpvOpBitwiseAnd, width, base, others),
+                            add_fold(l, SpvOpShiftLeftLogical, width, field, offset));
+    }
+    return push_all(l, terms, size_of(l, type));
+}
+
 // A pixel's coordinate counts up as an id does.
 static bool is_pixel_coordinate(Lowering *l, uint32_t id) {
     const Term *term = &l->terms.items[component_of(l, id, 0)];
@@ -177,8 +201,10 @@ uint32_t push_operation(Lowering *l, const Type *type, uint32_t opcode, const ui
         return count == 2 ? push_dynamic_component(l, operands[0], operands[1], 0) : 1;
     case SpvOpVectorInsertDynamic:
         return count == 3 ? push_dynamic_component(l, operands[0], operands[2], operands[1]) : 1;
-    // It may be filling an undefined word field by field.
-    case SpvOpBitFieldInsert: return 1;
+    case SpvOpBitFieldInsert: return count == 4 ? push_bit_field(l, type, operands, true) : 1;
+    case SpvOpBitFieldUExtract: return count == 3 ? push_bit_field(l, type, operands, false) : 1;
+    case SpvOpBitReverse:
+    case SpvOpBitCount: return push_folds(l, type, opcode, operands, 1);
     case SpvOpFConvert:
         if (size_of(l, type) == size_of(l, l->m->ids[operands[0]].type) &&
             is_blank(l, value_of(l, operands[0]), size_of(l, type)))
@@ -213,12 +239,22 @@ static uint32_t push_extremes(Lowering *l, const Type *type, uint32_t number, co
     return push_all(l, terms, size_of(l, type));
 }
 
+static uint32_t push_magnitudes(Lowering *l, const Type *type, uint32_t operand) {
+    uint32_t terms[MOST_COMPONENTS];
+    for (uint32_t i = 0; i < size_of(l, type); i++) {
+        uint32_t term = operand_component(l, operand, i);
+        terms[i] = add_extreme(l, SpvOpSGreaterThan, term, add_fold(l, SpvOpSNegate, type->width, term, 0));
+    }
+    return push_all(l, terms, size_of(l, type));
+}
+
 uint32_t push_extended_operation(Lowering *l, const Type *type, const uint32_t *words) {
     if (extended_set(l->m, words) != SET_GLSL) return 0;
     uint32_t number = words[OpExtInst_Instruction], count = word_count_of(words) - OpExtInst_Operand1;
     const uint32_t *operands = words + OpExtInst_Operand1;
     if (number >= GLSL_FMin && number <= GLSL_SClamp && type->kind & KIND_INTS)
         return push_extremes(l, type, number, operands);
+    if (number == GLSL_SAbs) return push_magnitudes(l, type, operands[0]);
     return glsl_works_by_component(number) ? push_by_component(l, type, operands, count) : 0;
 }
 

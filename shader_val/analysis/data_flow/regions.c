@@ -33,9 +33,16 @@ static uint32_t common_context(const Run *run, uint32_t a, uint32_t b) {
     return a;
 }
 
-bool are_nested(const Run *run, uint32_t context, uint32_t other) {
-    uint32_t common = common_context(run, context, other);
-    return common == context || common == other;
+bool lies_within(const Run *run, uint32_t inner, uint32_t outer) {
+    return common_context(run, inner, outer) == outer;
+}
+
+static uint32_t flags_of_test(const ScalarCode *code, uint32_t index) {
+    const Term *test = &code->terms[index];
+    if (test->kind == TERM_FOLD && test->detail == SpvOpLogicalNot) test = &code->terms[test->operands[0]];
+    uint32_t opcode = test->kind == TERM_FOLD ? test->detail : SpvOpNop;
+    if (opcode >= SpvOpFOrdEqual && opcode <= SpvOpFUnordGreaterThanEqual) return 0;
+    return opcode == SpvOpIEqual || opcode == SpvOpINotEqual ? REACH_GUARDED : REACH_GUARDED | REACH_BOUNDED;
 }
 
 Reach follow_edge(Run *run, const Edge *edge) {
@@ -59,6 +66,7 @@ Reach follow_edge(Run *run, const Edge *edge) {
     } else {
         reach.choices = mix_words(reach.choices, hash);
     }
+    reach.flags |= flags_of_test(run->code, edge->condition);
     if (condition->flags & FROM_ID) reach.flags |= REACH_BY_ID;
     if ((condition->flags & MAY_VARY) == FROM_DATA) {
         reach.flags |= REACH_BY_DATA;

@@ -48,6 +48,9 @@ enum {
     REACH_BY_DATA = 1 << 4,     // by a test of the invocation's own data, which any number may pass
     REACH_VARIES = REACH_BY_ID | REACH_BY_DATA,
     REACH_BLIND = 1 << 5, // by a branch that may well be impossible
+    REACH_GUARDED =
+        1 << 6, // by an unknown test of anything but floats, which may be about an index or an address
+    REACH_BOUNDED = 1 << 7, // the same, but not for equality
 };
 
 // How an invocation gets to a region.
@@ -89,7 +92,8 @@ struct Run {
     void *observer;
 
     uint32_t size[3];               // of the workgroup; 0 if the invocations are not numbered
-    uint32_t invocation, workgroup; // its local index, and its workgroup along the first axis
+    uint32_t invocation, workgroup; // its local index; 0 for the first workgroup, or 1 + the axis along which
+                                    // it is in the next
     Value *values;                  // by term
     Reach *reaches;                 // by region
     Reach *arrivals;                // by edge
@@ -98,6 +102,7 @@ struct Run {
     ARRAY(History) histories;
     ARRAY(Value) carried;
     uint32_t rounds;       // a hash of the round of each loop that is under way
+    uint32_t loop_context; // in which the outermost of them was entered
     bool is_in_last_round; // of the innermost loop, where it stands for all that were not run
     uint64_t steps, step_allowance;
 };
@@ -105,8 +110,12 @@ struct Run {
 // Set the members up to `observer` first. This finds the workgroup's size.
 void prepare_run(Run *run);
 void run_invocation(Run *run, uint32_t invocation, uint32_t workgroup);
-// Whether one context lies in the other, so that the way to the inner one passes the outer one.
-bool are_nested(const Run *run, uint32_t context, uint32_t other);
+// Whether the way to the inner context passes the outer one.
+bool lies_within(const Run *run, uint32_t inner, uint32_t outer);
+
+static inline bool are_nested(const Run *run, uint32_t context, uint32_t other) {
+    return lies_within(run, context, other) || lies_within(run, other, context);
+}
 
 static inline const Value *operand_value(const Run *run, const Term *term, uint32_t operand) {
     return &run->values[term->operands[operand]];

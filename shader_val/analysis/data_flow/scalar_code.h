@@ -80,6 +80,7 @@ typedef struct Site {
     uint8_t action;
     uint8_t index_count;  // in the key of TERM_SHARED
     bool is_never_stored; // of TERM_UNDEFINED: no part of the variable is, anywhere
+    bool is_count;        // of TERM_SHARED: it stores what was there, plus a constant
     union {
         struct {
             uint32_t place; // tells apart the variables, and the arrays within one

@@ -3,7 +3,7 @@
 // Larger arrays are collapsed. A dynamic index picks among no more scalars than a mask has bits.
 enum { MOST_ELEMENTS = 16, MOST_ARRAY_SCALARS = 64 };
 
-static Shape measure_shape(const Shape *shapes, const Type *type, bool splits_arrays) {
+static Shape measure_shape(const Shape *shapes, const Type *type) {
     if (type->kind == KIND_STRUCT) {
         uint64_t size = 0;
         bool is_exact = true;
@@ -16,20 +16,19 @@ static Shape measure_shape(const Shape *shapes, const Type *type, bool splits_ar
     }
     if (!type->element->kind) return (Shape){.size = 1, .is_collapsed = true};
     Shape element = shapes[type->element->index];
-    bool is_split = type->count && type->count <= MOST_ELEMENTS &&
-                    type->count * element.size <= MOST_ARRAY_SCALARS &&
-                    (splits_arrays || !(type->kind & KIND_ARRAY));
+    bool is_split =
+        type->count && type->count <= MOST_ELEMENTS && type->count * element.size <= MOST_ARRAY_SCALARS;
     return is_split ? (Shape){.size = (uint16_t)(type->count * element.size), .is_exact = element.is_exact}
                     : (Shape){.size = element.size, .is_collapsed = true};
 }
 
-const Shape *measure_shapes(const Module *m, bool splits_arrays) {
+const Shape *measure_shapes(const Module *m) {
     Shape *shapes = ARENA_RAW(m->arena, Shape, m->types.count);
     // A pointer that was declared forward is a member before its turn comes.
     for (uint32_t i = 0; i < m->types.count; i++) shapes[i] = (Shape){.size = 1, .is_exact = true};
     ARRAY_EACH (Type *const, type, m->types)
         if ((*type)->kind & (KIND_VECTOR | KIND_MATRIX | KIND_ARRAY | KIND_STRUCT))
-            shapes[(*type)->index] = measure_shape(shapes, *type, splits_arrays);
+            shapes[(*type)->index] = measure_shape(shapes, *type);
     return shapes;
 }
 
@@ -61,11 +60,13 @@ uint32_t needed_components(const Module *m, const uint32_t *words, uint32_t word
     if (image->kind == KIND_SAMPLED_IMAGE) image = image->element;
     if (image->kind != KIND_IMAGE) return ABSENT;
     uint32_t dim = image->words[OpTypeImage_Dim];
+    bool is_projective = opcode_of(words) >= SpvOpImageSampleProjImplicitLod &&
+                         opcode_of(words) <= SpvOpImageSampleProjDrefExplicitLod;
     if (word == first + 1)
         return (dim == SpvDim1D || dim == SpvDimBuffer ? 1
                 : dim == SpvDim3D || dim == SpvDimCube ? 3
                                                        : 2) +
-               (image->words[OpTypeImage_Arrayed] && dim != SpvDimCube);
+               image->words[OpTypeImage_Arrayed] * (dim != SpvDimCube) + is_projective;
     if (opcode_of(words) != SpvOpImageWrite || word != OpImageWrite_Texel) return 1;
     const char *format = enumerant_name(OPERAND_ImageFormat, image->words[OpTypeImage_ImageFormat]);
     return strncmp(format, "Rgb", 3) == 0 ? 4 : strncmp(format, "Rg", 2) == 0 ? 2 : 1;

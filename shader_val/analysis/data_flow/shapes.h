@@ -14,7 +14,7 @@ typedef struct Shape {
 } Shape;
 
 // By Type.index.
-const Shape *measure_shapes(const Module *m, bool splits_arrays);
+const Shape *measure_shapes(const Module *m);
 
 static inline uint32_t scalar_count(const Shape *shapes, const Type *type) {
     return type->kind ? shapes[type->index].size : 0;

@@ -1,7 +1,9 @@
 // Whether every read of a variable plainly comes after a store, also through calls.
 #include "shader_val/analysis/data_flow/survey.h"
 
-enum { MOST_PARTS = 31 };
+#include "shader_val/analysis/flow_graph.h"
+
+enum { MOST_PARTS = 64 };
 
 static Holder *holder_of(Survey *survey, uint32_t id) {
     Holder *known = known_holder(survey, id);
@@ -14,33 +16,20 @@ static Holder *holder_of(Survey *survey, uint32_t id) {
         holder.value = words[OpVariable_Initializer];
     if (holder.value || (!is_variable && opcode_of(words) != SpvOpFunctionParameter) ||
         m->ids[id].type->element->kinds_held & (KIND_RAY_QUERY | KIND_HIT_OBJECT))
-        holder.stored_in = survey->function->first_block;
+        holder.stored_in = holder.value_in = survey->function->first_block;
     // Those past what an index can hold are never found again, and so seem not to be stored.
     survey->holder_indexes[id] = (uint16_t)survey->holders.count;
     ARRAY_PUSH(m->arena, survey->holders, holder);
     return &survey->holders.items[survey->holders.count - 1];
 }
 
-static bool has_passed(const Survey *survey, uint32_t block, uint32_t user) {
-    return block == user ||
-           (block && dominates(&survey->m->blocks.items[block], &survey->m->blocks.items[user]));
-}
-
-// A read in a branch that follows a store may be there because the store was made, and is never reported.
-static bool is_in_later_branch(Survey *survey, const Holder *holder) {
-    const Block *blocks = survey->m->blocks.items;
-    uint32_t store = holder->stored_in ? holder->stored_in : ABSENT;
-    for (uint32_t at = survey->block; blocks[at].dominator >= store && survey->budget-- > 0;
-         at = blocks[at].dominator) {
-        const Block *header = &blocks[blocks[at].dominator];
-        if (header->merge && !header->continue_target && header->merge != at && header->successor_count > 1)
-            return true;
-    }
-    return false;
+static uint64_t all_parts(const Module *m, uint32_t holder) {
+    uint32_t count = m->ids[holder].type->element->count;
+    return count && count < MOST_PARTS ? ((uint64_t)1 << count) - 1 : UINT64_MAX;
 }
 
 // The bit of the member or component that a pointer leads to, or with `may_go_deeper` into; or 0.
-static uint32_t part_bit_of(const Module *m, uint32_t pointer, bool may_go_deeper) {
+static uint64_t part_bit_of(const Module *m, uint32_t pointer, bool may_go_deeper) {
     const uint32_t *words = words_of(m, pointer);
     uint32_t count = word_count_of(words);
     if ((opcode_of(words) != SpvOpAccessChain && opcode_of(words) != SpvOpInBoundsAccessChain) ||
@@ -49,39 +38,123 @@ static uint32_t part_bit_of(const Module *m, uint32_t pointer, bool may_go_deepe
         m->ids[words[OpAccessChain_Indexes]].opcode != SpvOpConstant)
         return 0;
     uint32_t part = words_of(m, words[OpAccessChain_Indexes])[OpConstant_Value];
-    return part < MOST_PARTS ? 1U << part : 0;
+    // The last bit stands for all further parts.
+    return part < MOST_PARTS - 1 ? (uint64_t)1 << part : 0;
+}
+
+static Passage *passage_of(Survey *survey, uint32_t block) {
+    Passage *passage = &survey->passages[block];
+    if (passage->stamp != survey->stamp) *passage = (Passage){.stamp = survey->stamp};
+    return passage;
+}
+
+static void follow_parts(Survey *survey, uint32_t block, uint64_t parts) {
+    Passage *passage = passage_of(survey, block);
+    parts &= ~passage->closed;
+    if (parts && !passage->wanted) ARRAY_PUSH(survey->m->arena, survey->pending, block);
+    passage->wanted |= parts;
+    passage->closed |= parts;
+}
+
+// Goes back from the block until each way has met stores of those parts.
+static bool is_stored_on_all_ways(Survey *survey, const Holder *holder, uint64_t parts, uint32_t user) {
+    const Module *m = survey->m;
+    if (!survey->passages) survey->passages = ARENA_NEW(m->arena, Passage, m->blocks.count);
+    survey->stamp++;
+    survey->pending.count = 0;
+    for (uint32_t at = holder->latest_store; at; at = survey->stores.items[at - 1].previous)
+        passage_of(survey, survey->stores.items[at - 1].block)->closed |= survey->stores.items[at - 1].parts;
+    follow_parts(survey, user, parts);
+    while (survey->pending.count) {
+        uint32_t at = survey->pending.items[--survey->pending.count];
+        const Block *block = &m->blocks.items[at];
+        if (!block->dominator || (survey->budget -= block->predecessor_count) < 0) return false;
+        parts = survey->passages[at].wanted;
+        survey->passages[at].wanted = 0;
+        EACH (const uint32_t, from, predecessors_of(m, block), block->predecessor_count)
+            if (is_reachable(&m->blocks.items[*from]) && !dominates(block, &m->blocks.items[*from]))
+                follow_parts(survey, *from, parts);
+    }
+    return true;
+}
+
+static bool is_stored(Survey *survey, const Holder *holder, uint64_t parts, uint32_t user) {
+    if (has_passed(survey, holder->stored_in, user)) return true;
+    uint64_t elsewhere = 0;
+    for (uint32_t at = holder->latest_store; at && parts && survey->budget-- > 0;) {
+        const FirstStore *store = &survey->stores.items[at - 1];
+        if (has_passed(survey, store->block, user))
+            parts &= ~store->parts;
+        else
+            elsewhere |= store->parts;
+        at = store->previous;
+    }
+    return !parts || (!(parts & ~elsewhere) && is_stored_on_all_ways(survey, holder, parts, user));
+}
+
+// Whether those parts are stored on some ways to a join, and this block lies in a branch after that. The
+// branch may be there because of the stores, so only a run that knows the conditions could say more.
+static bool may_be_guarded(Survey *survey, const Holder *holder, uint64_t parts) {
+    const Module *m = survey->m;
+    const Block *blocks = m->blocks.items;
+    if (m->spec_constants.count || m->entry_stages & STAGES_WORKGROUP) return false;
+    bool is_in_branch = false;
+    for (uint32_t at = survey->block, next = holder->latest_store; next && parts && survey->budget-- > 0;) {
+        const FirstStore *store = &survey->stores.items[next - 1];
+        const Block *header = &blocks[blocks[at].dominator];
+        if (blocks[at].dominator > store->block) {
+            is_in_branch |= header->merge && !header->continue_target && header->merge != at &&
+                            header->successor_count > 1;
+            at = blocks[at].dominator;
+            continue;
+        }
+        if (is_in_branch && blocks[at].predecessor_count > 1) parts &= ~store->parts;
+        next = store->previous;
+    }
+    return !parts;
 }
 
 void survey_read(Survey *survey, uint32_t pointer) {
     const Module *m = survey->m;
     Holder *holder = holder_of(survey, m->ids[pointer].root);
-    if (has_passed(survey, holder->stored_in, survey->block) || holder->is_read_first) return;
-    if (holder->parts & part_bit_of(m, pointer, true) && has_passed(survey, holder->part_in, survey->block))
+    if (has_passed(survey, holder->stored_in, survey->block) || holder->is_read_first ||
+        survey->concerns & CONCERN_UNDEFINED)
         return;
-    if (survey->concerns & CONCERN_UNDEFINED) return;
-    if (is_in_later_branch(survey, holder)) return;
-    if (m->ids[holder->id].opcode == SpvOpVariable && !(m->ids[holder->id].flags & ID_GLOBAL))
+    uint64_t part = part_bit_of(m, pointer, true);
+    uint64_t parts = part ? part : all_parts(m, holder->id);
+    if (may_be_guarded(survey, holder, parts)) return;
+    if (is_stored(survey, holder, parts, survey->block)) {
+        if (!part) holder->stored_in = survey->block;
+    } else if (m->ids[holder->id].opcode == SpvOpVariable && !(m->ids[holder->id].flags & ID_GLOBAL)) {
         survey->concerns |= CONCERN_UNDEFINED;
-    else
+    } else {
         holder->is_read_first = true;
+    }
 }
 
 void survey_store(Survey *survey, uint32_t pointer, uint32_t value) {
     const Module *m = survey->m;
     Holder *holder = holder_of(survey, m->ids[pointer].root);
-    if (holder->id == pointer || !holder->value) holder->value = value;
+    bool is_whole = holder->id == pointer;
+    holder->value = is_whole ? value : 0;
+    holder->value_in = survey->block;
     for (uint32_t i = 0; i < MIN(survey->guard_count, GUARD_COUNT); i++)
         if (survey->guards[i].id == pointer) survey->guards[i].id = 0;
     if (has_passed(survey, holder->stored_in, survey->block)) return;
-    if (holder->id != pointer) {
-        uint32_t count = m->ids[holder->id].type->element->count;
-        holder->parts = (has_passed(survey, holder->part_in, survey->block) ? holder->parts : 0) |
-                        part_bit_of(m, pointer, false);
-        holder->part_in = survey->block;
-        if (!count || count > MOST_PARTS || holder->parts != (1U << count) - 1) return;
-    }
-    // Stores in two branches may well cover all ways between them, so no later read is reported.
-    holder->stored_in = holder->stored_in ? survey->function->first_block : survey->block;
+    if (is_whole) holder->stored_in = survey->block;
+    if (holder->stored_in == survey->function->first_block) return;
+    ARRAY_PUSH(m->arena, survey->stores,
+               (FirstStore){.parts = is_whole ? UINT64_MAX : part_bit_of(m, pointer, false),
+                            .block = survey->block,
+                            .previous = holder->latest_store});
+    holder->latest_store = survey->stores.count;
+}
+
+bool is_stored_in_part(const Survey *survey, const Holder *holder) {
+    uint64_t missing = all_parts(survey->m, holder->id);
+    for (uint32_t at = holder->latest_store; at; at = survey->stores.items[at - 1].previous)
+        missing &= ~survey->stores.items[at - 1].parts;
+    return !holder->stored_in && holder->latest_store && missing;
 }
 
 void survey_call(Survey *survey, const uint32_t *words) {
@@ -100,10 +173,11 @@ void survey_call(Survey *survey, const uint32_t *words) {
 
 static void add_effect(Survey *survey, const Holder *holder, Effect effect) {
     effect.reads_first = holder->is_read_first;
-    effect.stores = holder->stored_in != 0;
-    ARRAY_EACH (const uint32_t, block, survey->returns)
-        if (effect.stores && survey->budget-- > 0)
-            effect.stores = has_passed(survey, holder->stored_in, *block);
+    effect.stores = holder->stored_in || holder->latest_store;
+    ARRAY_EACH (const uint32_t, block, survey->returns) {
+        if (!effect.stores || survey->budget-- <= 0) break;
+        effect.stores = is_stored(survey, holder, all_parts(survey->m, holder->id), *block);
+    }
     if (effect.reads_first || effect.stores) ARRAY_PUSH(survey->m->arena, survey->effects, effect);
 }
 

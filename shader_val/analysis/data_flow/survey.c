@@ -7,10 +7,10 @@
 static void survey_outputs(Survey *survey) {
     const Module *m = survey->m;
     ARRAY_EACH (const Holder, holder, survey->holders) {
-        const Variable *variable =
-            holder->part_in && !holder->stored_in ? global_variable(m, holder->id) : NULL;
+        const Variable *variable = global_variable(m, holder->id);
         if (variable && variable->storage_class == SpvStorageClassOutput &&
-            variable->qualifiers.builtin == ABSENT && !(variable->type->holds & HOLDS_BUILTIN))
+            variable->qualifiers.builtin == ABSENT && !(variable->type->holds & HOLDS_BUILTIN) &&
+            is_stored_in_part(survey, holder))
             survey->concerns |= CONCERN_PARTIAL_OUTPUTS;
     }
 }
@@ -70,7 +70,7 @@ static void survey_function(Survey *survey, const Function *function) {
     const Module *m = survey->m;
     if (!function->block_count) return;
     survey->function = function;
-    survey->holders.count = survey->returns.count = survey->guard_count = 0;
+    survey->holders.count = survey->stores.count = survey->returns.count = survey->guard_count = 0;
     for (uint32_t at = function->first_block; at < function->first_block + function->block_count; at++) {
         survey->block = at;
         if (is_reachable(&m->blocks.items[at])) survey_block(survey, &m->blocks.items[at]);
@@ -82,6 +82,7 @@ static void survey_function(Survey *survey, const Function *function) {
 
 uint32_t survey_concerns(Module *m) {
     Holder holders[32];
+    FirstStore stores[32];
 
     Survey survey = {.m = m,
                      .concerns = m->uses_undefined_values ? CONCERN_UNDEFINED : 0,
@@ -89,6 +90,7 @@ uint32_t survey_concerns(Module *m) {
                      .holder_indexes = ARENA_NEW(m->arena, uint16_t, m->bound),
                      .holders = {.items = holders, .capacity = COUNT_OF(holders)},
 
+                     .stores = {.items = stores, .capacity = COUNT_OF(stores)},
                      .summaries = m->calls.count ? ARENA_NEW(m->arena, Summary, m->functions.count) : NULL};
     if (m->addressing_model == SpvAddressingModelPhysicalStorageBuffer64)
         survey.concerns |= CONCERN_ADDRESSES;

@@ -7,11 +7,25 @@
 // What is known of a variable, or of what a parameter points to, in the function that is being surveyed.
 typedef struct Holder {
     uint32_t id;
-    uint32_t stored_in;      // a block by which all of it is stored; 0 if none is known
-    uint32_t parts, part_in; // a bit for each member or component that is stored by that block
-    uint32_t value;          // the id that was stored last, or 0
-    bool is_read_first;      // its caller must have stored it
+    uint32_t stored_in;    // a block by which all of it is stored; 0 if none is known
+    uint32_t latest_store; // in Survey.stores, counted from 1
+    uint32_t value;        // the id that was stored in all of it last, or 0
+    uint32_t value_in;     // the block of that store
+    bool is_read_first;    // its caller must have stored it
 } Holder;
+
+// One that may be the first on some way.
+typedef struct FirstStore {
+    uint64_t parts; // a bit for each member, element or component
+    uint32_t block, previous;
+} FirstStore;
+
+// Of a block, in the search with that stamp for a way without a store.
+typedef struct Passage {
+    uint64_t closed; // the parts that it stores, or that have been followed through it
+    uint64_t wanted; // those that are yet to be followed
+    uint32_t stamp;
+} Passage;
 
 // What a call does to a global variable, or through a parameter.
 typedef struct Effect {
@@ -27,6 +41,7 @@ typedef struct Summary {
 // Below that block, the id, or what is loaded from it, is less than the bound.
 typedef struct Guard {
     uint32_t id, bound, block;
+    uint32_t first; // the id of the first value of a signed counter; ABSENT if the test is unsigned
 } Guard;
 
 enum { GUARD_COUNT = 4 };
@@ -40,6 +55,10 @@ typedef struct Survey {
     // By id. An entry holds only if that holder has the id.
     uint16_t *holder_indexes;
     ARRAY(Holder) holders;
+    ARRAY(FirstStore) stores;
+    Passage *passages; // by block; NULL until a search needs them
+    WordArray pending; // blocks
+    uint32_t stamp;
     ARRAY(Effect) effects;
     Summary *summaries;        // by function
     WordArray returns;         // blocks
@@ -54,11 +73,17 @@ static inline Holder *known_holder(const Survey *survey, uint32_t id) {
                : NULL;
 }
 
+static inline bool has_passed(const Survey *survey, uint32_t block, uint32_t user) {
+    return block == user ||
+           (block && dominates(&survey->m->blocks.items[block], &survey->m->blocks.items[user]));
+}
+
 // store_survey.c: these take pointers to an invocation's own memory.
 void survey_read(Survey *survey, uint32_t pointer);
 void survey_store(Survey *survey, uint32_t pointer, uint32_t value);
 void survey_call(Survey *survey, const uint32_t *words);
 // At the function's end.
+bool is_stored_in_part(const Survey *survey, const Holder *holder);
 void summarize_function(Survey *survey);
 
 // index_survey.c

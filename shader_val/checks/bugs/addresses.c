@@ -47,6 +47,7 @@ void observe_address(Search *search, const Term *event, const Reach *reach) {
                             .invocation = run->invocation,
                             .workgroup = run->workgroup,
                             .context = reach->context,
+                            .is_guarded = reach->flags & REACH_GUARDED,
                             .offset = address->bits};
     uint32_t alignment = search->code.sites[event->detail].alignment, count = 0;
     uint32_t *latest = word_map_at(search->arena, &search->latest_addresses, pair_key(1, address->symbol));
@@ -54,8 +55,10 @@ void observe_address(Search *search, const Term *event, const Reach *reach) {
         const AddressAccess *other = &search->addresses.items[at - 1];
         uint32_t other_alignment = search->code.sites[other->site].alignment,
                  common = MIN(alignment, other_alignment);
-        // A branch may test the alignment, so both must lie in the same.
-        if (other->context != access.context) continue;
+        // A branch may test the alignment, so both must lie in the same, unless it is about floats.
+        if (other->context != access.context &&
+            (other->is_guarded || access.is_guarded || !are_nested(run, other->context, access.context)))
+            continue;
         if ((access.offset - other->offset) % common) {
             report_misalignment(search, other, &access, common);
             return;

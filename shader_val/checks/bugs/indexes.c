@@ -5,17 +5,22 @@
 
 #include <inttypes.h>
 
-// An unknown branch may be there to keep this very index away, unless the index is an invocation's own and
-// the branch is the same for all.
-static bool is_sure(const Run *run, const Value *index, const Value *length, const Reach *reach) {
+// An unknown branch may be there to keep this very index away, unless it tests floats, or is the same for all
+// while the index is an invocation's own, or picks a mode with a whole loop over an array of fixed length.
+static bool is_sure(const Run *run, const Term *event, const Value *index, const Value *length,
+                    const Reach *reach) {
     uint32_t flags = index->flags | length->flags;
     for (uint32_t axis = 0; axis < 3; axis++)
         flags |= run->values[run->code->workgroup_size[axis]].flags & FROM_SPECIALIZATION;
     if (flags & FROM_PRESUMPTION || reach->flags & REACH_VARIES) return false;
     if (reach->flags & REACH_ASSUMED && flags & FROM_LOOP) return false;
     if (reach->flags & REACH_PRESUMED && flags & (FROM_LOOP | FROM_WORKGROUP)) return false;
-    return !reach->context ||
-           (flags & FROM_ID && !(flags & (FROM_LOOP | FROM_WORKGROUP | FROM_SPECIALIZATION)));
+    if (!reach->context) return true;
+    bool is_in_whole_loop = run->rounds && reach->context == run->loop_context;
+    if (!(reach->flags & REACH_GUARDED)) return !(flags & FROM_LOOP) || is_in_whole_loop;
+    if (flags & (FROM_WORKGROUP | FROM_SPECIALIZATION)) return false;
+    if (!(flags & FROM_LOOP)) return flags & FROM_ID;
+    return is_in_whole_loop && event->operands[1] && !(reach->flags & REACH_BOUNDED);
 }
 
 static const char *help_for(const Search *search, const Term *event, uint32_t flags) {
@@ -23,7 +28,8 @@ static const char *help_for(const Search *search, const Term *event, uint32_t fl
     if (flags & FROM_SUBGROUP)
         return arena_printf(
             search->arena,
-            "size the array for subgroups of %u, as by a specialization constant, or require a subgroup size",
+            "size the array for %s of %u, as by a specialization constant, or require a subgroup size",
+            in_language(search->code.source_language, "subgroups", "waves"),
             search->run.circumstances.subgroup_size);
     if (flags & FROM_SPECIALIZATION)
         return "guard the access with the same specialization constant, or make the array longer";
@@ -45,7 +51,8 @@ void observe_index(Search *search, const Term *event, const Reach *reach) {
     }
     // A default length of 1 stands in for the one that each pipeline gives.
     if (length.flags & FROM_SPECIALIZATION && length.bits == 1 && !search->facts->values) return;
-    if (length.symbol || index->bits < length.bits || !length.bits || !is_sure(run, index, &length, reach) ||
+    if (length.symbol || index->bits < length.bits || !length.bits ||
+        !is_sure(run, event, index, &length, reach) ||
         !is_new_cause(search, &rule_index_out_of_bounds, site->subject, 0))
         return;
     uint32_t flags = index->flags | length.flags;

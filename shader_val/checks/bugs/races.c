@@ -27,7 +27,9 @@ bool accesses_collide(const Search *search, const SharedAccess *a, const SharedA
                       (a->site == b->site || (a->is_exact && b->is_exact));
         // A test that varies may let only one invocation pass, or keep the two apart.
         uint32_t ways = a->reach_flags | b->reach_flags;
-        if (!differ || ways & REACH_BY_DATA || (a->context != b->context && ways & REACH_BY_ID)) return false;
+        if (!differ || a->reach_flags & b->reach_flags & REACH_BY_DATA ||
+            (a->context != b->context && ways & REACH_BY_ID))
+            return false;
     }
     return are_nested(&search->run, a->context, b->context);
 }
@@ -72,20 +74,30 @@ void report_race(Search *search, SharedAccess first, SharedAccess second, const 
                *other = invocation_name(search, second.invocation);
     bool both_store = sites[first.site].action == ACTION_STORE && sites[second.site].action == ACTION_STORE;
     bool is_next_round = first.rounds != second.rounds && first.follows_barrier;
+    uint32_t language = search->code.source_language;
     Table table = start_evidence(search);
     add_evidence(search, &table, first.site, "%s %s it", one, verb_of(&sites[first.site]));
     add_evidence(search, &table, second.site, "%s %s it", other, verb_of(&sites[second.site]));
-    Bug bug = {.rule = &rule_shared_memory_race,
-               .detail = table_render(&table),
-               .help =
-                   both_store && first.site == second.site
-                       ? "let one invocation store it, give each its own slot, or use an atomic"
-                   : is_next_round
-                       ? "each round of the loop needs a barrier after its reads as well as after its stores"
-                       : in_language(search->code.source_language,
-                                     "put barrier() between them; a memory barrier makes no invocation wait",
-                                     "put GroupMemoryBarrierWithGroupSync() between them; a barrier without "
-                                     "the sync makes no invocation wait")};
+    Bug bug = {
+        .rule = &rule_shared_memory_race,
+        .detail = table_render(&table),
+        .help =
+            both_store && first.site == second.site
+                ? in_language(language,
+                              "let one invocation store it, give each its own slot, or use an atomic such as "
+                              "atomicAdd",
+                              "let one thread store it, give each its own slot, or use an atomic such as "
+                              "InterlockedAdd")
+            : is_next_round
+                ? in_language(
+                      language,
+                      "each round of the loop needs barrier() after its reads as well as after its stores",
+                      "each round of the loop needs GroupMemoryBarrierWithGroupSync() after its reads as "
+                      "well as after its stores")
+                : in_language(language,
+                              "put barrier() between them; a memory barrier makes no invocation wait",
+                              "put GroupMemoryBarrierWithGroupSync() between them; a barrier without "
+                              "the sync makes no invocation wait")};
     if (both_store)
         add_bug(search, bug, second.site, "%s and %s store different values to %s, with no barrier between%s",
                 one, other, location, subgroup_clause(search));
@@ -93,6 +105,18 @@ void report_race(Search *search, SharedAccess first, SharedAccess second, const 
         add_bug(search, bug, second.site, "%s %s %s and %s %s it, with no barrier between%s", one,
                 verb_of(&sites[first.site]), location, other, verb_of(&sites[second.site]),
                 subgroup_clause(search));
+}
+
+// If each stores the slot after its neighbour's, the distance of a read tells whose slot that is.
+static void note_hint(Search *search, const Site *site, const Value *key, uint32_t interval) {
+    const uint32_t *size = search->run.size;
+    uint32_t position =
+        (uint32_t)((key->bits >> KEY_INDEX_BITS) * size[0] + key->bits % (1U << KEY_INDEX_BITS));
+    LatestStore *store = &search->latest_store;
+    if (site->action == ACTION_STORE)
+        *store = (LatestStore){.place = site->place, .interval = interval, .position = position};
+    else if (!search->hint && store->place == site->place && store->interval == interval)
+        search->hint = (position - store->position) % (size[0] * size[1] * size[2]);
 }
 
 void observe_shared(Search *search, const Term *event, const Reach *reach) {
@@ -116,6 +140,7 @@ void observe_shared(Search *search, const Term *event, const Reach *reach) {
                            .is_exact = !(witness->flags & IS_VAGUE),
                            .follows_barrier = reach->barrier != 0,
                            .reach_flags = reach->flags};
+    if (!run->invocation && !key->symbol) note_hint(search, site, key, reach->interval);
     if (site->index_count && search->has_gathers) observe_gather(search, event, &access, reach);
     uint64_t location = pair_key(mix_words(key->bits, pair_key(key->symbol, site->place)),
                                  reach->interval ^ (uint32_t)key->bits << 1);
@@ -125,7 +150,9 @@ void observe_shared(Search *search, const Term *event, const Reach *reach) {
         const SharedAccess *own = &search->shared.items[at - 1];
         if (own->invocation != access.invocation) break;
         const Site *store = &search->code.sites[own->site];
-        if (store->action == ACTION_STORE && own->is_same_for_all && !(site->parts & ~store->parts)) return;
+        if (store->action == ACTION_STORE && own->is_same_for_all && !(site->parts & ~store->parts) &&
+            lies_within(run, access.context, own->context))
+            return;
     }
     for (uint32_t at = access.next = *latest; at; at = search->shared.items[at - 1].next, count++) {
         const SharedAccess *other = &search->shared.items[at - 1];

@@ -17,14 +17,14 @@ static void add_sample(Samples *samples, uint64_t invocation) {
     samples->items[samples->count++] = (uint32_t)invocation;
 }
 
-// Those on both sides of each constant that an id is compared with.
+// Those on both sides of each constant that an id is compared with, or wraps around at.
 static void add_named_samples(Samples *samples, const Run *run) {
     const Term *terms = run->code->terms;
     uint32_t fixed_count = run->code->regions[1].first_term;
     EACH (const Term, term, terms, fixed_count) {
-        if (term->kind != TERM_FOLD || term->detail < SpvOpIEqual || term->detail > SpvOpSLessThanEqual ||
-            !(term->traits & TRAIT_VARIES))
-            continue;
+        if (term->kind != TERM_FOLD || !(term->traits & TRAIT_VARIES)) continue;
+        bool wraps = term->detail >= SpvOpUMod && term->detail <= SpvOpSMod;
+        if (!wraps && (term->detail < SpvOpIEqual || term->detail > SpvOpSLessThanEqual)) continue;
         uint32_t side = terms[term->operands[0]].traits & TRAIT_VARIES ? 1 : 0;
         const Value *bound = operand_value(run, term, side);
         if (bound->symbol || terms[term->operands[side]].traits & TRAIT_VARIES) continue;
@@ -52,6 +52,7 @@ uint32_t sample_invocations(const Run *run, bool wants_neighbours, uint32_t item
         add_sample(&samples, size[0] * size[1]);
     }
     add_sample(&samples, size[0] - 1);
+    add_sample(&samples, count - size[0]);
     add_named_samples(&samples, run);
     if (!wants_neighbours) return samples.count;
     if (uses_subgroups) add_sample(&samples, subgroup_size);

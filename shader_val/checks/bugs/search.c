@@ -94,6 +94,14 @@ static uint32_t kinds_in(const ScalarCode *code) {
     return kinds;
 }
 
+static bool reads_workgroup_id(const ScalarCode *code, uint32_t axis) {
+    EACH (const Term, term, code->terms, code->regions[1].first_term)
+        if (term->kind == TERM_BUILTIN && (term->detail == SpvBuiltInWorkgroupId * 4 + axis ||
+                                           term->detail == SpvBuiltInGlobalInvocationId * 4 + axis))
+            return true;
+    return false;
+}
+
 static BugArray search_once(Arena *arena, const ScalarCode *code, const PipelineFacts *facts,
                             Lowering *lowering, uint32_t subgroup_size) {
     uint32_t kinds = kinds_in(code), samples[MOST_SAMPLES] = {0}, count = 1;
@@ -113,14 +121,17 @@ static BugArray search_once(Arena *arena, const ScalarCode *code, const Pipeline
     prepare_run(run);
     EACH (const Term, term, code->terms, has_shared ? code->term_count : 0)
         search.has_gathers |= term->kind == TERM_SHARED && term->operands[0] &&
-                              code->terms[term->operands[0]].traits & TRAIT_UNKNOWN &&
-                              code->sites[term->detail].action != ACTION_STORE;
+                              code->terms[term->operands[0]].traits & TRAIT_UNKNOWN;
     if (has_uses) search.uses = ARENA_NEW(arena, UseRecord, code->term_count);
     if (has_ids || has_shared)
         count = sample_invocations(run, has_shared || kinds & 1U << TERM_ADDRESS, samples);
     if (has_uses || !has_ids) count = MIN(count, has_uses ? 3U : 2U);
     for (uint32_t i = 0; i < count; i++) run_invocation(run, samples[i], 0);
-    if (has_ids && run->size[0] && kinds & 1U << TERM_ADDRESS) run_invocation(run, 0, 1);
+    bool is_hinted = search.hint && !search.bugs.count;
+    for (uint32_t i = 0; i < count; i++) is_hinted &= samples[i] != search.hint;
+    if (is_hinted) run_invocation(run, search.hint, 0);
+    for (uint32_t axis = 0; axis < 3 && has_ids && run->size[0] && kinds & 1U << TERM_ADDRESS; axis++)
+        if (reads_workgroup_id(code, axis)) run_invocation(run, 0, 1 + axis);
     if (has_uses) judge_doubtful_uses(&search);
     judge_gathers(&search);
     return search.bugs;

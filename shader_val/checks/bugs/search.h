@@ -21,6 +21,7 @@ typedef struct SharedAccess {
 // An access through a device address, whose symbol it shares with others.
 typedef struct AddressAccess {
     uint32_t site, invocation, workgroup, context, next;
+    bool is_guarded;
     uint64_t offset;
 } AddressAccess;
 
@@ -30,12 +31,23 @@ typedef struct UseRecord {
     bool was_defined;
 } UseRecord;
 
+// Accesses by which the invocations go over an array, each by its id.
+typedef struct Sweep {
+    SharedAccess first;       // to the first element
+    bool has_other, is_whole; // further elements are accessed; all that matter are
+} Sweep;
+
 // What happens to one array in one interval.
 typedef struct Filling {
-    SharedAccess first, gather; // the store to its first element, and an access at an index from data
+    Sweep stores, loads;
+    SharedAccess gather, scatter; // at an index from data: one that reads, and one that changes
     uint32_t barrier;
-    bool has_other, is_whole; // further elements are stored; all that matter are
 } Filling;
+
+// The first invocation's latest store at a known index.
+typedef struct LatestStore {
+    uint32_t place, interval, position;
+} LatestStore;
 
 typedef struct Search {
     Arena *arena;
@@ -52,6 +64,8 @@ typedef struct Search {
     ARRAY(Filling) fillings;
     WordMap filling_indexes, stored_places;
     bool has_gathers;
+    LatestStore latest_store;
+    uint32_t hint;                             // an invocation that may store what the first one reads, or 0
     WordMap latest_accesses, latest_addresses; // counted from 1
 } Search;
 
