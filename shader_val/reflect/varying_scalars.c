@@ -30,7 +30,8 @@ static uint64_t for_one_vertex(uint64_t scalars, uint32_t size) {
 
 static void reflect_inputs(Demands *demands, const Entry *entry, VariableUse *totals) {
     const Module *m = demands->m;
-    find_used_inputs(demands, entry);
+    find_used_inputs(demands, entry,
+                     m->pending_bugs ? &m->pending_bugs[entry - m->entries.items].choices : NULL);
     ARRAY_EACH (const Reference, use, entry->uses) {
         const Variable *variable = &m->variables.items[use->index];
         const Type *type = variable->storage_class == SpvStorageClassInput

@@ -51,7 +51,8 @@ static uint32_t find_witness(const Lowering *l, uint32_t value) {
         const Term *term = &l->terms.items[value];
         if (term->traits & TRAIT_FIXED || (term->kind >= TERM_TEXEL && term->kind <= TERM_RELOAD))
             return value;
-        if (term->kind == TERM_REDUCTION || (term->kind == TERM_FOLD && !(term->traits & TRAIT_UNKNOWN)))
+        if (term->kind == TERM_SKIPPED || term->kind == TERM_REDUCTION ||
+            (term->kind == TERM_FOLD && !(term->traits & TRAIT_UNKNOWN)))
             return value;
         if (term->kind == TERM_OPAQUE || term->kind == TERM_ELEMENT || !(term->traits & TRAIT_VARIES))
             return 0;
@@ -223,6 +224,9 @@ static uint32_t load(Lowering *l, uint32_t pointer, const Type *type) {
     }
     Location location = location_of(l, pointer);
     if (location.steps) note_indexes(l, &location);
+    if (location.shift && l->concerns & CONCERN_INPUT_ELEMENTS &&
+        !(traits_of(l, location.shift) & TRAIT_UNKNOWN))
+        add_term(l, TERM_CHOICE, add_site(l, (Site){0}), location.shift, 0, 0);
     if (location.slot_count)
         return location.scalar == ABSENT || location.scalar + size > location.slot_count
                    ? 1
@@ -414,11 +418,25 @@ void lower_unknown_access(Lowering *l, uint32_t opcode, uint32_t pointer) {
     for (uint32_t i = 0; i < location.slot_count; i++) set_slot(l, location.first_slot + i, 0);
 }
 
+static void finish_varying(Lowering *l, StoredOutput *output, const Location *location) {
+    for (uint32_t i = 0; i < MIN(location->slot_count, 64); i++) {
+        uint32_t term = l->slots.items[location->first_slot + i].term;
+        if (!may_be_undefined(l, term))
+            output->defined |= (uint64_t)1 << i;
+        else if (l->terms.items[term].kind != TERM_UNDEFINED)
+            add_term(l, TERM_UNSTORED,
+                     add_site(l, (Site){.output = (uint32_t)(output - l->outputs.items), .scalar = i}), term,
+                     0, 0);
+    }
+}
+
 void finish_outputs(Lowering *l) {
     if (!follows_undefined(l)) return;
     l->budget -= l->outputs.count + l->global_slot_count / 8;
-    ARRAY_EACH (const StoredOutput, output, l->outputs) {
+    ARRAY_EACH (StoredOutput, output, l->outputs) {
         const Location *location = &l->locations.items[l->values[output->variable]];
+        if (l->concerns & CONCERN_PARTIAL_OUTPUTS && output_action(l, output->variable) == ACTION_VARYING)
+            finish_varying(l, output, location);
         uint32_t first = l->scalars.count;
         for (uint32_t i = 0; i < location->slot_count; i++) {
             uint32_t term = l->slots.items[location->first_slot + i].term;

@@ -120,6 +120,7 @@ static void lower_call(Lowering *l, const uint32_t *words) {
         l->has_failed = true;
         return;
     }
+    if (skip_quiet_call(l, words, callee)) return;
     uint32_t word = OpFunctionCall_Argument0;
     EACH_INSTRUCTION (parameter, m, callee->offset, m->blocks.items[callee->first_block].offset)
         if (opcode_of(parameter) == SpvOpFunctionParameter && word < word_count_of(words))

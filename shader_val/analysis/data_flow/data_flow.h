@@ -11,21 +11,28 @@ enum {
     CONCERN_INDEXES = 1 << 2,
     CONCERN_ADDRESSES = 1 << 3,
     CONCERN_PARTIAL_OUTPUTS = 1 << 4,
+    CONCERN_INPUT_ELEMENTS = 1 << 5, // a loop may choose among the parts of a varying
 };
+
+static inline bool is_shared_class(uint32_t storage_class) {
+    return storage_class == SpvStorageClassWorkgroup ||
+           storage_class == SpvStorageClassTaskPayloadWorkgroupEXT;
+}
 
 // One quick pass, after which most modules need no more. For a module without errors.
 uint32_t survey_concerns(Module *m);
 
 // The scalars of an output, for one vertex, that get a defined value somewhere.
 typedef struct StoredOutput {
-    uint32_t variable; // its id
-    uint64_t scalars;  // all bits if there are too many to tell
-    uint32_t origin;   // the id of a variable whose undefined part is copied to it, or 0
+    uint32_t variable;       // its id
+    uint64_t scalars;        // all bits if there are too many to tell
+    uint64_t defined, unset; // those that are known to be so at some point where the outputs count
+    uint32_t origin;         // the id of a variable whose undefined part is copied to it, or 0
 } StoredOutput;
 
 typedef struct LoweredEntry {
     ScalarCode code; // with no terms if the entry point cannot be followed
-    const StoredOutput *outputs;
+    StoredOutput *outputs;
     uint32_t output_count;
 } LoweredEntry;
 
@@ -33,8 +40,9 @@ typedef struct Lowering Lowering;
 
 // The entry points of a module share one budget of steps, in proportion to its size.
 Lowering *start_lowering(Module *m, uint32_t concerns);
-// The result holds until the next call.
-LoweredEntry lower_entry(Lowering *lowering, const Entry *entry);
+// The result holds until the next call. With `may_skip`, calls that seem not to matter are left out.
+LoweredEntry lower_entry(Lowering *lowering, const Entry *entry, bool may_skip);
+bool depends_on_skipped_call(const ScalarCode *slice);
 bool is_budget_spent(const Lowering *lowering);
 
 // The events of those concerns, with only what they depend on. It has no terms if there is no such event.

@@ -75,7 +75,7 @@ static void step_scalars(Lowering *l, Location *location, const Type *type, uint
         uint32_t stride = size_of(l, type->element);
         uint64_t before = location->shifts ? location->shifts : 1;
         for (uint32_t i = 0; i < type->count; i++) location->shifts |= before << i * stride;
-        if (location->slot_count)
+        if (location->slot_count || location->storage_class == SpvStorageClassInput)
             location->shift = add_multiple(l, location->shift, converted(l, id, 32), stride, 32);
     }
 }
@@ -157,7 +157,8 @@ void lower_access_chain(Lowering *l, const uint32_t *words) {
             location.scalar = ABSENT;
             location.key = add_opaque(l);
         } else {
-            if (location.slot_count || location.storage_class == SpvStorageClassOutput)
+            if (location.slot_count || location.storage_class == SpvStorageClassOutput ||
+                (location.storage_class == SpvStorageClassInput && l->concerns & CONCERN_INPUT_ELEMENTS))
                 step_scalars(l, &location, type, words[word], fixed);
             if (!location.slot_count) step_memory(l, &location, type, words[word], fixed);
         }

@@ -19,6 +19,7 @@ Lowering *start_lowering(Module *m, uint32_t concerns) {
     l->values = ARENA_NEW(arena, uint32_t, m->bound);
     l->blocks = ARENA_NEW(arena, BlockState, m->blocks.count);
     l->orders = ARENA_NEW(arena, WordArray, m->functions.count);
+    l->quietness = ARENA_NEW(arena, uint8_t, m->functions.count);
     l->output_indexes = ARENA_RAW(arena, uint32_t, m->variables.count);
     l->shapes = measure_shapes(m);
     // Guesses that spare most modules the growing of these arrays.
@@ -88,11 +89,12 @@ static void lower_workgroup_size(Lowering *l, uint32_t size[3]) {
                        : 0;
 }
 
-LoweredEntry lower_entry(Lowering *l, const Entry *entry) {
+LoweredEntry lower_entry(Lowering *l, const Entry *entry, bool may_skip) {
     Module *m = l->m;
     if (is_budget_spent(l)) return (LoweredEntry){0};
 
     start_entry(l, entry);
+    l->skips_quiet_calls = may_skip && !follows_undefined(l) && !(l->concerns & CONCERN_INPUT_ELEMENTS);
     // A loop must find the slots of all that its callees store.
     ARRAY_EACH (const Reference, use, entry->uses) {
         const Variable *variable = &m->variables.items[use->index];

@@ -64,6 +64,8 @@ struct Lowering {
     uint32_t concerns;
     int64_t budget;
     bool has_failed; // this entry point cannot be followed
+    bool skips_quiet_calls;
+    uint8_t *quietness; // by function; see quiet_calls.c
     const Entry *entry;
     uint32_t offset; // of the instruction being lowered
     uint32_t nesting, loop_depth, discards, stamp;
@@ -112,8 +114,7 @@ static inline bool is_logical_pointer(const Type *type) {
 }
 
 static inline bool is_shared(const Location *location) {
-    return location->storage_class == SpvStorageClassWorkgroup ||
-           location->storage_class == SpvStorageClassTaskPayloadWorkgroupEXT;
+    return is_shared_class(location->storage_class);
 }
 
 static inline uint32_t traits_of(const Lowering *l, uint32_t term) {
@@ -186,6 +187,9 @@ void lower_atomic(Lowering *l, const uint32_t *words);
 // An instruction that is not understood has this pointer as an operand.
 void lower_unknown_access(Lowering *l, uint32_t opcode, uint32_t pointer);
 void finish_outputs(Lowering *l);
+
+// quiet_calls.c: false if the call has to be lowered.
+bool skip_quiet_call(Lowering *l, const uint32_t *words, const Function *callee);
 
 // slots.c
 void set_slot(Lowering *l, uint32_t slot, uint32_t term);

@@ -7,6 +7,7 @@
 
 typedef enum TermKind {
     TERM_OPAQUE,      // nothing is known of it, but that it is undefined if an operand is
+    TERM_SKIPPED,     // comes from a call that was left out; code that has it is not run
     TERM_CONSTANT,    // `detail`, and above it the operand
     TERM_SPECIALIZED, // `detail` is the SpecId, and the operand the default
     TERM_BUILTIN,     // `detail` is the SpvBuiltIn times 4, plus the component
@@ -26,12 +27,14 @@ typedef enum TermKind {
     TERM_READ,   // a copy that is loaded at its site, and may be undefined
     TERM_OUTPUT, // a copy that is stored to an output at its site, and may be undefined
     // Events have a site and no value.
-    TERM_USE,     // the operand may be undefined, and matters
-    TERM_INDEX,   // an index, and the length; without a length, into an open array of descriptors
-    TERM_SHARED,  // the key of an access to shared memory, a witness of the value stored, and the array's
-                  // length
-    TERM_ADDRESS, // the device address of an access
-    TERM_BARRIER, // no site; `detail` is the SpvScope
+    TERM_USE,      // the operand may be undefined, and matters
+    TERM_INDEX,    // an index, and the length; without a length, into an open array of descriptors
+    TERM_SHARED,   // the key of an access to shared memory, a witness of the value stored, and the array's
+                   // length
+    TERM_UNSTORED, // what a scalar of a varying holds when the outputs count, if that may be undefined
+    TERM_CHOICE,   // how many scalars the dynamic indexes of a load add, in an input or in own memory
+    TERM_ADDRESS,  // the device address of an access
+    TERM_BARRIER,  // no site; `detail` is the SpvScope
 } TermKind;
 
 // In a key, each index but the outermost takes this many bits.
@@ -94,8 +97,11 @@ typedef struct Site {
             uint32_t holder; // the variable that the address was loaded from, or 0
         };
         struct {
-            uint32_t scalar; // of TERM_READ, in this variable
-            uint32_t whole;  // 0 if all of the variable may be undefined
+            uint32_t scalar; // of TERM_READ and TERM_UNSTORED, in this variable
+            union {
+                uint32_t whole;  // 0 if all of the variable may be undefined
+                uint32_t output; // in LoweredEntry.outputs
+            };
         };
     };
 } Site;

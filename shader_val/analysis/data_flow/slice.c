@@ -1,5 +1,6 @@
 // Keeps of scalar code only some events, and the terms and branches that they depend on.
 #include "shader_val/analysis/data_flow/data_flow.h"
+#include "shader_val/analysis/data_flow/phases.h"
 
 enum { NEEDS_REACH = 1, NEEDS_EDGES = 2 };
 
@@ -11,6 +12,7 @@ typedef struct Slicer {
     uint8_t *needs;            // by region
     uint32_t *term_regions;    // by term
     uint32_t *barriers_before; // by region; NULL if they do not matter
+    const bool *may_race;      // by term
     uint32_t *pending_terms, *pending_regions;
     uint32_t pending_term_count, pending_region_count;
     ScalarCode slice; // with its counts
@@ -21,6 +23,8 @@ static uint32_t concern_of(const Term *term) {
     case TERM_USE: return CONCERN_UNDEFINED;
     case TERM_INDEX: return CONCERN_INDEXES;
     case TERM_ADDRESS: return CONCERN_ADDRESSES;
+    case TERM_UNSTORED: return CONCERN_PARTIAL_OUTPUTS;
+    case TERM_CHOICE: return CONCERN_INPUT_ELEMENTS;
     case TERM_SHARED:
     case TERM_BARRIER: return CONCERN_RACES;
     default: return 0;
@@ -87,6 +91,7 @@ static void find_needs(Slicer *slicer, uint32_t concerns) {
              at++) {
             slicer->term_regions[at] = region;
             if (code->terms[at].kind < TERM_USE || !(concern_of(&code->terms[at]) & concerns)) continue;
+            if (code->terms[at].kind == TERM_SHARED && !slicer->may_race[at]) continue;
             need_term(slicer, at);
             barriers += code->terms[at].kind == TERM_BARRIER;
         }
@@ -194,10 +199,13 @@ static void copy_regions(Slicer *slicer, Region *regions, Site *sites) {
 
 ScalarCode slice_code(Arena *arena, const ScalarCode *code, uint32_t concerns) {
     concerns = concerns_present(code, concerns);
+    const bool *may_race = concerns & CONCERN_RACES ? find_racing_accesses(arena, code) : NULL;
+    if (!may_race) concerns &= ~(uint32_t)CONCERN_RACES;
     if (!concerns) return (ScalarCode){0};
     Slicer slicer = {
         .arena = arena,
         .code = code,
+        .may_race = may_race,
         .terms = ARENA_NEW(arena, uint32_t, code->term_count),
         .regions = ARENA_NEW(arena, uint32_t, code->region_count),
         .sites = ARENA_NEW(arena, uint32_t, code->site_count),

@@ -92,24 +92,33 @@ static bool is_stored(Survey *survey, const Holder *holder, uint64_t parts, uint
     return !parts || (!(parts & ~elsewhere) && is_stored_on_all_ways(survey, holder, parts, user));
 }
 
-// Whether those parts are stored on some ways to a join, and this block lies in a branch after that. The
-// branch may be there because of the stores, so only a run that knows the conditions could say more.
-static bool may_be_guarded(Survey *survey, const Holder *holder, uint64_t parts) {
+static bool is_unknown_branch(const Module *m, const Block *header) {
+    return header->merge && !header->continue_target && header->successor_count > 1 &&
+           !(m->ids[m->words[header->terminator_offset + OpBranchConditional_Condition]].flags & ID_GLOBAL);
+}
+
+// Whether those parts are stored on some ways to a join, and either this block lies in a later branch, or
+// both sides of the join have stores. The conditions may well go together, so a run that does not know
+// them is silent.
+static bool may_conditions_agree(Survey *survey, const Holder *holder, uint64_t parts) {
     const Module *m = survey->m;
     const Block *blocks = m->blocks.items;
-    if (m->spec_constants.count || m->entry_stages & STAGES_WORKGROUP) return false;
     bool is_in_branch = false;
+    uint64_t sides[2] = {0};
     for (uint32_t at = survey->block, next = holder->latest_store; next && parts && survey->budget-- > 0;) {
         const FirstStore *store = &survey->stores.items[next - 1];
         const Block *header = &blocks[blocks[at].dominator];
         if (blocks[at].dominator > store->block) {
-            is_in_branch |= header->merge && !header->continue_target && header->merge != at &&
-                            header->successor_count > 1;
+            is_in_branch |= header->merge != at && is_unknown_branch(m, header);
+            sides[0] = sides[1] = 0;
             at = blocks[at].dominator;
             continue;
         }
-        if (is_in_branch && blocks[at].predecessor_count > 1) parts &= ~store->parts;
         next = store->previous;
+        if (blocks[at].predecessor_count < 2 || !is_unknown_branch(m, header)) continue;
+        for (uint32_t side = 0; side < 2; side++)
+            if (has_passed(survey, successors_of(m, header)[side], store->block)) sides[side] |= store->parts;
+        parts &= ~(is_in_branch ? store->parts : sides[0] & sides[1]);
     }
     return !parts;
 }
@@ -122,7 +131,7 @@ void survey_read(Survey *survey, uint32_t pointer) {
         return;
     uint64_t part = part_bit_of(m, pointer, true);
     uint64_t parts = part ? part : all_parts(m, holder->id);
-    if (may_be_guarded(survey, holder, parts)) return;
+    if (survey->takes_conditions_as_unknown && may_conditions_agree(survey, holder, parts)) return;
     if (is_stored(survey, holder, parts, survey->block)) {
         if (!part) holder->stored_in = survey->block;
     } else if (m->ids[holder->id].opcode == SpvOpVariable && !(m->ids[holder->id].flags & ID_GLOBAL)) {

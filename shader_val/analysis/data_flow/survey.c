@@ -3,6 +3,9 @@
 
 #include "shader_val/analysis/step_budget.h"
 
+// Above this, a module is not lowered on the mere chance that a branch on plain values turns out constant.
+enum { LARGE_MODULE_WORDS = 8192 };
+
 // A varying that is stored part by part, and not plainly in all of them.
 static void survey_outputs(Survey *survey) {
     const Module *m = survey->m;
@@ -15,6 +18,15 @@ static void survey_outputs(Survey *survey) {
     }
 }
 
+// Whether the container is a fragment's input, or may be a copy of one that is an array.
+static bool may_hold_input(const Survey *survey, uint32_t pointer, const Type *container) {
+    const Module *m = survey->m;
+    uint32_t storage_class = m->ids[pointer].type->storage_class;
+    if (survey->function->stages != STAGE_FRAGMENT) return false;
+    if (storage_class == SpvStorageClassInput) return true;
+    return is_own_memory(storage_class) && container->kind & KIND_ARRAY && survey->has_array_inputs;
+}
+
 static void survey_chain(Survey *survey, const uint32_t *words) {
     const Module *m = survey->m;
     const Type *type = m->ids[words[OpAccessChain_Base]].type->element;
@@ -25,8 +37,12 @@ static void survey_chain(Survey *survey, const uint32_t *words) {
             type = type->members[index < type->count ? index : 0].type;
             continue;
         }
-        if (index >= type->count && (type->kind != KIND_RUNTIME_ARRAY || type->array_stride == ABSENT))
+        if (index >= type->count && (type->kind != KIND_RUNTIME_ARRAY || type->array_stride == ABSENT)) {
             survey_index(survey, words[word], type);
+            if (m->options->purpose == MODULE_FOR_PIPELINES &&
+                may_hold_input(survey, words[OpAccessChain_Base], type))
+                survey->concerns |= CONCERN_INPUT_ELEMENTS;
+        }
         type = type->element;
     }
 }
@@ -87,6 +103,9 @@ uint32_t survey_concerns(Module *m) {
     Survey survey = {.m = m,
                      .concerns = m->uses_undefined_values ? CONCERN_UNDEFINED : 0,
                      .budget = step_budget(m),
+                     .takes_conditions_as_unknown = m->word_count > LARGE_MODULE_WORDS &&
+                                                    !m->spec_constants.count &&
+                                                    !(m->entry_stages & STAGES_WORKGROUP),
                      .holder_indexes = ARENA_NEW(m->arena, uint16_t, m->bound),
                      .holders = {.items = holders, .capacity = COUNT_OF(holders)},
 
@@ -94,12 +113,19 @@ uint32_t survey_concerns(Module *m) {
                      .summaries = m->calls.count ? ARENA_NEW(m->arena, Summary, m->functions.count) : NULL};
     if (m->addressing_model == SpvAddressingModelPhysicalStorageBuffer64)
         survey.concerns |= CONCERN_ADDRESSES;
+    if (m->options->purpose == MODULE_FOR_PIPELINES)
+        ARRAY_EACH (const Variable, variable, m->variables)
+            survey.has_array_inputs |= variable->storage_class == SpvStorageClassInput &&
+                                       variable->qualifiers.builtin == ABSENT &&
+                                       variable->type->kinds_held & KIND_ARRAY;
     if (m->entry_stages & STAGES_WORKGROUP)
         ARRAY_EACH (const Variable, variable, m->variables)
-            if (variable->storage_class == SpvStorageClassWorkgroup ||
-                variable->storage_class == SpvStorageClassTaskPayloadWorkgroupEXT)
-                survey.concerns |= CONCERN_RACES;
+            if (is_shared_class(variable->storage_class)) survey.concerns |= CONCERN_RACES;
     ARRAY_EACH (const uint32_t, index, m->callees_first)
         survey_function(&survey, &m->functions.items[*index]);
-    return survey.budget > 0 ? survey.concerns : survey.concerns | CONCERN_UNDEFINED;
+    if (survey.budget <= 0) survey.concerns |= CONCERN_UNDEFINED;
+    // An output may be a copy of what is stored in part.
+    if (survey.concerns & CONCERN_UNDEFINED && m->options->purpose == MODULE_FOR_PIPELINES)
+        survey.concerns |= CONCERN_PARTIAL_OUTPUTS;
+    return survey.concerns;
 }

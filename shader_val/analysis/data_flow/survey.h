@@ -50,6 +50,7 @@ typedef struct Survey {
     Module *m;
     uint32_t concerns;
     int64_t budget;
+    bool takes_conditions_as_unknown, has_array_inputs;
     const Function *function;
     uint32_t block;
     // By id. An entry holds only if that holder has the id.

@@ -10,6 +10,7 @@ uint32_t add_term(Lowering *l, TermKind kind, uint32_t detail, uint32_t a, uint3
     case TERM_CONSTANT:
     case TERM_SPECIALIZED: traits = TRAIT_FIXED; break;
     case TERM_BUILTIN: traits = TRAIT_FIXED | TRAIT_VARIES; break;
+    case TERM_SKIPPED: traits = TRAIT_VARIES; break;
     case TERM_UNDEFINED: traits = TRAIT_FIXED | TRAIT_UNKNOWN | TRAIT_MAY_BE_UNDEFINED; break;
     case TERM_FOLD:
     case TERM_KEY: traits |= (of_a & of_b & TRAIT_FIXED) | ((of_a | of_b) & TRAIT_UNKNOWN); break;

@@ -1,14 +1,16 @@
-// One walk backwards through the code, and through each call, from what has an effect to what it needs. Any
-// store hides those before it and no loop is repeated, so it may miss a use but does not make one up.
+// One walk backwards through the code, and through each call, from what has an effect to what it needs. No
+// loop is repeated, and what specialization may turn off only hides earlier stores, so it may miss a use.
 #include "shader_val/analysis/data_flow/used_inputs.h"
 
+#include "shader_val/analysis/data_flow/varying_runs.h"
+#include "shader_val/analysis/flow_graph.h"
 #include "shader_val/analysis/step_budget.h"
 #include "shader_val/module/constants.h"
 #include "shader_val/module/pointer_tracing.h"
 
 enum { MOST_CALL_DEPTH = 32, MASK_BITS = 64 };
 
-// The scalars that a pointer leads to. The count is 0 if they are not followed.
+// The scalars that a pointer leads to if all dynamic indexes are 0. The count is 0 if they are not followed.
 typedef struct Span {
     uint32_t root, first, count;
     bool is_dynamic;
@@ -18,6 +20,8 @@ Demands start_demands(Module *m, const Shape *shapes) {
     return (Demands){.m = m,
                      .shapes = shapes,
                      .scalars = ARENA_NEW(m->arena, uint64_t, m->bound),
+                     .marks = ARENA_NEW(m->arena, uint32_t, m->blocks.count),
+                     .earlier = ARENA_RAW(m->arena, uint64_t, m->bound),
                      .budget = step_budget(m)};
 }
 
@@ -44,7 +48,7 @@ static const Type *step_into(const Demands *demands, Span *span, const Type *typ
         span->first += offset_of_part(demands->shapes, type, index);
         return type_of_part(type, index);
     }
-    // Which element is read is not known, and so none surely is.
+
     span->is_dynamic = true;
     return type->element;
 }
@@ -70,19 +74,46 @@ static Span span_of(const Demands *demands, uint32_t pointer) {
         }
     }
     uint32_t count = scalar_count(demands->shapes, type);
-    if (!span.is_dynamic && span.first + count <= MASK_BITS) span.count = count;
+    if (span.first + count <= MASK_BITS) span.count = count;
     return span;
 }
 
+// What is wanted of inputs and of values only grows, so only variables need their changes noted.
+static void set_demand(Demands *demands, uint32_t root, uint64_t scalars) {
+    if (scalars == demands->scalars[root]) return;
+    uint32_t storage_class = demands->m->ids[root].type->storage_class;
+    if (storage_class == SpvStorageClassFunction || storage_class == SpvStorageClassPrivate)
+        ARRAY_PUSH(demands->m->arena, demands->changes,
+                   (DemandChange){.replaced = demands->scalars[root], .root = root});
+    demands->scalars[root] = scalars;
+}
+
+// A store at a dynamic index may hide any part.
 static uint64_t take(Demands *demands, Span span) {
+    if (span.is_dynamic) set_demand(demands, span.root, 0);
     if (!span.count) return 0;
     uint64_t taken = demands->scalars[span.root] >> span.first & low_bits(span.count);
-    demands->scalars[span.root] &= ~(taken << span.first);
+    set_demand(demands, span.root, demands->scalars[span.root] & ~(taken << span.first));
     return taken;
 }
 
 static void give(Demands *demands, Span span, uint64_t scalars) {
-    if (span.count) demands->scalars[span.root] |= (scalars & low_bits(span.count)) << span.first;
+    if (span.count && !span.is_dynamic)
+        set_demand(demands, span.root,
+                   demands->scalars[span.root] | (scalars & low_bits(span.count)) << span.first);
+}
+
+static void walk_load(Demands *demands, const uint32_t *words, uint64_t wanted) {
+    const Module *m = demands->m;
+    if (m->ids[words[OpLoad_Pointer]].type->storage_class == SpvStorageClassOutput) return;
+    Span span = span_of(demands, words[OpLoad_Pointer]);
+    uint64_t shifts = !span.is_dynamic   ? 1
+                      : demands->choices ? chosen_shifts(demands->choices, (uint32_t)(words - m->words))
+                                         : 0;
+    for (; shifts; shifts &= shifts - 1) {
+        Span part = {.root = span.root, .first = span.first + lowest_set_bit(shifts), .count = span.count};
+        if (part.first + part.count <= MASK_BITS) give(demands, part, wanted);
+    }
 }
 
 // What the next stage does with a varying is not known here.
@@ -96,7 +127,7 @@ static uint64_t stored_scalars(Demands *demands, uint32_t pointer) {
                       !(variable->type->holds & HOLDS_BUILTIN);
     if (is_varying) return 0;
     Span span = span_of(demands, pointer);
-    if (storage_class != SpvStorageClassOutput || !span.count) return UINT64_MAX;
+    if (storage_class != SpvStorageClassOutput || !span.count || span.is_dynamic) return UINT64_MAX;
     // An output's word has the parts that are stored again later.
     uint64_t replaced = demands->scalars[span.root] >> span.first;
     if (span.root != pointer) give(demands, span, UINT64_MAX);
@@ -173,7 +204,7 @@ static void pass_arguments(Demands *demands, const uint32_t *words, const Functi
         uint32_t argument = words[word++];
         bool is_pointer = m->ids[argument].flags & ID_LOGICAL_POINTER;
         if (is_inward)
-            demands->scalars[parameter[2]] = is_pointer ? take(demands, span_of(demands, argument)) : 0;
+            set_demand(demands, parameter[2], is_pointer ? take(demands, span_of(demands, argument)) : 0);
         else if (is_pointer)
             give(demands, span_of(demands, argument), demands->scalars[parameter[2]]);
         else
@@ -201,13 +232,11 @@ static void walk_instruction(Demands *demands, const uint32_t *words, uint64_t r
         wanted = info->flags & (OPCODE_IS_ATOMIC | OPCODE_IS_ACCESS_CHAIN) ? 1 : demands->scalars[words[2]];
         demands->scalars[words[2]] = 0;
         if (!wanted && opcode != SpvOpFunctionCall) return;
+        if (demands->optional.values && demands->optional.values[words[2]] == VALUE_CHOSEN) return;
     }
     const uint32_t *end = words + word_count_of(words);
     switch (opcode) {
-    case SpvOpLoad:
-        if (demands->m->ids[words[OpLoad_Pointer]].type->storage_class != SpvStorageClassOutput)
-            give(demands, span_of(demands, words[OpLoad_Pointer]), wanted);
-        break;
+    case SpvOpLoad: walk_load(demands, words, wanted); break;
     case SpvOpStore:
         demand(demands, words[OpStore_Object], stored_scalars(demands, words[OpStore_Pointer]));
         break;
@@ -240,36 +269,79 @@ static void walk_instruction(Demands *demands, const uint32_t *words, uint64_t r
     }
 }
 
-// What a specialization constant may turn off is no sure use.
-static uint32_t end_of_optional_code(const Module *m, const Block *block) {
-    const uint32_t *words = m->words + block->terminator_offset;
-    if (!block->merge || block->continue_target ||
-        !(m->ids[words[OpSwitch_Selector]].flags & ID_SPEC_CONSTANT))
-        return 0;
-    return m->blocks.items[block->merge].offset;
+// Makes the variables' demands what they were at that mark, or with `adds` no less than that.
+static void recall_demands(Demands *demands, uint32_t mark, bool adds) {
+    uint32_t end = demands->changes.count;
+    if ((demands->budget -= end - mark) <= 0) return;
+    for (uint32_t at = end; at > mark; at--)
+        demands->earlier[demands->changes.items[at - 1].root] = demands->changes.items[at - 1].replaced;
+    for (uint32_t at = mark; at < end; at++) {
+        uint32_t root = demands->changes.items[at].root;
+        set_demand(demands, root, demands->earlier[root] | (adds ? demands->scalars[root] : 0));
+    }
 }
 
-static void walk_function(Demands *demands, const Function *function, uint64_t result) {
-    Module *m = demands->m;
-    uint32_t first = demands->offsets.count, optional_until = 0;
-    EACH (const Block, block, m->blocks.items + function->first_block, function->block_count) {
-        if (!is_reachable(block) || block->offset < optional_until) continue;
-        EACH_INSTRUCTION (words, m, block->offset + 2,
-                          block->merge_offset ? block->merge_offset : block->terminator_offset)
-            ARRAY_PUSH(m->arena, demands->offsets, (uint32_t)(words - m->words));
-        if (opcode_of(m->words + block->terminator_offset) != SpvOpBranch)
-            ARRAY_PUSH(m->arena, demands->offsets, block->terminator_offset);
-        optional_until = end_of_optional_code(m, block);
+static void join_successors(Demands *demands, uint32_t at, uint32_t exit_mark) {
+    const Module *m = demands->m;
+    const Block *block = &m->blocks.items[at];
+    EACH (const uint32_t, next, successors_of(m, block), block->successor_count)
+        if (is_optional_block(&demands->optional, *next)) return;
+    if (!block->successor_count) recall_demands(demands, exit_mark, false);
+    bool adds = false;
+    EACH (const uint32_t, next, successors_of(m, block), block->successor_count) {
+        if (*next <= at) continue;
+        if (demands->marks[*next] != demands->changes.count)
+            recall_demands(demands, demands->marks[*next], adds);
+        adds = true;
     }
-    demands->budget -= demands->offsets.count - first + function->block_count;
-    demands->depth++;
+}
+
+static void hide_earlier_stores(Demands *demands, const Block *block) {
+    EACH_INSTRUCTION (words, demands->m, block->offset, block->terminator_offset) {
+        if (opcode_of(words) == SpvOpStore || opcode_of(words) == SpvOpCopyMemory)
+            stored_scalars(demands, words[OpStore_Pointer]);
+        if (opcode_of(words) == SpvOpFunctionCall)
+            pass_arguments(demands, words, function_named(demands->m, words[OpFunctionCall_Function]), true);
+        demands->budget--;
+    }
+}
+
+static void walk_block(Demands *demands, const Block *block, uint64_t result) {
+    Module *m = demands->m;
+    uint32_t first = demands->offsets.count;
+    EACH_INSTRUCTION (words, m, block->offset + 2,
+                      block->merge_offset ? block->merge_offset : block->terminator_offset)
+        ARRAY_PUSH(m->arena, demands->offsets, (uint32_t)(words - m->words));
+    if (opcode_of(m->words + block->terminator_offset) != SpvOpBranch)
+        ARRAY_PUSH(m->arena, demands->offsets, block->terminator_offset);
+    demands->budget -= demands->offsets.count - first;
     while (demands->offsets.count > first && demands->budget > 0)
         walk_instruction(demands, m->words + demands->offsets.items[--demands->offsets.count], result);
-    demands->depth--;
     demands->offsets.count = first;
 }
 
-void find_used_inputs(Demands *demands, const Entry *entry) {
+static void walk_function(Demands *demands, const Function *function, uint64_t result) {
+    uint32_t exit_mark = demands->changes.count;
+    demands->depth++;
+    for (uint32_t at = function->first_block + function->block_count;
+         at-- > function->first_block && demands->budget-- > 0;) {
+        const Block *block = &demands->m->blocks.items[at];
+        if (!is_reachable(block)) continue;
+        if (is_optional_block(&demands->optional, at)) {
+            hide_earlier_stores(demands, block);
+        } else {
+            join_successors(demands, at, exit_mark);
+            walk_block(demands, block, result);
+        }
+        demands->marks[at] = demands->changes.count;
+    }
+    demands->depth--;
+}
+
+void find_used_inputs(Demands *demands, const Entry *entry, const WordMap *choices) {
+    if (!demands->entry) demands->optional = find_optional_code(demands->m);
     demands->entry = entry;
-    if (demands->budget > 0) walk_function(demands, entry->function, 0);
+    demands->choices = choices;
+    demands->changes.count = 0;
+    walk_function(demands, entry->function, 0);
 }

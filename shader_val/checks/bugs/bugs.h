@@ -36,4 +36,5 @@ typedef struct PendingBugs {
     uint32_t slice_count, output_count;
     ScalarCode slices[2];
     const StoredOutput *outputs;
+    WordMap choices; // see chosen_shifts
 } PendingBugs;

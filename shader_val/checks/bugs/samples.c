@@ -23,13 +23,15 @@ static void add_named_samples(Samples *samples, const Run *run) {
     uint32_t fixed_count = run->code->regions[1].first_term;
     EACH (const Term, term, terms, fixed_count) {
         if (term->kind != TERM_FOLD || !(term->traits & TRAIT_VARIES)) continue;
-        bool wraps = term->detail >= SpvOpUMod && term->detail <= SpvOpSMod;
+        bool masks = term->detail == SpvOpBitwiseAnd,
+             wraps = masks || (term->detail >= SpvOpUMod && term->detail <= SpvOpSMod);
         if (!wraps && (term->detail < SpvOpIEqual || term->detail > SpvOpSLessThanEqual)) continue;
         uint32_t side = terms[term->operands[0]].traits & TRAIT_VARIES ? 1 : 0;
         const Value *bound = operand_value(run, term, side);
         if (bound->symbol || terms[term->operands[side]].traits & TRAIT_VARIES) continue;
         add_sample(samples, bound->bits);
-        add_sample(samples, bound->bits - 1);
+        if (!masks) add_sample(samples, bound->bits - 1);
+        if (wraps) add_sample(samples, samples->invocation_count - bound->bits - masks);
     }
 }
 
