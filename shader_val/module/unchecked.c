@@ -1,5 +1,6 @@
 #include "shader_val/module/unchecked.h"
 
+#include "shader_val/module/decoder.h"
 #include "shader_val/module/disassemble.h"
 #include "structure_rules.h"
 
@@ -62,6 +63,16 @@ static bool has_settled_rules(uint32_t opcode) {
            opcode == SpvOpSwitch || opcode == SpvOpSelectionMerge;
 }
 
+// Extensions have moved values out of blocks, but never the instructions that frame a module or a function.
+// An instruction that cannot be read may open a region of its own, as a graph does.
+static bool has_settled_place(const Module *m, uint32_t opcode) {
+    Section section = opcode_info(opcode)->section;
+    if (m->decoder->unreadable.count) return false;
+    return section <= SECTION_GLOBAL || section == SECTION_TERMINATOR || opcode == SpvOpNop ||
+           opcode == SpvOpFunction || opcode == SpvOpFunctionParameter || opcode == SpvOpLabel ||
+           opcode == SpvOpFunctionEnd;
+}
+
 Certainty certainty_of(const Module *m, const ModuleFault *fault) {
     static const Rule *const of_framing[] = {
         &rule_truncated,    &rule_zero_word_count,      &rule_id_bound,        &rule_id_undefined,
@@ -71,9 +82,10 @@ Certainty certainty_of(const Module *m, const ModuleFault *fault) {
     if (fault->rule->kind != RULE_ERROR && fault->rule->kind != RULE_STRICT) return FAULT_CERTAIN;
     if (is_among(fault->rule, of_framing, COUNT_OF(of_framing))) return FAULT_CERTAIN;
     if (is_among(fault->rule, of_enabling, COUNT_OF(of_enabling))) return FAULT_UNLIKELY;
-    if (fault->rule == &rule_section_order || fault->rule == &rule_outside_block) return FAULT_POSSIBLE;
     uint32_t opcode = fault->instruction ? fault->instruction->opcode
                       : fault->offset    ? opcode_of(m->words + fault->offset)
                                          : SpvOpNop;
+    if (fault->rule == &rule_section_order || fault->rule == &rule_outside_block)
+        return has_settled_place(m, opcode) ? FAULT_CERTAIN : FAULT_POSSIBLE;
     return has_settled_rules(opcode) ? FAULT_CERTAIN : FAULT_POSSIBLE;
 }
