@@ -103,6 +103,8 @@ static bool may_precede(const Module *m, const uint32_t *words, uint32_t id) {
     case SECTION_EXECUTION_MODE:
     case SECTION_NAME: return true;
     case SECTION_ANNOTATION:
+        // The declarations of alias scopes stand here, but decorate nothing.
+        if (opcode_info(opcode_of(words))->flags & OPCODE_HAS_RESULT) return false;
         return id != words[1] ||
                (opcode_of(words) != SpvOpGroupDecorate && opcode_of(words) != SpvOpGroupMemberDecorate);
     default: break;
