@@ -1,16 +1,12 @@
-// Running other programs. A job object holds a supervised program's descendants, and they write to a
-// mailslot.
-#define _CRT_RAND_S
-#include "base/os_windows.h"
+// Running other programs. A job object holds a supervised program's descendants.
+#include "base/os_windows_channel.h"
 #include "base/text.h"
 
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { POLL_MILLISECONDS = 20, MESSAGES_IN_A_ROW = 64 };
-
-#define ADDRESS_START "\\\\.\\mailslot\\tenon-"
+enum { MESSAGES_IN_A_ROW = 64 };
 
 // So that CommandLineToArgvW and the C runtime read the argument back. Only where needed, for cmd.exe's sake.
 static void append_quoted(Text *line, const char *argument) {
@@ -124,42 +120,6 @@ static BOOL WINAPI note_interrupt(DWORD event) {
     // On any other event, the process is ended as soon as this returns.
     if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) Sleep(INFINITE);
     return TRUE;
-}
-
-// Its name cannot be guessed, so only those who are told can write to it.
-static HANDLE open_mailslot(const char *address_variable) {
-    unsigned random[3];
-    EACH (unsigned, number, random, COUNT_OF(random))
-        if ((errno = rand_s(number))) return NULL;
-    char address[64];
-    snprintf(address, sizeof address, ADDRESS_START "%08x%08x%08x", random[0], random[1], random[2]);
-    HANDLE mailslot = CreateMailslotA(address, OS_MESSAGE_LIMIT, POLL_MILLISECONDS, NULL);
-    if (!translate_error(mailslot != INVALID_HANDLE_VALUE)) return NULL;
-    os_set_environment(address_variable, address);
-    return mailslot;
-}
-
-// Waits a moment if there is no message.
-static void hear_messages(HANDLE mailslot, const Supervision *supervision, DWORD most) {
-    char message[OS_MESSAGE_LIMIT + 1];
-    for (DWORD size; most-- && ReadFile(mailslot, message, OS_MESSAGE_LIMIT, &size, NULL);) {
-        message[size] = '\0';
-        supervision->hear(supervision->context, message, size);
-    }
-}
-
-bool os_send_to_supervisor(const char *address, const void *message, size_t size) {
-    if (strncmp(address, ADDRESS_START, strlen(ADDRESS_START)) != 0 || size > OS_MESSAGE_LIMIT) {
-        errno = EINVAL;
-        return false;
-    }
-    HANDLE mailslot =
-        CreateFileA(address, GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL, OPEN_EXISTING, 0, NULL);
-    if (!translate_error(mailslot != INVALID_HANDLE_VALUE)) return false;
-    DWORD written;
-    bool is_sent = translate_error(WriteFile(mailslot, message, (DWORD)size, &written, NULL));
-    CloseHandle(mailslot);
-    return is_sent;
 }
 
 // A killed process cannot pass the request on, so the system does.

@@ -38,12 +38,17 @@ class WindowsTest(EmulatedTest):
 
 class Files(WindowsTest):
     def test_need_system_libraries_alone(self):
-        for name in "VkLayer_tenon_validation.dll", "libtenon.dll", "tenon.exe":
+        allowed = {
+            "libtenon.dll": {"kernel32", "msvcrt"},
+            "VkLayer_tenon_validation.dll": {"kernel32", "msvcrt", "advapi32"},
+            "tenon.exe": {"kernel32", "msvcrt", "advapi32", "shell32"},
+        }
+        for name, libraries in allowed.items():
             needed = {
                 dll.lower() for dll in re.findall(r"DLL Name: (\w+)", self.headers_of(BUILD / "bin" / name))
             }
             self.assertIn("kernel32", needed)
-            self.assertLessEqual(needed, {"kernel32", "advapi32", "msvcrt", "shell32"}, name)
+            self.assertLessEqual(needed, libraries, name)
 
     def exports(self, name):
         table = self.headers_of(BUILD / "bin" / name).split("[Ordinal/Name Pointer] Table")[1]
