@@ -70,7 +70,7 @@ void arena_reserve(Arena *arena, size_t size) {
 void *arena_grow_array(Arena *arena, void *items, uint32_t *capacity, size_t item_size) {
     uint32_t old_capacity = *capacity;
     uint32_t new_capacity = old_capacity ? old_capacity * 2 : 16;
-    void *grown = arena_uninitialized(arena, array_size(new_capacity, item_size));
+    void *grown = arena_uninitialized(arena, array_size((uint64_t)new_capacity * item_size, 1));
     *capacity = new_capacity;
     return old_capacity ? memcpy(grown, items, old_capacity * item_size) : grown;
 }
