@@ -64,10 +64,14 @@ static void report_past_count(const Match *match, const DescriptorFault *fault) 
 // Such as "the fragment stage uses `albedo` (set 0, binding 1)".
 static const char *describe_use(Arena *arena, const DescriptorFault *fault) {
     const DescriptorNeed *need = fault->use.need;
-    const char *origin = need->element.term == TERM_UNKNOWN ? "" : ", by an index";
-    return arena_printf(arena, "the %s stage uses %s%s%s", stage_name(need->stage->kind),
-                        describe_descriptor(arena, fault), origin,
-                        describe_formula(arena, &need->element, need->stage));
+    const char *choice =
+        need->element.term == TERM_UNKNOWN
+            ? ""
+            : arena_printf(
+                  arena, ", chosen by the pushed %s",
+                  describe_push_words(arena, need->stage, pushed_words_of(need->stage, &need->element)));
+    return arena_printf(arena, "the %s stage uses %s%s", stage_name(need->stage->kind),
+                        describe_descriptor(arena, fault), choice);
 }
 
 static void report_unwritten(const Match *match, const DescriptorFault *fault) {

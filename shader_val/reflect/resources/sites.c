@@ -17,7 +17,9 @@ static void note_other_write(Walk *walk, uint32_t pointer) {
 static void note_store(Walk *walk, uint32_t pointer, Site store) {
     const Id *id = &walk->m->ids[pointer];
     IdNote *note = &walk->ids[pointer];
-    if (id->type->storage_class != SpvStorageClassFunction) return;
+    if (id->type->storage_class != SpvStorageClassFunction &&
+        id->type->storage_class != SpvStorageClassPrivate)
+        return;
     if (id->root != pointer || note->second_store || walk->stores.count == WRITTEN_OFTEN) {
         note_other_write(walk, pointer);
         return;

@@ -1,4 +1,4 @@
-// The term of a scalar: through copies, composites, parameters and local variables that are stored once.
+// The term of a scalar: through operations, composites, parameters and calls.
 #include "shader_val/module/constants.h"
 #include "shader_val/module/fold.h"
 #include "shader_val/module/pointer_tracing.h"
@@ -6,21 +6,7 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-enum { PART_DEPTH_LIMIT = 6, HALF_ADDRESS_BITS = 32 };
-
-// The way to a scalar in a composite, innermost index first.
-typedef struct Part {
-    uint32_t count;
-    uint32_t indexes[PART_DEPTH_LIMIT];
-} Part;
-
-static uint32_t part_term(Walk *walk, const Frame *frame, uint32_t id, Part part);
-
-static bool add_outer_index(Part *part, uint64_t index) {
-    if (part->count == PART_DEPTH_LIMIT) return false;
-    part->indexes[part->count++] = saturate(index);
-    return true;
-}
+enum { HALF_ADDRESS_BITS = 32 };
 
 // 0 for a type whose values are not followed.
 static uint32_t width_of(const Type *type) {
@@ -44,58 +30,6 @@ static uint32_t pushed_term(Walk *walk, const Frame *frame, uint32_t pointer, co
     return leaf_term(walk, SpvOpLoad, width, reach.offset);
 }
 
-// `reader` is the instruction that reads the local variable.
-static uint32_t variable_term(Walk *walk, const Frame *frame, uint32_t id, Site reader, Part part) {
-    const Module *m = walk->m;
-    const IdNote *note = &walk->ids[id];
-    const uint32_t *variable = words_of(m, id);
-    if (note->second_store == WRITTEN_OFTEN) return TERM_UNKNOWN;
-    if (word_count_of(variable) > OpVariable_Initializer)
-        return note->first_store ? TERM_UNKNOWN
-                                 : part_term(walk, frame, variable[OpVariable_Initializer], part);
-    Site first = walk->stores.items[note->first_store], second = walk->stores.items[note->second_store];
-    if (!note->first_store || first.offset > reader.offset ||
-        !dominates(&m->blocks.items[first.block], &m->blocks.items[reader.block]))
-        return TERM_UNKNOWN;
-    uint32_t value = m->words[first.offset + OpStore_Object];
-    if (!note->second_store) return part_term(walk, frame, value, part);
-    const Block *latch = &m->blocks.items[second.block];
-    // Before the loop's header, the variable still has its first value.
-    if (part.count || reader.block == first.block || reader.block == second.block ||
-        latch->successor_count != 1 ||
-        !dominates(&m->blocks.items[m->edges.items[latch->first_successor]], &m->blocks.items[reader.block]))
-        return TERM_UNKNOWN;
-    return counter_term(walk, frame,
-                        (Counter){.id = id,
-                                  .first = value,
-                                  .start = first.block,
-                                  .next = m->words[second.offset + OpStore_Object],
-                                  .latch = second.block});
-}
-
-static uint32_t stored_term(Walk *walk, const Frame *frame, uint32_t pointer, Site reader, Part part) {
-    const Module *m = walk->m;
-    for (;;) {
-        uint32_t root = m->ids[pointer].root;
-        if (root != pointer) {
-            AccessPath path = access_path(m, pointer);
-            if (!path.is_exact) return TERM_UNKNOWN;
-            for (uint64_t index; path.index_count;)
-                if (!constant_value(m, path.indexes[--path.index_count], &index) ||
-                    !add_outer_index(&part, index))
-                    return TERM_UNKNOWN;
-        }
-        if (m->ids[root].opcode == SpvOpVariable) return variable_term(walk, frame, root, reader, part);
-        const IdNote *note = &walk->ids[root];
-        if (m->ids[root].opcode != SpvOpFunctionParameter || note->first_store || note->second_store)
-            return TERM_UNKNOWN;
-        pointer = argument_of(walk, frame, root);
-        if (!pointer) return TERM_UNKNOWN;
-        reader = (Site){(uint32_t)(frame->call - m->words), frame->caller->block};
-        frame = frame->caller;
-    }
-}
-
 static bool numbers_invocations(const Variable *variable) {
     uint32_t builtin = variable ? variable->qualifiers.builtin : ABSENT;
     return builtin == SpvBuiltInGlobalInvocationId || builtin == SpvBuiltInLocalInvocationId ||
@@ -108,6 +42,7 @@ static uint32_t loaded_term(Walk *walk, const Frame *frame, uint32_t id, Part pa
     switch (m->ids[pointer].type->storage_class) {
     case SpvStorageClassPushConstant: return pushed_term(walk, frame, pointer, m->ids[id].type, part);
     case SpvStorageClassFunction:
+    case SpvStorageClassPrivate:
         return stored_term(walk, frame, pointer, (Site){m->ids[id].offset, m->ids[id].block}, part);
     case SpvStorageClassInput:
         if (!numbers_invocations(root_variable(m, pointer))) return TERM_UNKNOWN;
@@ -177,9 +112,54 @@ static uint32_t bounded_term(Walk *walk, const Frame *frame, const uint32_t *wor
     return term;
 }
 
+// The field is moved to the top, and then to the bottom.
+static uint32_t bit_field_term(Walk *walk, const Frame *frame, const uint32_t *words, uint32_t width) {
+    uint32_t base = term_of(walk, frame, words[OpBitFieldUExtract_Base]);
+    if (base == TERM_UNKNOWN) return TERM_UNKNOWN;
+    uint32_t count = term_of(walk, frame, words[OpBitFieldUExtract_Count]);
+    uint32_t down = binary_term(walk, SpvOpISub, width, leaf_term(walk, SpvOpConstant, width, width), count);
+    uint32_t up =
+        binary_term(walk, SpvOpISub, width, down, term_of(walk, frame, words[OpBitFieldUExtract_Offset]));
+    SpvOp shift =
+        opcode_of(words) == SpvOpBitFieldUExtract ? SpvOpShiftRightLogical : SpvOpShiftRightArithmetic;
+    return binary_term(walk, shift, width, binary_term(walk, SpvOpShiftLeftLogical, width, base, up), down);
+}
+
+static uint32_t any_or_all_term(Walk *walk, const Frame *frame, const uint32_t *words) {
+    bool is_any = opcode_of(words) == SpvOpAny;
+    uint32_t vector = words[OpAny_Vector], count = walk->m->ids[vector].type->count,
+             term = is_any ? TERM_FALSE : TERM_TRUE;
+    if (!count || count > 4) return TERM_UNKNOWN;
+    for (uint32_t i = 0; i < count; i++)
+        term = binary_term(walk, is_any ? SpvOpLogicalOr : SpvOpLogicalAnd, 1, term,
+                           part_term(walk, frame, vector, (Part){1, {i}}));
+    return term;
+}
+
+// Of a scalar, or of one component of a vector.
+static uint32_t folded_term(Walk *walk, const Frame *frame, const Instruction *instruction, uint32_t width,
+                            Part part) {
+    SpvOp opcode = (SpvOp)instruction->opcode;
+    if (opcode == SpvOpConvertUToPtr || opcode == SpvOpConvertPtrToU) opcode = SpvOpUConvert;
+    uint32_t count = fold_operand_count(opcode), first = opcode_info(opcode)->first_operand;
+    if (!count || !width || instruction->count != first + count) return TERM_UNKNOWN;
+    bool tolerates_unknown = opcode == SpvOpLogicalAnd || opcode == SpvOpLogicalOr || opcode == SpvOpSelect;
+    uint32_t operands[3] = {TERM_UNKNOWN};
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t id = instruction->words[first + i];
+        operands[i] =
+            part_term(walk, frame, id, walk->m->ids[id].type->kind & KIND_VECTOR ? part : (Part){0});
+        if (operands[i] == TERM_UNKNOWN && !tolerates_unknown) return TERM_UNKNOWN;
+    }
+    return operation_term(walk, opcode, width, operands[0], operands[1], operands[2]);
+}
+
 static uint32_t computed_term(Walk *walk, const Frame *frame, const Instruction *instruction,
                               uint32_t width) {
     SpvOp opcode = (SpvOp)instruction->opcode;
+    if (opcode == SpvOpAny || opcode == SpvOpAll) return any_or_all_term(walk, frame, instruction->words);
+    if (opcode == SpvOpBitFieldUExtract || opcode == SpvOpBitFieldSExtract)
+        return bit_field_term(walk, frame, instruction->words, width);
     if (opcode == SpvOpExtInst) return bounded_term(walk, frame, instruction->words, width);
     if (opcode == SpvOpPhi) return phi_term(walk, frame, instruction, width);
     if (opcode_info(opcode)->flags & OPCODE_IS_ACCESS_CHAIN) {
@@ -188,16 +168,7 @@ static uint32_t computed_term(Walk *walk, const Frame *frame, const Instruction 
             return TERM_UNKNOWN;
         return binary_term(walk, SpvOpIAdd, 64, reach.base, leaf_term(walk, SpvOpConstant, 64, reach.offset));
     }
-    if (opcode == SpvOpConvertUToPtr || opcode == SpvOpConvertPtrToU) opcode = SpvOpUConvert;
-    uint32_t count = fold_operand_count(opcode), first = opcode_info(opcode)->first_operand;
-    if (!count || instruction->count != first + count) return TERM_UNKNOWN;
-    bool tolerates_unknown = opcode == SpvOpLogicalAnd || opcode == SpvOpLogicalOr || opcode == SpvOpSelect;
-    uint32_t operands[3] = {TERM_UNKNOWN};
-    for (uint32_t i = 0; i < count; i++) {
-        operands[i] = term_of(walk, frame, instruction->words[first + i]);
-        if (operands[i] == TERM_UNKNOWN && !tolerates_unknown) return TERM_UNKNOWN;
-    }
-    return operation_term(walk, opcode, width, operands[0], operands[1], operands[2]);
+    return folded_term(walk, frame, instruction, width, (Part){0});
 }
 
 static uint32_t constant_term(Walk *walk, uint32_t id, uint32_t width) {
@@ -205,6 +176,42 @@ static uint32_t constant_term(Walk *walk, uint32_t id, uint32_t width) {
     if (constant_value(walk->m, id, &value)) return leaf_term(walk, SpvOpConstant, width, value);
     if (!(walk->m->ids[id].flags & ID_SPEC_CONSTANT)) return TERM_UNKNOWN;
     return leaf_term(walk, SpvOpSpecConstant, width, reflect_amount(walk->builder, id).constant);
+}
+
+static uint32_t null_term(Walk *walk, const Type *type, Part part) {
+    uint32_t width = width_of(part.count == 1 && type->kind & KIND_VECTOR ? type->element : type);
+    return width ? leaf_term(walk, SpvOpConstant, width, 0) : TERM_UNKNOWN;
+}
+
+// Only of a function without branches, since the conditions of blocks are kept for one call at a time.
+static uint32_t returned_term(Walk *walk, const Frame *frame, const uint32_t *call, Part part) {
+    const Module *m = walk->m;
+    const Function *callee = function_named(m, call[OpFunctionCall_Function]);
+    if (!callee || callee->block_count != 1) return TERM_UNKNOWN;
+    const uint32_t *end = m->words + m->blocks.items[callee->first_block].terminator_offset;
+    Frame inner = {
+        .caller = frame, .call = call, .number = ++walk->frame_count, .block = callee->first_block};
+    return opcode_of(end) == SpvOpReturnValue ? part_term(walk, &inner, end[OpReturnValue_Value], part)
+                                              : TERM_UNKNOWN;
+}
+
+static uint32_t shuffled_term(Walk *walk, const Frame *frame, const Instruction *shuffle, Part part) {
+    if (part.count != 1 || part.indexes[0] >= shuffle->count - OpVectorShuffle_Components)
+        return TERM_UNKNOWN;
+    uint32_t chosen = shuffle->words[OpVectorShuffle_Components + part.indexes[0]];
+    uint32_t left_count = operand_type(walk->m, shuffle, OpVectorShuffle_Vector1)->count;
+    if (chosen == ABSENT || !left_count) return TERM_UNKNOWN;
+    bool is_right = chosen >= left_count;
+    return part_term(walk, frame, shuffle->words[OpVectorShuffle_Vector1 + is_right],
+                     (Part){1, {is_right ? chosen - left_count : chosen}});
+}
+
+static uint32_t inserted_term(Walk *walk, const Frame *frame, const Instruction *insertion, Part part) {
+    Part rest = part;
+    for (uint32_t word = OpCompositeInsert_Indexes; word < insertion->count; word++)
+        if (!rest.count || rest.indexes[--rest.count] != insertion->words[word])
+            return part_term(walk, frame, insertion->words[OpCompositeInsert_Composite], part);
+    return part_term(walk, frame, insertion->words[OpCompositeInsert_Object], rest);
 }
 
 static uint32_t defined_term(Walk *walk, const Frame *frame, uint32_t id, Part part) {
@@ -215,6 +222,10 @@ static uint32_t defined_term(Walk *walk, const Frame *frame, uint32_t id, Part p
     case SpvOpCopyObject:
     case SpvOpCopyLogical: return part_term(walk, frame, words[OpCopyObject_Operand], part);
     case SpvOpBitcast: return bitcast_term(walk, frame, &definition, part);
+    case SpvOpFunctionCall: return returned_term(walk, frame, words, part);
+    case SpvOpVectorShuffle: return shuffled_term(walk, frame, &definition, part);
+    case SpvOpCompositeInsert: return inserted_term(walk, frame, &definition, part);
+    case SpvOpConstantNull: return null_term(walk, definition.type, part);
     case SpvOpFunctionParameter: {
         uint32_t argument = argument_of(walk, frame, id);
         return argument ? part_term(walk, frame->caller, argument, part) : TERM_UNKNOWN;
@@ -235,13 +246,15 @@ static uint32_t defined_term(Walk *walk, const Frame *frame, uint32_t id, Part p
     }
     default: break;
     }
+    if (part.count == 1 && definition.type->kind & KIND_VECTOR)
+        return folded_term(walk, frame, &definition, width_of(definition.type->element), part);
     uint32_t width = width_of(definition.type);
     if (part.count || !width) return TERM_UNKNOWN;
     return walk->m->ids[id].flags & ID_CONSTANT ? constant_term(walk, id, width)
                                                 : computed_term(walk, frame, &definition, width);
 }
 
-static uint32_t part_term(Walk *walk, const Frame *frame, uint32_t id, Part part) {
+uint32_t part_term(Walk *walk, const Frame *frame, uint32_t id, Part part) {
     IdNote *note = &walk->ids[id];
     if (!part.count && note->frame == frame->number) return note->term;
     if (walk->depth == WALK_DEPTH_LIMIT || --walk->steps_left < 0) return TERM_UNKNOWN;

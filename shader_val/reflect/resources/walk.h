@@ -22,8 +22,8 @@ typedef struct IdNote {
     uint32_t frame; // in which `term` holds
     uint16_t term;
     uint16_t parameter; // its position
-    // Of a local variable or a parameter: the first two OpStore to all of it, in Walk.stores; 0 for none. The
-    // second is WRITTEN_OFTEN after any other write.
+    // Of a local or private variable or a parameter: the first two OpStore to all of it, in Walk.stores; 0
+    // for none. The second is WRITTEN_OFTEN after any other write.
     uint16_t first_store, second_store;
 } IdNote;
 
@@ -61,6 +61,20 @@ typedef struct Walk {
     int64_t steps_left; // keeps the work in proportion to the module
 } Walk;
 
+enum { PART_DEPTH_LIMIT = 6 };
+
+// The way to a scalar in a composite, innermost index first.
+typedef struct Part {
+    uint32_t count;
+    uint32_t indexes[PART_DEPTH_LIMIT];
+} Part;
+
+static inline bool add_outer_index(Part *part, uint64_t index) {
+    if (part->count == PART_DEPTH_LIMIT) return false;
+    part->indexes[part->count++] = saturate(index);
+    return true;
+}
+
 // Where a pointer or a loaded descriptor leads.
 typedef struct Reach {
     const Variable *variable; // NULL for a device address
@@ -93,9 +107,13 @@ static inline uint32_t binary_term(Walk *walk, SpvOp opcode, uint32_t width, uin
 }
 
 // values.c
+uint32_t part_term(Walk *walk, const Frame *frame, uint32_t id, Part part);
 uint32_t term_of(Walk *walk, const Frame *frame, uint32_t id);
 // The argument for a parameter, in frame->caller; 0 if there is none.
 uint32_t argument_of(const Walk *walk, const Frame *frame, uint32_t parameter);
+
+// variables.c
+uint32_t stored_term(Walk *walk, const Frame *frame, uint32_t pointer, Site reader, Part part);
 
 // pointers.c
 // False if it cannot be told.
