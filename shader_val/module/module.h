@@ -180,10 +180,11 @@ struct Module {
     bool is_damaged;                   // passes that trust its structure and types must not run; see damage.h
     bool is_incomplete;    // after an unreadable or stray instruction, something may only seem to be missing
     bool is_in_strict_row; // what the signatures find now is reported under a rule of kind strict
-    bool indexes_array_dynamically; // the first index of a chain does, into an array outside Function storage
-    bool has_strings;               // without an OpString there is no debug information
-    bool uses_undefined_values;     // for more than computing with components
-    const char *unchecked;          // the first thing in it that this build does not know; see unchecked.h
+    bool
+        indexes_descriptors_dynamically; // the first index of a chain does, into what may be an array of them
+    bool has_strings;                    // without an OpString there is no debug information
+    bool uses_undefined_values;          // for more than computing with components
+    const char *unchecked; // the first thing in it that this build does not know; see unchecked.h
     Decoder *decoder;
     Lookups *lookups;
     const struct SpecializedValues *specialized; // NULL unless it is being validated again

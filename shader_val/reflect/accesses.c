@@ -143,9 +143,15 @@ static void trace_operand(Tracer *tracer, const uint32_t *words, uint32_t word, 
     }
 }
 
-// Arithmetic, comparisons and derivatives, which in a valid module take no pointer and no descriptor.
-static bool takes_only_numbers(uint32_t opcode) {
-    return opcode >= SpvOpSNegate && opcode <= SpvOpFwidthCoarse && opcode != SpvOpSelect;
+// A quick test of the commonest instructions, for a valid module.
+static ALWAYS_INLINE bool takes_nothing_traced(const Path *paths, const uint32_t *words) {
+    uint32_t opcode = opcode_of(words);
+    if (opcode == SpvOpLoad || opcode == SpvOpAccessChain) return !paths[words[OpLoad_Pointer]].source;
+    if (opcode == SpvOpStore)
+        return !(paths[words[OpStore_Pointer]].source | paths[words[OpStore_Object]].source);
+    return (opcode >= SpvOpSNegate && opcode <= SpvOpFwidthCoarse && opcode != SpvOpSelect) ||
+           (opcode >= SpvOpLoopMerge && opcode <= SpvOpReturn) || opcode == SpvOpVectorShuffle ||
+           (opcode == SpvOpVariable && word_count_of(words) == OpVariable_Initializer);
 }
 
 static void trace_function(Tracer *tracer, const Function *function, uint32_t next_parameter) {
@@ -158,7 +164,7 @@ static void trace_function(Tracer *tracer, const Function *function, uint32_t ne
     uint32_t parameters_end = next_parameter + function->parameter_count;
     EACH_INSTRUCTION (words, m, function->offset, function->end_offset) {
         if (UNLIKELY(m->has_error) ? !is_readable_instruction(m, (uint32_t)(words - m->words))
-                                   : takes_only_numbers(opcode_of(words)))
+                                   : takes_nothing_traced(tracer->paths, words))
             continue;
         const OpcodeInfo *info = opcode_info(opcode_of(words));
         uint32_t word = info->first_operand, end = MIN(word_count_of(words), info->id_end);

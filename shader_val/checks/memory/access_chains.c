@@ -89,6 +89,11 @@ static COLD void check_chain_layout(Module *m, const Instruction *instruction) {
                             is_inherited ? base->type : instruction->type, base->type->storage_class);
 }
 
+static bool may_hold_descriptors(uint32_t storage_class) {
+    return storage_class == SpvStorageClassUniformConstant || storage_class == SpvStorageClassUniform ||
+           storage_class == SpvStorageClassStorageBuffer;
+}
+
 static inline bool check_typed_chain(Module *m, const Instruction *instruction, uint32_t first_index) {
     const Type *base = operand_type(m, instruction, OpAccessChain_Base), *result = instruction->type;
     if (UNLIKELY(result->kind != KIND_TYPED_POINTER))
@@ -100,9 +105,9 @@ static inline bool check_typed_chain(Module *m, const Instruction *instruction, 
     if (UNLIKELY(reached != result->element))
         return reached && fail_result_type(m, instruction, "a pointer to what the indexes select", reached);
     if (UNLIKELY((base->holds | result->holds) & HOLDS_LAYOUT)) check_chain_layout(m, instruction);
-    if (base->element->kind & KIND_ARRAY && base->storage_class != SpvStorageClassFunction &&
+    if (base->element->kind & KIND_ARRAY && may_hold_descriptors(base->storage_class) &&
         first_index < instruction->count && !(operand_id(m, instruction, first_index)->flags & ID_GLOBAL))
-        m->indexes_array_dynamically = true;
+        m->indexes_descriptors_dynamically = true;
     return true;
 }
 

@@ -140,9 +140,11 @@ static bool check_any_load(Module *m, const Instruction *instruction) {
                                  type, MEMORY_READ);
 }
 
-// Whether the pointer is a variable or an access chain that leads to that type in logical memory.
+// Whether the pointer is a variable, an access chain or a parameter that leads to that type in logical
+// memory.
 static inline bool is_plain_pointer_to(const Id *pointer, const Type *type) {
-    return (pointer->opcode == SpvOpVariable || pointer->opcode == SpvOpAccessChain) &&
+    return (pointer->opcode == SpvOpVariable || pointer->opcode == SpvOpAccessChain ||
+            pointer->opcode == SpvOpFunctionParameter) &&
            pointer->type->element == type && pointer->type->value_flags && !type->value_flags;
 }
 

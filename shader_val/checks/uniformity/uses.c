@@ -53,8 +53,8 @@ static void scan_block(Module *m, Uses *uses, uint32_t at, bool *takes_turns) {
             opcode == SpvOpGroupNonUniformBroadcastFirst || opcode == SpvOpSubgroupFirstInvocationKHR;
         uint32_t resource = uses->wants_descriptors ? accessed_resource(m, words) : 0;
         // After a broadcast, a branch may let the invocations with one index take their turn.
-        if (!resource || is_marked_nonuniform(m, resource) ||
-            (*takes_turns && m->blocks.items[at].predecessor_count == 1))
+        if (!resource || m->ids[resource].type->storage_class == SpvStorageClassFunction ||
+            is_marked_nonuniform(m, resource) || (*takes_turns && m->blocks.items[at].predecessor_count == 1))
             continue;
         trace_descriptor(&uses->descriptors, use, resource);
     }
@@ -64,7 +64,7 @@ static Uses find_uses(Module *m) {
     Uses uses = {.descriptors = {.m = m},
                  .wants_derivatives = findings_wants(m->findings, &rule_divergent_derivative)};
     // With descriptor heaps, every access is taken to be non-uniform.
-    if (m->indexes_array_dynamically && !m->has_capability[CAP_DescriptorHeapEXT])
+    if (m->indexes_descriptors_dynamically && !m->has_capability[CAP_DescriptorHeapEXT])
         ARRAY_EACH (const Variable, variable, m->variables)
             uses.wants_descriptors |= is_descriptor_array(variable);
     if (!uses.wants_descriptors && !uses.wants_derivatives) return uses;

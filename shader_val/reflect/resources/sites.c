@@ -49,8 +49,13 @@ static bool note_call(Walk *walk, const uint32_t *words, BlockNote *block) {
 static bool note_instruction(Walk *walk, const uint32_t *words, BlockNote *block) {
     const Module *m = walk->m;
     uint32_t opcode = opcode_of(words);
+    if (opcode == SpvOpLoad) return is_memory_resource(m->ids[words[OpLoad_Pointer]].type);
+    // Most of the rest compute, or branch.
+    if ((opcode > SpvOpImageQuerySamples && opcode < SpvOpAtomicLoad) ||
+        (opcode > SpvOpAtomicXor && opcode < SpvOpKill) ||
+        (opcode > SpvOpCopyMemorySized && opcode < SpvOpImageSampleImplicitLod))
+        return false;
     switch (opcode) {
-    case SpvOpLoad: return is_memory_resource(m->ids[words[OpLoad_Pointer]].type);
     case SpvOpStore:
         note_store(walk, words[OpStore_Pointer],
                    (Site){(uint32_t)(words - m->words), (uint32_t)(block - walk->blocks)});
