@@ -116,7 +116,7 @@ typedef struct Function {
     bool has_flow_graph;             // false without a body, or if that is too damaged
     bool is_structured;              // it has a graph that keeps the rules of structured control flow
     bool is_entry_point, is_called;
-    bool may_index_outside; // see survey_concerns
+    bool may_index_outside; // an index may pass an end; survey_concerns clears it where none can
 } Function;
 
 typedef struct Entry {
@@ -164,6 +164,7 @@ struct Module {
     ReferenceArray global_uses;
     WordArray spec_constants;          // ids
     Findings *flat_index_findings;     // see Reflection; may be NULL
+    ReferenceArray surveyed;           // with the block as the index: see note_surveyed
     ReferenceArray workgroup_barriers; // with the block as the index
     WordArray execution_modes;         // offsets
     ARRAY(Call) calls;
@@ -184,7 +185,10 @@ struct Module {
         indexes_descriptors_dynamically; // the first index of a chain does, into what may be an array of them
     bool has_strings;                    // without an OpString there is no debug information
     bool uses_undefined_values;          // for more than computing with components
-    const char *unchecked; // the first thing in it that this build does not know; see unchecked.h
+    // A class_bit for each read of own memory, and for each variable without an initializer.
+    uint32_t read_classes, uninitialized_classes;
+    WordArray one_sided_phis; // ids, of those with some undefined operands
+    const char *unchecked;    // the first thing in it that this build does not know; see unchecked.h
     Decoder *decoder;
     Lookups *lookups;
     const struct SpecializedValues *specialized; // NULL unless it is being validated again
@@ -199,8 +203,27 @@ struct Module {
     WordMap undefined_components; // a mask, for each id with ID_UNDEFINED
 };
 
+// The storage classes of extensions share their bits with others.
+static inline uint32_t class_bit(uint32_t storage_class) {
+    return 1U << storage_class % 32;
+}
+
 static inline uint32_t offset_of(const Module *m, const Instruction *instruction) {
     return (uint32_t)(instruction->words - m->words);
+}
+
+enum {
+    OWN_CLASSES = 1 << SpvStorageClassFunction | 1 << SpvStorageClassPrivate | 1 << SpvStorageClassOutput
+};
+
+// Whether the memory is one invocation's.
+static inline bool is_own_class(uint32_t storage_class) {
+    return storage_class < 32 && OWN_CLASSES >> storage_class & 1;
+}
+
+// For survey_concerns: an access to own memory, or a chain with an index that may pass an end.
+static inline void note_surveyed(Module *m, const Instruction *instruction) {
+    ARRAY_PUSH(m->arena, m->surveyed, (Reference){.index = m->block, .offset = offset_of(m, instruction)});
 }
 
 // The type that an id declares, or &no_type.

@@ -43,6 +43,7 @@ static void reserve_by_count(Module *m) {
 void reserve_arrays(Module *m) {
     (m->word_count < LEAST_COUNTED_WORDS ? reserve_by_size : reserve_by_count)(m);
     RESERVE(m->types, 63);
+    RESERVE(m->surveyed, m->word_count / 16);
     RESERVE(m->global_uses, 31);
     RESERVE(m->execution_modes, 3);
     RESERVE(m->callees_first, 7);

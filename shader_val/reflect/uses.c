@@ -48,11 +48,11 @@ void reflect_uses(Builder *builder, EntryPoint *entry_points) {
     const VariableUse *accesses = find_accesses(m);
     struct OutputFlow *flow = follow_outputs(m);
     Gatherer gatherer = {builder, ARENA_NEW(m->arena, VariableUse, m->variables.count)};
-    Demands demands = {0};
+    Liveness live = {0};
     for (uint32_t i = 0; i < m->entries.count; i++) {
         gatherer.listed.count = 0;
         gather(&gatherer, &m->entries.items[i], accesses);
-        reflect_varying_scalars(builder, &demands, &m->entries.items[i], gatherer.totals);
+        reflect_varying_scalars(builder, &live, &m->entries.items[i], gatherer.totals);
         if (gatherer.listed.count > 1)
             qsort(gatherer.listed.items, gatherer.listed.count, sizeof(uint32_t), compare_words);
         VariableUse *uses = ARENA_RAW(builder->keep, VariableUse, gatherer.listed.count);

@@ -6,18 +6,17 @@
 enum { STAGES_WITH_VARYING_INPUTS = STAGE_CONTROL | STAGE_EVALUATION | STAGE_GEOMETRY | STAGE_FRAGMENT };
 
 // Its type for one vertex, or NULL if it is no varying, or the scalars of that cannot be told apart.
-static const Type *varying_type(const Demands *demands, const Entry *entry, const VariableUse *totals,
+static const Type *varying_type(const Liveness *live, const Entry *entry, const VariableUse *totals,
                                 uint32_t index) {
-    const Variable *variable = &demands->m->variables.items[index];
+    const Variable *variable = &live->m->variables.items[index];
     if (variable->qualifiers.builtin != ABSENT || variable->type->holds & HOLDS_BUILTIN ||
         variable->qualifiers.flags & QUALIFIER_PER_VIEW)
         return NULL;
     bool is_per_vertex =
         variable->type->kind & KIND_ARRAY && totals[index].variable->arrayed_stages & entry->stage;
     const Type *type = is_per_vertex ? variable->type->element : variable->type;
-    return type->kind && demands->shapes[type->index].is_exact && scalar_count(demands->shapes, type) <= 64
-               ? type
-               : NULL;
+    return type->kind && live->shapes[type->index].is_exact && scalar_count(live->shapes, type) <= 64 ? type
+                                                                                                      : NULL;
 }
 
 // The scalars that are set for any vertex.
@@ -28,28 +27,28 @@ static uint64_t for_one_vertex(uint64_t scalars, uint32_t size) {
     return folded;
 }
 
-static void reflect_inputs(Demands *demands, const Entry *entry, VariableUse *totals) {
-    const Module *m = demands->m;
-    find_used_inputs(demands, entry,
+static void reflect_inputs(Liveness *live, const Entry *entry, VariableUse *totals) {
+    const Module *m = live->m;
+    find_used_inputs(live, entry,
                      m->pending_bugs ? &m->pending_bugs[entry - m->entries.items].choices : NULL);
     ARRAY_EACH (const Reference, use, entry->uses) {
         const Variable *variable = &m->variables.items[use->index];
         const Type *type = variable->storage_class == SpvStorageClassInput
-                               ? varying_type(demands, entry, totals, use->index)
+                               ? varying_type(live, entry, totals, use->index)
                                : NULL;
         if (type)
             totals[use->index].scalars_used =
-                for_one_vertex(demands->scalars[variable->id], scalar_count(demands->shapes, type));
-        demands->scalars[variable->id] = 0;
+                for_one_vertex(live->scalars[variable->id], scalar_count(live->shapes, type));
+        live->scalars[variable->id] = 0;
     }
 }
 
-static void reflect_output(Builder *builder, const Demands *demands, const Entry *entry,
+static void reflect_output(Builder *builder, const Liveness *live, const Entry *entry,
                            const StoredOutput *output, VariableUse *totals) {
     Module *m = builder->m;
-    const Type *type = varying_type(demands, entry, totals, m->ids[output->variable].index);
+    const Type *type = varying_type(live, entry, totals, m->ids[output->variable].index);
     if (!type) return;
-    uint32_t size = scalar_count(demands->shapes, type);
+    uint32_t size = scalar_count(live->shapes, type);
     UnstoredScalars unstored = {.scalars =
                                     ~for_one_vertex(output->scalars, size) & UINT64_MAX >> (64 - size)};
     if (!unstored.scalars) return;
@@ -57,15 +56,15 @@ static void reflect_output(Builder *builder, const Demands *demands, const Entry
     totals[m->ids[output->variable].index].unstored = ARENA_COPY(builder->keep, &unstored, 1);
 }
 
-void reflect_varying_scalars(Builder *builder, Demands *demands, const Entry *entry, VariableUse *totals) {
+void reflect_varying_scalars(Builder *builder, Liveness *live, const Entry *entry, VariableUse *totals) {
     Module *m = builder->m;
     if (m->options->purpose != MODULE_FOR_PIPELINES || !can_search_for_bugs(m)) return;
     const PendingBugs *pending = m->pending_bugs ? &m->pending_bugs[entry - m->entries.items] : NULL;
     bool has_outputs = pending && pending->output_count && entry->stage != STAGE_FRAGMENT;
     if (!has_outputs && !(entry->stage & STAGES_WITH_VARYING_INPUTS)) return;
-    if (!demands->m) *demands = start_demands(m, measure_shapes(m));
-    if (entry->stage & STAGES_WITH_VARYING_INPUTS) reflect_inputs(demands, entry, totals);
+    if (!live->m) *live = start_liveness(m, measure_shapes(m));
+    if (entry->stage & STAGES_WITH_VARYING_INPUTS) reflect_inputs(live, entry, totals);
     if (!has_outputs) return;
     EACH (const StoredOutput, output, pending->outputs, pending->output_count)
-        reflect_output(builder, demands, entry, output, totals);
+        reflect_output(builder, live, entry, output, totals);
 }

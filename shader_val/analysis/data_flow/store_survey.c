@@ -5,22 +5,25 @@
 
 enum { MOST_PARTS = 64 };
 
-static Holder *holder_of(Survey *survey, uint32_t id) {
-    Holder *known = known_holder(survey, id);
-    if (known) return known;
+static Holder *add_holder(Survey *survey, uint32_t id) {
     const Module *m = survey->m;
     const uint32_t *words = words_of(m, id);
-    Holder holder = {.id = id};
     bool is_variable = opcode_of(words) == SpvOpVariable;
-    if (is_variable && word_count_of(words) > OpVariable_Initializer)
-        holder.value = words[OpVariable_Initializer];
-    if (holder.value || (!is_variable && opcode_of(words) != SpvOpFunctionParameter) ||
-        m->ids[id].type->element->kinds_held & (KIND_RAY_QUERY | KIND_HIT_OBJECT))
-        holder.stored_in = holder.value_in = survey->function->first_block;
+    uint32_t value =
+        is_variable && word_count_of(words) > OpVariable_Initializer ? words[OpVariable_Initializer] : 0;
+    bool is_set = value || (!is_variable && opcode_of(words) != SpvOpFunctionParameter) ||
+                  m->ids[id].type->element->kinds_held & (KIND_RAY_QUERY | KIND_HIT_OBJECT);
+    uint32_t block = is_set ? survey->function->first_block : 0;
     // Those past what an index can hold are never found again, and so seem not to be stored.
     survey->holder_indexes[id] = (uint16_t)survey->holders.count;
-    ARRAY_PUSH(m->arena, survey->holders, holder);
+    ARRAY_PUSH(m->arena, survey->holders,
+               (Holder){.id = id, .stored_in = block, .value = value, .value_in = block});
     return &survey->holders.items[survey->holders.count - 1];
+}
+
+static inline Holder *holder_of(Survey *survey, uint32_t id) {
+    Holder *known = known_holder(survey, id);
+    return known ? known : add_holder(survey, id);
 }
 
 static uint64_t all_parts(const Module *m, uint32_t holder) {
@@ -92,11 +95,6 @@ static bool is_stored(Survey *survey, const Holder *holder, uint64_t parts, uint
     return !parts || (!(parts & ~elsewhere) && is_stored_on_all_ways(survey, holder, parts, user));
 }
 
-static bool is_unknown_branch(const Module *m, const Block *header) {
-    return header->merge && !header->continue_target && header->successor_count > 1 &&
-           !(m->ids[m->words[header->terminator_offset + OpBranchConditional_Condition]].flags & ID_GLOBAL);
-}
-
 // Whether those parts are stored on some ways to a join, and either this block lies in a later branch, or
 // both sides of the join have stores. The conditions may well go together, so a run that does not know
 // them is silent.
@@ -129,10 +127,10 @@ void survey_read(Survey *survey, uint32_t pointer) {
     if (has_passed(survey, holder->stored_in, survey->block) || holder->is_read_first ||
         survey->concerns & CONCERN_UNDEFINED)
         return;
-    uint64_t part = part_bit_of(m, pointer, true);
-    uint64_t parts = part ? part : all_parts(m, holder->id);
-    if (survey->takes_conditions_as_unknown && may_conditions_agree(survey, holder, parts)) return;
-    if (is_stored(survey, holder, parts, survey->block)) {
+    uint64_t part = holder->id == pointer ? 0 : part_bit_of(m, pointer, true),
+             parts = part ? part : all_parts(m, holder->id);
+    if ((survey->takes_conditions_as_unknown && may_conditions_agree(survey, holder, parts)) ||
+        is_stored(survey, holder, parts, survey->block)) {
         if (!part) holder->stored_in = survey->block;
     } else if (m->ids[holder->id].opcode == SpvOpVariable && !(m->ids[holder->id].flags & ID_GLOBAL)) {
         survey->concerns |= CONCERN_UNDEFINED;
@@ -141,22 +139,28 @@ void survey_read(Survey *survey, uint32_t pointer) {
     }
 }
 
+static void add_first_store(Survey *survey, Holder *holder, uint64_t parts, uint32_t block) {
+    ARRAY_PUSH(survey->m->arena, survey->stores,
+               (FirstStore){.parts = parts, .block = block, .previous = holder->latest_store});
+    holder->latest_store = survey->stores.count;
+}
+
 void survey_store(Survey *survey, uint32_t pointer, uint32_t value) {
     const Module *m = survey->m;
+    if (survey->judges_indexes) survey_counted_store(survey, pointer, value);
     Holder *holder = holder_of(survey, m->ids[pointer].root);
     bool is_whole = holder->id == pointer;
     holder->value = is_whole ? value : 0;
     holder->value_in = survey->block;
-    for (uint32_t i = 0; i < MIN(survey->guard_count, GUARD_COUNT); i++)
-        if (survey->guards[i].id == pointer) survey->guards[i].id = 0;
     if (has_passed(survey, holder->stored_in, survey->block)) return;
     if (is_whole) holder->stored_in = survey->block;
-    if (holder->stored_in == survey->function->first_block) return;
-    ARRAY_PUSH(m->arena, survey->stores,
-               (FirstStore){.parts = is_whole ? UINT64_MAX : part_bit_of(m, pointer, false),
-                            .block = survey->block,
-                            .previous = holder->latest_store});
-    holder->latest_store = survey->stores.count;
+    if (holder->stored_in != survey->function->first_block)
+        add_first_store(survey, holder, is_whole ? UINT64_MAX : part_bit_of(m, pointer, false),
+                        survey->block);
+}
+
+void survey_filling(Survey *survey, uint32_t variable, uint32_t block) {
+    add_first_store(survey, holder_of(survey, variable), UINT64_MAX, block);
 }
 
 bool is_stored_in_part(const Survey *survey, const Holder *holder) {
@@ -174,7 +178,7 @@ void survey_call(Survey *survey, const uint32_t *words) {
         uint32_t pointer = effect->id                            ? effect->id
                            : effect->word < word_count_of(words) ? words[effect->word]
                                                                  : 0;
-        if (!is_own_memory(survey->m->ids[pointer].type->storage_class)) continue;
+        if (!is_followed(survey, &survey->m->ids[pointer])) continue;
         if (effect->reads_first) survey_read(survey, pointer);
         if (effect->stores) survey_store(survey, pointer, words[2]);
     }
@@ -194,6 +198,14 @@ void summarize_function(Survey *survey) {
     const Module *m = survey->m;
     const Function *function = survey->function;
     uint32_t first = survey->effects.count, word = OpFunctionCall_Argument0;
+    if (!survey->holders.count) return;
+    for (uint32_t at = function->first_block;
+         function->is_called && at < function->first_block + function->block_count; at++) {
+        const Block *block = &m->blocks.items[at];
+        uint32_t opcode = opcode_of(m->words + block->terminator_offset);
+        if ((opcode == SpvOpReturn || opcode == SpvOpReturnValue) && is_reachable(block))
+            ARRAY_PUSH(m->arena, survey->returns, at);
+    }
     ARRAY_EACH (const Holder, holder, survey->holders) {
         if (function->is_entry_point && holder->is_read_first) survey->concerns |= CONCERN_UNDEFINED;
         if (function->is_called && m->ids[holder->id].flags & ID_GLOBAL)

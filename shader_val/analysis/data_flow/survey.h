@@ -41,7 +41,10 @@ typedef struct Summary {
 // Below that block, the id, or what is loaded from it, is less than the bound.
 typedef struct Guard {
     uint32_t id, bound, block;
-    uint32_t first; // the id of the first value of a signed counter; ABSENT if the test is unsigned
+    uint32_t exit; // the other block
+    bool is_signed, is_in_loop;
+    uint32_t first;             // the id of its first value, if it is a counter
+    uint32_t filled, filled_in; // a variable of which each round stores one element, and the block that does
 } Guard;
 
 enum { GUARD_COUNT = 4 };
@@ -51,7 +54,9 @@ typedef struct Survey {
     uint32_t concerns;
     int64_t budget;
     bool takes_conditions_as_unknown, has_array_inputs;
-    const Function *function;
+    Function *function;
+    uint32_t classes; // a class_bit for each kind of own memory that is followed in it
+    bool judges_indexes;
     uint32_t block;
     // By id. An entry holds only if that holder has the id.
     uint16_t *holder_indexes;
@@ -79,6 +84,14 @@ static inline bool has_passed(const Survey *survey, uint32_t block, uint32_t use
            (block && dominates(&survey->m->blocks.items[block], &survey->m->blocks.items[user]));
 }
 
+static inline bool is_unknown_branch(const Module *m, const Block *header) {
+    return header->merge && !header->continue_target && header->successor_count > 1 &&
+           !(m->ids[m->words[header->terminator_offset + OpBranchConditional_Condition]].flags & ID_GLOBAL);
+}
+
+// phi_survey.c
+bool uses_one_sided_phi(Module *m);
+
 // store_survey.c: these take pointers to an invocation's own memory.
 void survey_read(Survey *survey, uint32_t pointer);
 void survey_store(Survey *survey, uint32_t pointer, uint32_t value);
@@ -87,11 +100,15 @@ void survey_call(Survey *survey, const uint32_t *words);
 bool is_stored_in_part(const Survey *survey, const Holder *holder);
 void summarize_function(Survey *survey);
 
+// All of it is stored by that block.
+void survey_filling(Survey *survey, uint32_t variable, uint32_t block);
+
 // index_survey.c
 void survey_guard(Survey *survey, const uint32_t *branch);
+// For any store to own memory: it may be a step of a counter, or of the filling of an array.
+void survey_counted_store(Survey *survey, uint32_t pointer, uint32_t value);
 void survey_index(Survey *survey, uint32_t index, const Type *container);
 
-static inline bool is_own_memory(uint32_t storage_class) {
-    return storage_class == SpvStorageClassFunction || storage_class == SpvStorageClassPrivate ||
-           storage_class == SpvStorageClassOutput;
+static inline bool is_followed(const Survey *survey, const Id *pointer) {
+    return survey->classes & class_bit(pointer->type->storage_class) && pointer->type->storage_class < 32;
 }

@@ -4,18 +4,18 @@
 #include "shader_val/analysis/data_flow/optional_code.h"
 #include "shader_val/analysis/data_flow/shapes.h"
 
-typedef struct DemandChange {
+typedef struct LiveChange {
     uint64_t replaced;
     uint32_t root;
-} DemandChange;
+} LiveChange;
 
-typedef struct Demands {
+typedef struct Liveness {
     Module *m;
     const Shape *shapes;
     uint64_t *scalars; // by id: of a value, or of what a variable or a parameter holds
     WordArray offsets; // the instructions of the calls that are being walked
     // What is wanted of variables at the start of a block is what the changes since its mark have replaced.
-    ARRAY(DemandChange) changes;
+    ARRAY(LiveChange) changes;
     uint32_t *marks;   // by block
     uint64_t *earlier; // by id; scratch
     OptionalCode optional;
@@ -23,8 +23,8 @@ typedef struct Demands {
     const Entry *entry;
     uint32_t depth;
     int64_t budget;
-} Demands;
+} Liveness;
 
-Demands start_demands(Module *m, const Shape *shapes);
+Liveness start_liveness(Module *m, const Shape *shapes);
 // Leaves a bit for each scalar that is surely used at the id of each input. The caller clears those.
-void find_used_inputs(Demands *demands, const Entry *entry, const WordMap *choices);
+void find_used_inputs(Liveness *live, const Entry *entry, const WordMap *choices);

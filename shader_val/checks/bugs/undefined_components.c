@@ -3,6 +3,7 @@
 // The operands have not been checked yet.
 #include "bugs_hooks.h"
 #include "shader_val/analysis/data_flow/shapes.h"
+#include "shader_val/analysis/data_flow/survey.h"
 
 enum { MASK_BITS = 16 };
 
@@ -58,6 +59,19 @@ static uint32_t computed_components(const Module *m, const Instruction *instruct
     return components;
 }
 
+// Phis are checked after their uses, which are left to the survey.
+static bool note_one_sided_phi(Module *m, const Instruction *phi) {
+    const Block *block = &m->blocks.items[m->ids[phi->result].block];
+    if (m->has_error || block->continue_target || !is_unknown_branch(m, &m->blocks.items[block->dominator]))
+        return false;
+    uint32_t on_all_ways = ABSENT;
+    for (uint32_t word = OpPhi_Variable; word < phi->count; word += 2)
+        on_all_ways &= components_of(m, phi->words[word]);
+    if (on_all_ways) return false;
+    ARRAY_PUSH(m->arena, m->one_sided_phis, phi->result);
+    return true;
+}
+
 bool follow_undefined_components(Module *m, const Instruction *instruction) {
     const uint32_t *words = instruction->words;
     bool makes_vector = instruction->type->kind & KIND_VECTOR;
@@ -65,6 +79,9 @@ bool follow_undefined_components(Module *m, const Instruction *instruction) {
     case SpvOpConstantComposite:
     case SpvOpCompositeConstruct:
         if (makes_vector) return mark_result(m, instruction, constructed_components(m, instruction));
+        break;
+    case SpvOpPhi:
+        if (takes_conditions_as_unknown(m) && note_one_sided_phi(m, instruction)) return true;
         break;
     case SpvOpVectorShuffle: return mark_result(m, instruction, shuffled_components(m, instruction));
     case SpvOpCompositeExtract:

@@ -44,6 +44,11 @@ static const Type *select_part(Module *m, const Instruction *instruction, uint32
     return type->element;
 }
 
+static void note_open_index(Module *m, const Instruction *instruction) {
+    current_function(m)->may_index_outside = true;
+    note_surveyed(m, instruction);
+}
+
 static inline const Type *walk_indexes(Module *m, const Instruction *instruction, uint32_t first,
                                        const Type *type) {
     uint32_t limit = m->options->limits.access_chain_indexes;
@@ -63,10 +68,14 @@ static inline const Type *walk_indexes(Module *m, const Instruction *instruction
                 continue;
             }
             if (type->kind & KIND_INDEXABLE && value <= INT32_MAX) {
+                if ((!is_literal || value >= type->count) &&
+                    (type->kind != KIND_RUNTIME_ARRAY || type->array_stride == ABSENT))
+                    note_open_index(m, instruction);
                 type = type->element;
                 continue;
             }
         }
+        note_open_index(m, instruction);
         type = select_part(m, instruction, word, type);
         if (!type) break;
     }

@@ -148,7 +148,14 @@ static inline bool is_plain_pointer_to(const Id *pointer, const Type *type) {
            pointer->type->element == type && pointer->type->value_flags && !type->value_flags;
 }
 
+static inline void note_read(Module *m, const Instruction *instruction, uint32_t storage_class) {
+    if (!is_own_class(storage_class)) return;
+    m->read_classes |= class_bit(storage_class);
+    note_surveyed(m, instruction);
+}
+
 bool check_load(Module *m, const Instruction *instruction) {
+    note_read(m, instruction, operand_type(m, instruction, OpLoad_Pointer)->storage_class);
     const Type *type = instruction->type;
     uint32_t unusual = KIND_RUNTIME_ARRAY | (m->has_capability[CAP_DescriptorHeapEXT] ? KIND_HANDLE : 0);
     return LIKELY(instruction->count == OpLoad_MemoryAccess &&
@@ -220,6 +227,7 @@ bool check_store(Module *m, const Instruction *instruction) {
     const Id *pointer = operand_id(m, instruction, OpStore_Pointer);
     const Type *type = operand_type(m, instruction, OpStore_Object);
     uint32_t storage_class = pointer->type->storage_class;
+    if (is_own_class(storage_class)) note_surveyed(m, instruction);
     return LIKELY(instruction->count == OpStore_MemoryAccess && is_plain_pointer_to(pointer, type) &&
                   storage_class < 32 && WRITABLE_CLASSES >> storage_class & 1 &&
                   !(type->kinds_held & KIND_HANDLE)) ||
@@ -295,6 +303,8 @@ bool check_copy_memory(Module *m, const Instruction *instruction) {
     const uint32_t *words = instruction->words;
     const Type *target = operand_type(m, instruction, OpCopyMemory_Target),
                *source = operand_type(m, instruction, OpCopyMemory_Source);
+    m->read_classes |= class_bit(source->storage_class);
+    note_surveyed(m, instruction);
     bool is_sized = instruction->opcode == SpvOpCopyMemorySized;
     if (!(is_sized ? check_copied_size : check_copied_type)(m, instruction, target, source)) return false;
     const Type *type = is_sized                             ? &no_type

@@ -277,6 +277,8 @@ bool check_variable(Module *m, const Instruction *variable) {
     }
     if (variable->count > (uint32_t)OpVariable_Initializer + is_untyped)
         check_initializer(m, variable, type, variable->words[OpVariable_Initializer + is_untyped]);
+    else
+        m->uninitialized_classes |= class_bit(variable->type->storage_class);
     if (!m->function) {
         if (!check_resource_type(m, variable, type)) return true;
         if (UNLIKELY(type->holds & HOLDS_PLAIN_BOOL)) check_bool_visibility(m, variable, type);

@@ -5,7 +5,7 @@
 #include "shader_val/module/module.h"
 
 // Among which invocations something must agree.
-typedef enum Company { COMPANY_WORKGROUP, COMPANY_SUBGROUP, COMPANY_QUAD } Company;
+typedef enum InvocationGroup { GROUP_WORKGROUP, GROUP_SUBGROUP, GROUP_QUAD } InvocationGroup;
 
 // In the place of a component, member or element.
 enum { WHOLE = 255 };
@@ -80,7 +80,7 @@ typedef struct Context {
 typedef struct Tracer {
     Module *m;
     const Outline *outline;
-    Company company;
+    InvocationGroup group;
     bool trusts_flat_inputs; // takes them to be uniform, and marks those that it meets
     ARRAY(Node) nodes;       // the first is unused
     ARRAY(Dependence) edges;
@@ -97,7 +97,7 @@ Outline outline_module(Module *m);
 bool construct_contains(const Module *m, uint32_t header, uint32_t block);
 
 // graph.c
-Tracer start_tracing(Module *m, const Outline *outline, Company company);
+Tracer start_tracing(Module *m, const Outline *outline, InvocationGroup group);
 // Returns the node's index. Ask before `trace`, and read its cause after.
 uint32_t ask(Tracer *tracer, Node node);
 // False if the budget ran out, so that some causes may be missing.

@@ -72,7 +72,7 @@ void mark_uniform_outputs(Module *m, const Outline *outline) {
     ARRAY_EACH (Variable, variable, m->variables)
         variable->is_dynamically_uniform = is_flat_varying(variable, SpvStorageClassOutput);
     Questions questions = {0};
-    Tracer tracer = start_tracing(m, outline, COMPANY_SUBGROUP);
+    Tracer tracer = start_tracing(m, outline, GROUP_SUBGROUP);
     for (uint32_t at = 1; at < m->blocks.count; at++)
         if (is_reachable(&m->blocks.items[at]) && m->functions.items[m->blocks.items[at].function].stages)
             ask_about_stores(&tracer, &questions, at);

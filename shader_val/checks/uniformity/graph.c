@@ -3,8 +3,8 @@
 
 #include "shader_val/analysis/step_budget.h"
 
-Tracer start_tracing(Module *m, const Outline *outline, Company company) {
-    Tracer tracer = {m, outline, company, .budget = step_budget(m)};
+Tracer start_tracing(Module *m, const Outline *outline, InvocationGroup group) {
+    Tracer tracer = {m, outline, group, .budget = step_budget(m)};
     ARRAY_PUSH(m->arena, tracer.nodes, (Node){0});
     ARRAY_PUSH(m->arena, tracer.contexts, (Context){0});
     return tracer;
@@ -70,7 +70,7 @@ bool trace(Tracer *tracer) {
     }
     uint32_t source_count = tracer->divergent.count;
     spread_from_sources(tracer);
-    if (tracer->company == COMPANY_WORKGROUP && source_count) {
+    if (tracer->group == GROUP_WORKGROUP && source_count) {
         find_cancellations(tracer);
         while (tracer->divergent.count > source_count)
             tracer->nodes.items[tracer->divergent.items[--tracer->divergent.count]].cause = 0;

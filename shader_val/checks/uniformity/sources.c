@@ -14,7 +14,7 @@ static bool is_divergent_builtin(const Tracer *tracer, uint32_t builtin, uint32_
     case SpvBuiltInLocalInvocationIndex:
     case SpvBuiltInSubgroupLocalInvocationId:
     case SpvBuiltInInvocationId: return varies_along(tracer, WHOLE);
-    case SpvBuiltInSubgroupId: return tracer->company == COMPANY_WORKGROUP && varies_along(tracer, WHOLE);
+    case SpvBuiltInSubgroupId: return tracer->group == GROUP_WORKGROUP && varies_along(tracer, WHOLE);
     case SpvBuiltInFragCoord:
     case SpvBuiltInPointCoord:
     case SpvBuiltInHelperInvocation:
@@ -33,7 +33,7 @@ static bool is_divergent_builtin(const Tracer *tracer, uint32_t builtin, uint32_
     case SpvBuiltInLaunchIdKHR:
     case SpvBuiltInInstanceCustomIndexKHR:
     case SpvBuiltInRayGeometryIndexKHR:
-    case SpvBuiltInHitKindKHR: return tracer->company == COMPANY_SUBGROUP;
+    case SpvBuiltInHitKindKHR: return tracer->group == GROUP_SUBGROUP;
     default: return false;
     }
 }
@@ -55,8 +55,8 @@ bool is_divergent_variable(const Tracer *tracer, const Variable *variable, uint3
     if (variable->type->kind == KIND_STRUCT && part < variable->type->count)
         flags |= variable->type->members[part].qualifiers.flags;
     // The invocations of a patch share their inputs.
-    return tracer->company == COMPANY_SUBGROUP ||
-           (tracer->company == COMPANY_QUAD &&
+    return tracer->group == GROUP_SUBGROUP ||
+           (tracer->group == GROUP_QUAD &&
             !(flags & (QUALIFIER_FLAT | QUALIFIER_PER_PRIMITIVE | QUALIFIER_PER_VERTEX)));
 }
 
@@ -67,19 +67,19 @@ static bool divides_by_workgroup(const Tracer *tracer, const Instruction *instru
     if (!constant_value(tracer->m, instruction->words[OpUDiv_Operand2], &divisor) || width < 2) return false;
     if (instruction->opcode != SpvOpUDiv && instruction->opcode != SpvOpSDiv)
         divisor = (uint64_t)1 << (divisor & 63);
-    return width == UINT32_MAX ? tracer->company == COMPANY_WORKGROUP : divisor % width == 0;
+    return width == UINT32_MAX ? tracer->group == GROUP_WORKGROUP : divisor % width == 0;
 }
 
 static Spread spread_of_group_operation(const Tracer *tracer, const Instruction *instruction) {
     // Whatever a subgroup agrees on, the subgroups of a workgroup need not.
-    Spread agreed = tracer->company == COMPANY_WORKGROUP ? SPREAD_AS_OPERANDS : SPREAD_NEVER;
+    Spread agreed = tracer->group == GROUP_WORKGROUP ? SPREAD_AS_OPERANDS : SPREAD_NEVER;
     uint32_t opcode = instruction->opcode;
     if (opcode == SpvOpGroupNonUniformBallotBitCount ||
         (opcode >= SpvOpGroupNonUniformIAdd && opcode <= SpvOpGroupNonUniformLogicalXor))
         return instruction->words[OpGroupNonUniformIAdd_Operation] == SpvGroupOperationReduce ? agreed
                                                                                               : SPREAD_ALWAYS;
     if (opcode == SpvOpGroupNonUniformElect) return SPREAD_ALWAYS;
-    if (opcode == SpvOpGroupNonUniformQuadBroadcast && tracer->company == COMPANY_QUAD) return SPREAD_NEVER;
+    if (opcode == SpvOpGroupNonUniformQuadBroadcast && tracer->group == GROUP_QUAD) return SPREAD_NEVER;
     return opcode <= SpvOpGroupNonUniformBallot ? agreed : SPREAD_AS_OPERANDS;
 }
 
@@ -104,7 +104,7 @@ Spread spread_of(const Tracer *tracer, const Instruction *instruction) {
     case SpvOpSubgroupReadInvocationKHR:
     case SpvOpGroupNonUniformQuadAllKHR:
     case SpvOpGroupNonUniformQuadAnyKHR:
-        return tracer->company == COMPANY_WORKGROUP ? SPREAD_AS_OPERANDS : SPREAD_NEVER;
+        return tracer->group == GROUP_WORKGROUP ? SPREAD_AS_OPERANDS : SPREAD_NEVER;
     case SpvOpIsHelperInvocationEXT: return SPREAD_ALWAYS;
     default: break;
     }

@@ -108,7 +108,7 @@ static void report_use(const Tracer *tracer, const Use *use) {
     Module *m = tracer->m;
     const char *source = name_source(tracer, source_of(tracer, use->node)),
                *name = opcode_name(opcode_of(m->words + use->offset));
-    if (tracer->company == COMPANY_WORKGROUP) {
+    if (tracer->group == GROUP_WORKGROUP) {
         report(
             m,
             AT_OFFSET(use->offset, &rule_divergent_barrier,
@@ -118,7 +118,7 @@ static void report_use(const Tracer *tracer, const Use *use) {
             "not all invocations of the workgroup may reach this barrier, as that depends on %s", source);
         return;
     }
-    if (tracer->company == COMPANY_QUAD) {
+    if (tracer->group == GROUP_QUAD) {
         report(m,
                AT_OFFSET(use->offset, &rule_divergent_derivative,
                          .detail = describe_chain(tracer, use->node, use->offset,
@@ -178,14 +178,14 @@ static bool judge_with(Tracer tracer, UseArray uses, WordMap *reported) {
     return is_complete;
 }
 
-static bool judge(Module *m, const Outline *outline, Company company, UseArray uses) {
-    return !uses.count || judge_with(start_tracing(m, outline, company), uses, &(WordMap){0});
+static bool judge(Module *m, const Outline *outline, InvocationGroup group, UseArray uses) {
+    return !uses.count || judge_with(start_tracing(m, outline, group), uses, &(WordMap){0});
 }
 
 static bool judge_indexes(Module *m, const Outline *outline, UseArray uses) {
     if (!uses.count) return true;
     WordMap reported = {0};
-    Tracer tracer = start_tracing(m, outline, COMPANY_SUBGROUP);
+    Tracer tracer = start_tracing(m, outline, GROUP_SUBGROUP);
     tracer.trusts_flat_inputs = defers_flat_inputs(m);
     bool is_complete = judge_with(tracer, uses, &reported), has_met_one = false;
     ARRAY_EACH (const Variable, variable, m->variables) has_met_one |= variable->feeds_descriptor_index;
@@ -194,7 +194,7 @@ static bool judge_indexes(Module *m, const Outline *outline, UseArray uses) {
     m->findings = m->flat_index_findings = ARENA_NEW(m->arena, Findings, 1);
     m->findings->arena = m->arena;
     m->findings->policy = own->policy;
-    is_complete &= judge_with(start_tracing(m, outline, COMPANY_SUBGROUP), uses, &reported);
+    is_complete &= judge_with(start_tracing(m, outline, GROUP_SUBGROUP), uses, &reported);
     m->findings = own;
     return is_complete;
 }
@@ -207,9 +207,9 @@ void check_uniformity(Module *m) {
     if (!barriers.count && !uses.descriptors.uses.count && !uses.derivatives.count && !wants_outputs) return;
     Outline outline = outline_module(m);
     if (wants_outputs) mark_uniform_outputs(m, &outline);
-    bool is_complete = judge(m, &outline, COMPANY_WORKGROUP, barriers);
+    bool is_complete = judge(m, &outline, GROUP_WORKGROUP, barriers);
     is_complete &= judge_indexes(m, &outline, uses.descriptors.uses);
-    is_complete &= judge(m, &outline, COMPANY_QUAD, uses.derivatives);
+    is_complete &= judge(m, &outline, GROUP_QUAD, uses.derivatives);
     if (!is_complete)
         report(
             m, AT(NULL, &rule_uniformity_incomplete),
