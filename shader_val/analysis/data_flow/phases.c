@@ -8,7 +8,7 @@
 
 enum { ALL_AXES = 7, MOST_KEY_DEPTH = 3 };
 
-enum { MIXED_KEYS = ABSENT };
+#define MIXED_KEYS ABSENT
 
 // What happens to one array in one phase.
 typedef struct Phase {
