@@ -4,9 +4,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 set(TENON_FIRED_DIR ${PROJECT_BINARY_DIR}/tests/fired)
 set(TENON_SEED_DIR ${PROJECT_BINARY_DIR}/tests/seeds)
 
-add_library(tenon_test_main STATIC support/gtest_shim.cpp support/test.c support/expect.c support/random.c)
-target_link_libraries(tenon_test_main PUBLIC tenon_base $<$<PLATFORM_ID:Windows>:pthread>
-                      PRIVATE GTest::gtest tenon_xxhash)
+add_library(tenon_test_random STATIC support/random.c)
+target_link_libraries(tenon_test_random PRIVATE tenon_base tenon_xxhash)
+
+add_library(tenon_test_main STATIC support/gtest_shim.cpp support/test.c support/expect.c)
+target_link_libraries(tenon_test_main PUBLIC tenon_base tenon_test_random $<$<PLATFORM_ID:Windows>:pthread>
+                      PRIVATE GTest::gtest)
 
 add_library(tenon_test_shaders STATIC support/reflect_code.c support/seeds.c)
 target_link_libraries(tenon_test_shaders PUBLIC tenon_test_main tenon_shader_val PRIVATE tenon_xxhash)

@@ -1,6 +1,6 @@
 file(GLOB targets CONFIGURE_DEPENDS targets/*.c)
 add_library(tenon_fuzz_targets OBJECT input.c mutation.c ${targets})
-target_link_libraries(tenon_fuzz_targets PUBLIC tenon_layer_objects)
+target_link_libraries(tenon_fuzz_targets PUBLIC tenon_layer_objects tenon_test_random)
 
 add_executable(test_fuzz quick_test.c mutants_test.c)
 target_link_libraries(test_fuzz PRIVATE tenon_fuzz_targets tenon_layer_objects tenon_test_shaders)
