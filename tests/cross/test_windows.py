@@ -207,6 +207,17 @@ class UnderTheKhronosLoader(Run):
         # Wine lists its own driver there.
         self.emulate("reg", "delete", f"{VULKAN_KEY}\\Drivers", "/f", status=None)
         self.register("Drivers", BUILD / "tests/test_driver.json")
+        self.hold_desktop()
+
+    def hold_desktop(self):
+        """Direct3D starts Wine's desktop if there is none, and a run would wait for that process."""
+        command = [EMULATE, APPLICATION, self.code, "open", "echo=open", "sleep=1000"]
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
+        holder = subprocess.Popen(command, cwd=self.folder, env=self.environment, **streams)
+        self.addCleanup(holder.stdout.close)
+        self.addCleanup(holder.wait)
+        self.addCleanup(holder.kill)
+        self.assertTrue(any(line.startswith(b"echo: open") for line in holder.stdout))
 
     def test_registered_layer_is_off_until_asked_for(self):
         self.register("ImplicitLayers", BUILD / "share/vulkan/implicit_layer.d/VkLayer_tenon_validation.json")
