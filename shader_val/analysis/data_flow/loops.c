@@ -8,6 +8,9 @@
 // Two rounds show what one does to the next. A reduction over 1024 invocations takes 10.
 enum { ASSUMED_ROUNDS = 2, MOST_ROUNDS = 18, MOST_INVARIANT_DEPTH = 4 };
 
+// Past an invocation's allowance of steps, loops get one exact round; past this many allowances, none.
+enum { MOST_ALLOWANCES = 6 };
+
 typedef struct Loop {
     Run *run;
     const Region *head;
@@ -120,9 +123,11 @@ static void start_carries(Loop *loop, const Reach *reach, bool is_last_round) {
 }
 
 // How many rounds to skip after this many, or ABSENT to go on to the last.
-static uint32_t rounds_to_skip(const Loop *loop, uint32_t done, bool is_assumed) {
+static uint32_t rounds_to_skip(const Loop *loop, uint32_t done, bool is_assumed, bool has_barrier) {
     const Run *run = loop->run;
-    bool is_hurried = run->steps > run->step_allowance;
+    // What follows the last barrier of one round meets the start of the next.
+    bool is_hurried =
+        run->steps > run->step_allowance * (has_barrier && done < ASSUMED_ROUNDS ? MOST_ALLOWANCES : 1);
     if (is_assumed) return is_hurried || done >= ASSUMED_ROUNDS ? ABSENT : 0;
     if (is_hurried || done >= MOST_ROUNDS) return ABSENT;
     int64_t left = done == ASSUMED_ROUNDS ? rounds_left(loop) : -1;
@@ -140,7 +145,8 @@ void run_loop(Run *run, uint32_t head) {
     }
     uint32_t outer_rounds = run->rounds, first_interval = reach.interval, first_decisions = reach.decisions;
     if (!outer_rounds) run->loop_context = reach.context;
-    bool was_last_round = run->is_in_last_round, is_last_round = run->steps > 2 * run->step_allowance;
+    bool was_last_round = run->is_in_last_round,
+         is_last_round = run->steps > MOST_ALLOWANCES * run->step_allowance;
     start_carries(&loop, &reach, is_last_round);
     for (uint32_t done = 1, round = 0;; done++) {
         run->rounds = mix_words(pair_key(outer_rounds, head), is_last_round ? ABSENT : round);
@@ -151,7 +157,7 @@ void run_loop(Run *run, uint32_t head) {
         reach = follow_edge(run, &edges[1]);
         if (!reach.is_reached || is_last_round) break;
         bool is_assumed = reach.decisions != first_decisions;
-        uint32_t skipped = rounds_to_skip(&loop, done, is_assumed);
+        uint32_t skipped = rounds_to_skip(&loop, done, is_assumed, reach.interval != first_interval);
         advance_carries(&loop, skipped);
         is_last_round = skipped == ABSENT;
         round += skipped + 1;

@@ -11,7 +11,7 @@ enum { LEAST_STEPS = 600, STEPS_PER_TERM = 4 };
 static void enter_context(Run *run, Reach *reach, uint32_t hash) {
     uint32_t depth = run->contexts.items[reach->context].depth + 1;
     if (depth > MOST_CONTEXT_DEPTH) {
-        reach->flags |= REACH_BLIND;
+        reach->flags |= REACH_UNFOLLOWED;
         return;
     }
     uint32_t *index = word_map_at(run->arena, &run->context_indexes, pair_key(reach->context, hash));
@@ -50,7 +50,7 @@ Reach follow_edge(Run *run, const Edge *edge) {
     if (!reach.is_reached || !edge->condition) return reach;
     const Value *condition = &run->values[edge->condition];
     // What follows the exit of the last round runs only instead of what follows the loop.
-    if (edge->stays && run->is_in_last_round) reach.flags |= REACH_BLIND;
+    if (edge->stays && run->is_in_last_round) reach.flags |= REACH_UNFOLLOWED;
     if (!condition->symbol) {
         reach.is_reached = (condition->bits != 0) == edge->when;
         if (edge->stays && condition->flags & FROM_SUBGROUP) reach.flags |= REACH_BY_SUBGROUP;
@@ -68,12 +68,11 @@ Reach follow_edge(Run *run, const Edge *edge) {
     }
     reach.flags |= flags_of_test(run->code, edge->condition);
     if (condition->flags & FROM_ID) reach.flags |= REACH_BY_ID;
-    if ((condition->flags & MAY_VARY) == FROM_DATA) {
-        reach.flags |= REACH_BY_DATA;
+    if ((condition->flags & MAY_VARY) == FROM_DATA) reach.flags |= REACH_BY_DATA;
+    if (condition->flags & IS_VAGUE) reach.flags |= REACH_BY_VAGUE_TEST;
+    if ((condition->flags & MAY_VARY) == FROM_DATA || condition->flags & IS_VAGUE)
         hash = mix_words(pair_key(edge->condition, edge->when), run->rounds);
-    }
-    if (condition->flags & IS_VAGUE) reach.flags |= REACH_BLIND;
-    if (!(reach.flags & REACH_BLIND)) enter_context(run, &reach, hash);
+    if (!(reach.flags & REACH_UNFOLLOWED)) enter_context(run, &reach, hash);
     return reach;
 }
 
@@ -172,6 +171,8 @@ void run_terms(Run *run, uint32_t region) {
         } else {
             reach->interval = mix_words(at, run->rounds);
             reach->barrier = at;
+            // All invocations come to a barrier, or none.
+            reach->flags &= (uint16_t) ~(REACH_VARIES | REACH_BY_VAGUE_TEST);
         }
     }
 }

@@ -47,7 +47,9 @@ enum {
     REACH_BY_SUBGROUP = 1 << 3, // by staying in a loop whose end depends on the subgroup
     REACH_BY_DATA = 1 << 4,     // by a test of the invocation's own data, which any number may pass
     REACH_VARIES = REACH_BY_ID | REACH_BY_DATA,
-    REACH_BLIND = 1 << 5, // by a branch that may well be impossible
+    REACH_BY_VAGUE_TEST = 1 << 5, // which any invocations may pass, or none
+    REACH_UNFOLLOWED = 1 << 8,    // by a way that may well be impossible
+    REACH_BLIND = REACH_BY_VAGUE_TEST | REACH_UNFOLLOWED,
     REACH_GUARDED =
         1 << 6, // by an unknown test of anything but floats, which may be about an index or an address
     REACH_BOUNDED = 1 << 7, // the same, but not for equality
@@ -62,7 +64,7 @@ typedef struct Reach {
     // Hashes of the latest barriers, equal for invocations that are between the same two.
     uint32_t interval, subgroup_interval;
     uint32_t barrier; // the term of the latest workgroup barrier, or 0
-    uint8_t flags;
+    uint16_t flags;
     bool is_reached;
 } Reach;
 

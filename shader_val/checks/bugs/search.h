@@ -12,7 +12,7 @@ typedef struct SharedAccess {
     uint32_t context, subgroup_interval, rounds;
     uint32_t witness; // the hash of what is stored; 0 if nothing is known of it
     uint32_t next;    // to the same location in the same interval
-    uint8_t reach_flags;
+    uint16_t reach_flags;
     bool is_exact; // the witness can be compared with that of another instruction
     bool follows_barrier;
     bool is_same_for_all; // a store whose place and value are not known to differ
