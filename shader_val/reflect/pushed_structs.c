@@ -91,6 +91,16 @@ static void pass_arguments(Follower *follower, const uint32_t *words) {
             follower->offsets[parameter[2]] = follower->offsets[words[word++]];
 }
 
+// GLSL steps a reference as a number. If it keeps its type, that type is what lies behind the first address.
+static uint32_t unstepped_address(const Module *m, const uint32_t *conversion) {
+    uint32_t number = conversion[OpConvertUToPtr_IntegerValue];
+    if (m->ids[number].opcode != SpvOpIAdd) return number;
+    const uint32_t *base = words_of(m, words_of(m, number)[OpIAdd_Operand1]);
+    bool keeps_type = opcode_of(base) == SpvOpConvertPtrToU &&
+                      m->ids[base[OpConvertPtrToU_Pointer]].type == m->ids[conversion[2]].type;
+    return keeps_type ? base[OpConvertPtrToU_Pointer] : number;
+}
+
 static void follow_function(Follower *follower, const Function *function) {
     const Module *m = follower->builder->m;
     uint32_t *offsets = follower->offsets;
@@ -106,8 +116,8 @@ static void follow_function(Follower *follower, const Function *function) {
                 offsets[words[OpStore_Pointer]] = offsets[words[OpStore_Object]];
             break;
         case SpvOpCompositeExtract: offsets[words[2]] = extracted_offset(follower, words); break;
+        case SpvOpConvertUToPtr: offsets[words[2]] = offsets[unstepped_address(m, words)]; break;
         case SpvOpBitcast:
-        case SpvOpConvertUToPtr:
         case SpvOpConvertPtrToU:
         case SpvOpCopyObject: offsets[words[2]] = offsets[words[OpCopyObject_Operand]]; break;
         case SpvOpAccessChain:

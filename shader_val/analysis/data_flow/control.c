@@ -228,6 +228,8 @@ static void lower_terminator(Lowering *l, Frame *frame, uint32_t at) {
         frame->returns = depart(l, (Edge){0}, value_of(l, words[OpReturnValue_Value]), frame->returns);
         break;
     case SpvOpEmitMeshTasksEXT:
+        for (uint32_t word = OpEmitMeshTasksEXT_GroupCountX; word <= OpEmitMeshTasksEXT_GroupCountZ; word++)
+            add_uses(l, ACTION_STORE, 0, value_of(l, words[word]), 1);
         // It may end some invocations, as a return does.
         depart(l, (Edge){0}, 0, 0);
         break;

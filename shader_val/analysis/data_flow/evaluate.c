@@ -4,6 +4,9 @@
 
 #include <spirv/unified1/spirv.h>
 
+// Past the margin that a filter leaves out.
+enum { INNER_WORKGROUP_ID = 16 };
+
 static Value known_value(uint64_t bits, uint32_t width, uint32_t flags) {
     return (Value){.bits = truncate_bits(bits, width), .flags = (uint16_t)flags, .width = (uint8_t)width};
 }
@@ -26,7 +29,8 @@ static Value evaluate_builtin(const Run *run, uint32_t builtin, uint32_t axis) {
     uint32_t local = axis == 0   ? index % size[0]
                      : axis == 1 ? index / size[0] % size[1]
                                  : index / size[0] / size[1];
-    uint32_t workgroup = run->workgroup == axis + 1, varies = size[axis] > 1 ? FROM_ID : 0;
+    uint32_t workgroup = run->workgroup == INNER_WORKGROUP ? INNER_WORKGROUP_ID : run->workgroup == axis + 1,
+             varies = size[axis] > 1 ? FROM_ID : 0;
     switch (builtin) {
     case SpvBuiltInLocalInvocationId: return known_value(local, 32, varies);
     case SpvBuiltInLocalInvocationIndex:

@@ -80,6 +80,9 @@ typedef struct Circumstances {
     uint32_t subgroup_size;
 } Circumstances;
 
+// Which workgroup runs. Between these two, it is the next one along an axis.
+enum { FIRST_WORKGROUP = 0, INNER_WORKGROUP = 4 };
+
 typedef struct Run Run;
 
 typedef void Observer(void *context, const Run *run, const Term *event, const Reach *reach);
@@ -94,8 +97,7 @@ struct Run {
     void *observer;
 
     uint32_t size[3];               // of the workgroup; 0 if the invocations are not numbered
-    uint32_t invocation, workgroup; // its local index; 0 for the first workgroup, or 1 + the axis along which
-                                    // it is in the next
+    uint32_t invocation, workgroup; // its local index; see FIRST_WORKGROUP
     Value *values;                  // by term
     Reach *reaches;                 // by region
     Reach *arrivals;                // by edge

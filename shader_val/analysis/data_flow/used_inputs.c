@@ -276,6 +276,18 @@ static void recall_live(Liveness *live, uint32_t mark, bool adds) {
     }
 }
 
+// What is used of a phi after its loop comes from the last round.
+static void carry_phis(Liveness *live, const Block *header, uint32_t from) {
+    EACH_INSTRUCTION (words, live->m, header->offset, header->terminator_offset) {
+        live->budget--;
+        if (opcode_of(words) != SpvOpPhi) continue;
+        uint64_t wanted = live->scalars[words[2]];
+        live->scalars[words[2]] = 0;
+        for (uint32_t word = OpPhi_Variable; word + 1 < word_count_of(words); word += 2)
+            if (words[word + 1] == from) mark_live(live, words[word], wanted);
+    }
+}
+
 static void join_successors(Liveness *live, uint32_t at, uint32_t exit_mark) {
     const Module *m = live->m;
     const Block *block = &m->blocks.items[at];
@@ -284,7 +296,9 @@ static void join_successors(Liveness *live, uint32_t at, uint32_t exit_mark) {
     if (!block->successor_count) recall_live(live, exit_mark, false);
     bool adds = false;
     EACH (const uint32_t, next, successors_of(m, block), block->successor_count) {
-        if (*next <= at) continue;
+        if (*next <= at) carry_phis(live, &m->blocks.items[*next], block->label);
+        // A loop is taken to run at least once.
+        if (*next <= at || live->ends_loop[*next]) continue;
         if (live->marks[*next] != live->changes.count) recall_live(live, live->marks[*next], adds);
         adds = true;
     }
@@ -333,7 +347,13 @@ static void walk_function(Liveness *live, const Function *function, uint64_t res
 }
 
 void find_used_inputs(Liveness *live, const Entry *entry, const WordMap *choices) {
-    if (!live->entry) live->optional = find_optional_code(live->m);
+    const Module *m = live->m;
+    if (!live->entry) {
+        live->optional = find_optional_code(live->m);
+        live->ends_loop = ARENA_NEW(m->arena, bool, m->blocks.count);
+        ARRAY_EACH (const Block, block, m->blocks)
+            live->ends_loop[block->merge] |= block->continue_target != 0;
+    }
     live->entry = entry;
     live->choices = choices;
     live->changes.count = 0;

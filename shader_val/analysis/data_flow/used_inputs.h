@@ -18,6 +18,7 @@ typedef struct Liveness {
     ARRAY(LiveChange) changes;
     uint32_t *marks;   // by block
     uint64_t *earlier; // by id; scratch
+    bool *ends_loop;   // by block
     OptionalCode optional;
     const WordMap *choices; // see chosen_shifts; may be NULL
     const Entry *entry;

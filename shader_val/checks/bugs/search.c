@@ -102,6 +102,16 @@ static bool reads_workgroup_id(const ScalarCode *code, uint32_t axis) {
     return false;
 }
 
+// Whether a use that no run has come to may lie behind a test of the workgroup's id.
+static bool has_unreached_use(const Search *search) {
+    const ScalarCode *code = &search->code;
+    if (!reads_workgroup_id(code, 0) && !reads_workgroup_id(code, 1) && !reads_workgroup_id(code, 2))
+        return false;
+    for (uint32_t at = 0; at < code->term_count; at++)
+        if (code->terms[at].kind == TERM_USE && !search->uses[at].was_reached) return true;
+    return false;
+}
+
 static BugArray search_once(Arena *arena, const ScalarCode *code, const PipelineFacts *facts,
                             Lowering *lowering, uint32_t subgroup_size) {
     uint32_t kinds = kinds_in(code), samples[MOST_SAMPLES] = {0}, count = 1;
@@ -132,6 +142,8 @@ static BugArray search_once(Arena *arena, const ScalarCode *code, const Pipeline
     if (is_hinted) run_invocation(run, search.hint, 0);
     for (uint32_t axis = 0; axis < 3 && has_ids && run->size[0] && kinds & 1U << TERM_ADDRESS; axis++)
         if (reads_workgroup_id(code, axis)) run_invocation(run, 0, 1 + axis);
+    if (has_uses && has_ids && run->size[0] && has_unreached_use(&search))
+        run_invocation(run, 0, INNER_WORKGROUP);
     if (has_uses) judge_doubtful_uses(&search);
     judge_gathers(&search);
     return search.bugs;

@@ -27,8 +27,8 @@ typedef struct AddressAccess {
 
 // What the runs have seen at a use of values that may be undefined.
 typedef struct UseRecord {
-    Value undefined; // the first; zero if there was none
-    bool was_defined;
+    Value undefined;               // the first; zero if there was none
+    bool was_defined, was_reached; // the last in the first workgroup
 } UseRecord;
 
 // Accesses by which the invocations go over an array, each by its id.

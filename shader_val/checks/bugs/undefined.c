@@ -87,6 +87,9 @@ void observe_use(Search *search, const Term *event, const Reach *reach) {
     const Value *value = operand_value(&search->run, event, 0);
     const Site *use = &search->code.sites[event->detail];
     UseRecord *record = &search->uses[event - search->code.terms];
+    // The dispatch need not have a second workgroup, unless it has code for that alone.
+    if (search->run.workgroup != FIRST_WORKGROUP && record->was_reached) return;
+    record->was_reached = search->run.workgroup == FIRST_WORKGROUP;
     if (!(value->flags & IS_UNDEFINED) || (value->flags & IS_UNSET && !is_copy_a_bug(search, use, value))) {
         record->was_defined = true;
         return;
