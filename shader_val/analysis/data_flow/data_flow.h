@@ -21,8 +21,8 @@ static inline bool is_shared_class(uint32_t storage_class) {
 
 // A large module is not lowered on the mere chance that branches which may go together do not.
 static inline bool takes_conditions_as_unknown(const Module *m) {
-    enum { LARGE_MODULE_WORDS = 8192 };
-    return m->word_count > LARGE_MODULE_WORDS;
+    enum { LARGE_CODE_WORDS = 8192 };
+    return m->word_count - m->functions_offset > LARGE_CODE_WORDS;
 }
 
 // One quick pass, after which most modules need no more. For a module without errors.

@@ -65,8 +65,14 @@ static bool note_one_sided_phi(Module *m, const Instruction *phi) {
     if (m->has_error || block->continue_target || !is_unknown_branch(m, &m->blocks.items[block->dominator]))
         return false;
     uint32_t on_all_ways = ABSENT;
-    for (uint32_t word = OpPhi_Variable; word < phi->count; word += 2)
-        on_all_ways &= components_of(m, phi->words[word]);
+    for (uint32_t word = OpPhi_Variable; word < phi->count; word += 2) {
+        uint32_t components = components_of(m, phi->words[word]);
+        // What was computed from one is a bug whichever way the code goes on.
+        if (components && m->ids[phi->words[word]].opcode != SpvOpUndef &&
+            !(m->ids[phi->words[word]].flags & ID_GLOBAL))
+            return false;
+        on_all_ways &= components;
+    }
     if (on_all_ways) return false;
     ARRAY_PUSH(m->arena, m->one_sided_phis, phi->result);
     return true;

@@ -96,9 +96,51 @@ static const BugRow rows[] = {
     {"member_of_a_struct", RACE, "`t`",
      COMPUTE("struct T { float a; vec2 b[64]; }; shared T t;",
              "t.b[id] = vec2(data[gid]); data[gid] = t.b[63 - id].y;")},
+    {"slot_of_no_special_invocation", RACE, "[42]", ROW(FILL "data[gid] = s[42];")},
+    {"reversed_bits", RACE, "`s`", ROW("s[bitfieldReverse(id) >> 26] = data[gid]; data[gid] = s[id];")},
+    {"bit_fields", RACE, "`s`",
+     ROW(FILL "data[gid] = s[bitfieldInsert(bitfieldExtract(id, 3, 3), id, 3, 3)];")},
+    {"offsets_from_a_table", RACE, "`s`",
+     ROW(FILL "const int taps[2] = {-1, 1}; for (int i = 0; i < 2; i++) data[gid] += s[abs(int(id) + "
+              "taps[i]) % 64];")},
+    {"scatter_before_the_barrier", RACE, "`s`", ROW("s[keys[gid]] = data[gid]; data[gid] = s[id];")},
+    {"histogram_read_too_early", RACE, "`bins`",
+     COMPUTE("shared uint bins[64];",
+             "bins[id] = 0; barrier(); atomicAdd(bins[keys[gid] & 63], 1); keys[gid] = bins[id];")},
+    {"histogram_without_an_atomic", RACE, "without an atomic",
+     COMPUTE("shared uint bins[64];",
+             "bins[id] = 0; barrier(); bins[keys[gid] & 63]++; barrier(); keys[gid] = bins[id];")},
+    {"flag_cleared_too_late", RACE, "different values",
+     ROW("if (id == 0) one = 0; if (data[gid] > 0) one = 1; barrier(); keys[gid] = one;")},
+    {"flag_read_too_early", RACE, "`one`",
+     ROW("if (id == 0) one = 0; barrier(); if (data[gid] > 0) one = 1; if (id == 0) keys[gid] = one;")},
+    {"exchange_that_is_no_lock", RACE, "`s`", ROW(FILL "atomicExchange(one, id); data[gid] = s[id ^ 1];")},
+    {"result_of_a_call_to_one_slot", RACE, "different values",
+     COMPUTE("shared float one; float f(float x) { return x * x; }",
+             "one = f(data[gid]); barrier(); data[gid] = one;")},
+    {"read_under_the_result_of_a_call", RACE, "`s`",
+     COMPUTE("shared float s[64]; float f(float x) { return x * x; }",
+             FILL "if (f(data[id]) > 2) data[gid] = s[id ^ 1];")},
+    {"after_a_return_on_a_count", RACE, "`s`",
+     ROW("if (subgroupBallotBitCount(subgroupBallot(n > 0)) == 0) return; barrier();" FILL
+         "data[gid] = s[63 - id];"),
+     NULL},
+    {"next_round_after_deep_loops", RACE, "`s`",
+     ROW("for (uint r = 0; r < n; r++) {" FILL
+         "barrier(); for (uint a = 0; a < 4; a++) for (uint b = 0; b < 4; b++) for (uint c = 0; c < 4; c++) "
+         "data[gid] += s[a * 16 + b * 4 + c]; }")},
     {"hlsl_neighbour", RACE, "`s`", HLSL("GroupMemoryBarrier(); data[gid.x] = s[63 - id];")},
 
     {"hlsl_with_a_sync", CLEAN, HLSL("GroupMemoryBarrierWithGroupSync(); data[gid.x] = s[63 - id];")},
+    {"lock", CLEAN,
+     ROW("for (bool is_done = false; !is_done;) if (atomicCompSwap(one, 0, 1) == 0) { s[0] += data[gid]; "
+         "atomicExchange(one, 0); is_done = true; } barrier(); data[gid] = s[0];")},
+    {"bucket_of_its_owner", CLEAN,
+     ROW(FILL "for (uint i = 0; i < n; i++) { uint k = keys[i] & 63; if (k == id) s[k]++; } barrier(); "
+              "data[gid] = s[63 - id];")},
+    {"counts_in_own_columns", CLEAN,
+     COMPUTE("shared uint bins[4][64];",
+             "bins[keys[gid] & 3][id]++; barrier(); keys[gid] = bins[0][63 - id];")},
     {"own_slot", CLEAN, ROW(FILL "s[gl_LocalInvocationID.x] *= 2; data[gid] = s[gid % 64];")},
     {"own_slots_in_a_loop", CLEAN,
      COMPUTE("shared float t[256];", "for (uint i = 0; i < 4; i++) t[id * 4 + i] = data[i]; for (uint i = 1; "
@@ -197,6 +239,14 @@ static const BugRow rows[] = {
 };
 
 BUG_ROWS(races, rows)
+
+TEST(races, helps_in_the_source_language) {
+    const char *shader[] = {HLSL("data[gid.x] = s[63 - id];")};
+    const Findings *findings =
+        module_findings(compile_glsl("comp", shader[1], (GlslOptions){.is_hlsl = true}));
+    REQUIRE(EXPECT_FINDINGS(findings, RACE));
+    CHECK_CONTAINS(findings->list.items[0]->help, "GroupMemoryBarrierWithGroupSync()");
+}
 
 TEST(races, shows_both_accesses) {
     const Findings *findings = module_findings(

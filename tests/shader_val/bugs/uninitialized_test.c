@@ -108,12 +108,38 @@ static const BugRow rows[] = {
      "struct V { float4 pos : SV_Position; float2 uv : TEXCOORD0; }; V main(float2 at : POSITION) { V o; "
      "o.uv = at + o.pos.x; o.pos = 1; return o; }"},
 
+    {"last_arm_of_a_chain", READ, "`c`",
+     FRAGMENT("", "vec4 c; if (mode == 0) c = vec4(1); else if (mode == 1) c = lights[0]; else c += "
+                  "lights[1]; color = c;")},
+    {"branch_within_the_other_arm", READ, "`k`",
+     FRAGMENT("", "float k; color = vec4(0); if (mode == 1) { k = uv.x; color *= k; } else if (uv.y > 0) "
+                  "color = vec4(k * 2);")},
+    {"chain_of_constant_conditions", READ, "`k`",
+     FRAGMENT("", "int kind = 2; float k; if (kind == 0) k = uv.x; else if (kind == 1) k = uv.y; color = "
+                  "lights[0] * k;")},
+    {"loop_that_steps_over_elements", READ, "`w`",
+     FRAGMENT("", "float w[4]; for (int i = 0; i < 4; i += 2) w[i] = uv.x * i; color = vec4(w[1] * 2);")},
+    {"loop_that_skips_an_element", READ, "`w`",
+     FRAGMENT(
+         "", "float w[4]; for (int i = 0; i < 4; i++) if (i != 2) w[i] = uv.x * i; color = vec4(w[2] * 2);")},
+    {"loop_that_is_left_early", READ, "`w`",
+     FRAGMENT("", "float w[4]; for (int i = 0; i < 4; i++) { w[i] = uv.x * i; if (i == 2) break; } color = "
+                  "vec4(w[3] * 2);")},
+    {"away_from_the_first_workgroup", READ, "`sum`",
+     COMPUTE("", "if (gl_WorkGroupID.y < 2) return; float sum; for (int i = 0; i < 4; i++) sum += data[gid + "
+                 "i]; data[gid] = sum;")},
+    {"count_of_mesh_tasks", READ, "`count`", "task",
+     "#extension GL_EXT_mesh_shader : require\nlayout(binding = 0) buffer B { uint seen[]; }; void main() { "
+     "uint count; for (int i = 0; i < 8; i++) count += seen[i]; EmitMeshTasksEXT(count, 1, 1); }"},
+
     {"one_side_of_a_branch", SOME, "`gloss`",
      FRAGMENT("", "float gloss; if (uv.x > 0) gloss = uv.y; color = vec4(uv, 0, 1) * gloss;")},
     {"one_side_in_a_callee", SOME, "`t`",
      FRAGMENT("void clip(out float x) { if (uv.x < 0) return; x = uv.y; }",
               "float t; clip(t); color = vec4(t * 2);")},
 
+    {"stored_for_the_only_workgroup", CLEAN,
+     COMPUTE("", "float x; if (gl_WorkGroupID.x == 0) x = data[id]; data[id] = x * 2;")},
     {"both_sides", CLEAN, FRAGMENT("", "float x; if (uv.x > 0) x = 1; else x = uv.y; color = vec4(x);")},
     {"same_condition_twice", CLEAN,
      FRAGMENT("", "float x; if (mode > 0) x = uv.x; color = vec4(1); if (mode > 0) color *= x;")},
@@ -215,6 +241,30 @@ TEST(uninitialized, shows_the_read_and_the_use) {
     CHECK_TEXT(findings->list.items[0]->source.text, "float twice = gain * 2;");
     CHECK_CONTAINS(findings->list.items[0]->detail, "the undefined value reaches output `color`");
     CHECK_CONTAINS(findings->list.items[0]->detail, "color = vec4(twice);");
+}
+
+TEST(uninitialized, is_found_in_large_code) {
+    static const char *const rows_of_ends[][2] = {
+        {READ, "vec4 sum; for (int i = 0; i < n; i++) sum += lights[i]; color *= sum;"},
+        {READ, "vec4 c; if (mode == 0) c = vec4(1); else if (mode == 1) c = lights[0]; else c += lights[1]; "
+               "color *= c;"},
+        {SOME, "float gloss; if (uv.x > 0) gloss = texture(scene, uv).x; color *= gloss;"},
+        {"", "float gloss; if (uv.x > 0) gloss = texture(scene, uv).x; color += 1; if (uv.x > 0) color *= "
+             "texture(scene, uv * gloss);"},
+    };
+    for (size_t row = 0; row < COUNT_OF(rows_of_ends); row++) {
+        const char *shader[] = {FRAGMENT("void work();", "work(); END")};
+        Text source = {.arena = test_arena()};
+        text_printf(&source, "#define END %s\n%s void work() { color = vec4(0);", rows_of_ends[row][1],
+                    shader[1]);
+        for (uint32_t i = 0; i < 600; i++)
+            text_append(&source, "color = sin(color.yzwx) * 3 + texture(scene, color.xy);");
+        text_append(&source, "}");
+        for (int is_optimized = 0; is_optimized < 2; is_optimized++)
+            EXPECT_FINDINGS(module_findings(compile_glsl(shader[0], text_string(&source),
+                                                         (GlslOptions){.is_optimized = is_optimized})),
+                            rows_of_ends[row][0]);
+    }
 }
 
 TEST(uninitialized, says_when_calls_are_too_tangled) {
