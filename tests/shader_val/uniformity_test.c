@@ -156,6 +156,31 @@ TEST_REGISTRATION {
         test_register("uniformity", row->name, __FILE__, __LINE__, run_row, row);
 }
 
+TEST(uniformity, a_test_of_the_id_that_all_pass_is_uniform) {
+    const char *format =
+        "layout(local_size_x = 8, local_size_y = 4) in; void main() { if (gl_LocalInvocation%s) barrier(); }";
+    static const char *const rows_of_tests[][2] = {{"ID.x < 8", ""},
+                                                   {"ID.x < 7", "divergent-barrier"},
+                                                   {"Index < 32", ""},
+                                                   {"Index < 31", "divergent-barrier"}};
+    for (size_t i = 0; i < COUNT_OF(rows_of_tests); i++)
+        EXPECT_FINDINGS(findings_of("comp", arena_printf(test_arena(), format, rows_of_tests[i][0]),
+                                    DEBUG_STRIPPED, NULL),
+                        rows_of_tests[i][1]);
+}
+
+TEST(uniformity, indexes_from_opengl_are_opt_in) {
+    const char *shader[] = {FRAGMENT("color = texture(combined[material], uv);")};
+    Code code = compile_glsl(shader[0], shader[1], (GlslOptions){0});
+    uint32_t *words = arena_copy(test_arena(), code.words, code.size);
+    words[2] = 0;
+    ValidatorOptions options = validator_options(VULKAN_1_3);
+    Findings *findings = test_findings();
+    findings->policy.enabled = "nonuniform-block-index";
+    validate_module(words, code.size, &options, findings, NULL);
+    EXPECT_FINDINGS(findings, "nonuniform-block-index");
+}
+
 TEST(uniformity, derivatives_are_opt_in) {
     EXPECT_FINDINGS(
         findings_of(FRAGMENT("if (uv.x > 0) color = texture(combined[0], uv);"), DEBUG_NAMES, NULL), "");

@@ -6,6 +6,8 @@
 
 // No vector that is split has more components.
 enum { MOST_COMPONENTS = 16 };
+// As the `detail` of a TERM_MIX whose first operand gives the low bits.
+enum { MIX_PACKED = 1 };
 
 // Gathers any number of terms into one.
 typedef struct Mixer {
@@ -81,6 +83,16 @@ static uint32_t push_by_component(Lowering *l, const Type *type, const uint32_t 
     return push_all(l, terms, size);
 }
 
+// The upper bits of a packed word may be undefined only to be cut off.
+static uint32_t without_cut_bits(Lowering *l, uint32_t opcode, uint32_t term) {
+    const Term *word = &l->terms.items[original_term(l, term)];
+    bool cuts = opcode == SpvOpUConvert || opcode == SpvOpSConvert || opcode == SpvOpBitwiseAnd ||
+                opcode == SpvOpShiftLeftLogical;
+    return cuts && word->kind == TERM_MIX && word->detail == MIX_PACKED
+               ? add_term(l, TERM_MIX, 0, word->operands[0], 0, 0)
+               : term;
+}
+
 static uint32_t push_folds(Lowering *l, const Type *type, uint32_t opcode, const uint32_t *operands,
                            uint32_t count) {
     uint32_t size = size_of(l, type), terms[MOST_COMPONENTS];
@@ -88,6 +100,7 @@ static uint32_t push_folds(Lowering *l, const Type *type, uint32_t opcode, const
         return push_by_component(l, type, operands, count);
     for (uint32_t i = 0; i < size; i++) {
         uint32_t left = operand_component(l, operands[0], i);
+        if (may_be_undefined(l, left)) left = without_cut_bits(l, opcode, left);
         terms[i] =
             add_fold(l, opcode, width_of(type), left, count > 1 ? operand_component(l, operands[1], i) : 0);
     }
@@ -248,12 +261,20 @@ static uint32_t push_magnitudes(Lowering *l, const Type *type, uint32_t operand)
     return push_all(l, terms, size_of(l, type));
 }
 
+static uint32_t push_packed(Lowering *l, uint32_t vector) {
+    Mixer mixer = {0};
+    mix_in_scalars(l, &mixer, vector, ABSENT);
+    uint32_t all = mixed(l, &mixer, TERM_MIX), low = operand_component(l, vector, 0);
+    return push_all(l, (const uint32_t[]){add_term(l, TERM_MIX, MIX_PACKED, low, all, 0)}, 1);
+}
+
 uint32_t push_extended_operation(Lowering *l, const Type *type, const uint32_t *words) {
     if (extended_set(l->m, words) != SET_GLSL) return 0;
     uint32_t number = words[OpExtInst_Instruction], count = word_count_of(words) - OpExtInst_Operand1;
     const uint32_t *operands = words + OpExtInst_Operand1;
     if (number >= GLSL_FMin && number <= GLSL_SClamp && type->kind & KIND_INTS)
         return push_extremes(l, type, number, operands);
+    if (number >= GLSL_PackSnorm4x8 && number <= GLSL_PackHalf2x16) return push_packed(l, operands[0]);
     if (number == GLSL_SAbs) return push_magnitudes(l, type, operands[0]);
     return glsl_works_by_component(number) ? push_by_component(l, type, operands, count) : 0;
 }

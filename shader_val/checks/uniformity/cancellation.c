@@ -1,5 +1,7 @@
 // Idioms in which values that differ between invocations give a result that all of a workgroup agree on.
 #include "shader_val/checks/uniformity/divergence.h"
+#include "shader_val/module/constants.h"
+#include "shader_val/module/pointer_tracing.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 
@@ -71,8 +73,29 @@ static void cancel_reductions(Tracer *tracer, Traits *traits) {
     }
 }
 
+// As in `if (gl_LocalInvocationID.x < 10)`, where no axis is longer.
+static bool is_passed_by_all(const Tracer *tracer, const Node *node) {
+    const Module *m = tracer->m;
+    if (node->kind != NODE_VALUE || m->ids[node->item].opcode != SpvOpULessThan) return false;
+    const uint32_t *test = words_of(m, node->item), *id = words_of(m, test[OpULessThan_Operand1]),
+                   *size = tracer->outline->workgroup_size;
+    if (opcode_of(id) == SpvOpCompositeExtract) id = words_of(m, id[OpCompositeExtract_Composite]);
+    const Variable *variable = opcode_of(id) == SpvOpLoad ? root_variable(m, id[OpLoad_Pointer]) : NULL;
+    uint64_t bound;
+    if (!variable || !size[0] || !size[1] || !size[2] ||
+        !constant_value(m, test[OpULessThan_Operand2], &bound))
+        return false;
+    if (variable->qualifiers.builtin == SpvBuiltInLocalInvocationIndex)
+        return bound / size[0] / size[1] >= size[2];
+    return variable->qualifiers.builtin == SpvBuiltInLocalInvocationId &&
+           bound >= MAX(size[0], MAX(size[1], size[2]));
+}
+
 void find_cancellations(Tracer *tracer) {
     Traits *traits = ARENA_NEW(tracer->m->arena, Traits, tracer->nodes.count);
     cancel_equal_offsets(tracer, traits);
     cancel_reductions(tracer, traits);
+    ARRAY_EACH (const uint32_t, index, tracer->divergent)
+        if (is_passed_by_all(tracer, &tracer->nodes.items[*index]))
+            tracer->nodes.items[*index].is_cancelled = true;
 }

@@ -99,8 +99,10 @@ static const Rule *unmarked_index_rule(const Module *m, const Use *use) {
         array->storage_class == SpvStorageClassUniform && array->type->innermost->flags & QUALIFIER_BLOCK;
     bool draws =
         m->functions.items[m->blocks.items[use->block].function].stages & ~(STAGES_WORKGROUP | STAGES_RAY);
-    bool is_like_opengl = is_uniform_buffer && draws && array->type->kind == KIND_SIZED_ARRAY &&
-                          !m->has_capability[CAP_ShaderNonUniform];
+    // Zink, which translates OpenGL, leaves the header's generator at 0.
+    bool is_translated = m->words[2] == 0;
+    bool is_like_opengl = (is_uniform_buffer || is_translated) && draws &&
+                          array->type->kind == KIND_SIZED_ARRAY && !m->has_capability[CAP_ShaderNonUniform];
     return is_like_opengl ? &rule_nonuniform_block_index : &rule_nonuniform_missing;
 }
 

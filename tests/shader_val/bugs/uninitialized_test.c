@@ -132,6 +132,9 @@ static const BugRow rows[] = {
      "#extension GL_EXT_mesh_shader : require\nlayout(binding = 0) buffer B { uint seen[]; }; void main() { "
      "uint count; for (int i = 0; i < 8; i++) count += seen[i]; EmitMeshTasksEXT(count, 1, 1); }"},
 
+    {"whole_packed_word", READ, "`pair.y`",
+     COMPUTE("", "vec2 pair; pair.x = data[gid]; keys[gid] = packHalf2x16(pair);")},
+
     {"one_side_of_a_branch", SOME, "`gloss`",
      FRAGMENT("", "float gloss; if (uv.x > 0) gloss = uv.y; color = vec4(uv, 0, 1) * gloss;")},
     {"one_side_in_a_callee", SOME, "`t`",
@@ -140,6 +143,8 @@ static const BugRow rows[] = {
 
     {"stored_for_the_only_workgroup", CLEAN,
      COMPUTE("", "float x; if (gl_WorkGroupID.x == 0) x = data[id]; data[id] = x * 2;")},
+    {"half_of_a_packed_word", CLEAN,
+     COMPUTE("", "vec2 pair; pair.x = data[gid]; keys[gid] = packHalf2x16(pair) & 0xffff;")},
     {"both_sides", CLEAN, FRAGMENT("", "float x; if (uv.x > 0) x = 1; else x = uv.y; color = vec4(x);")},
     {"same_condition_twice", CLEAN,
      FRAGMENT("", "float x; if (mode > 0) x = uv.x; color = vec4(1); if (mode > 0) color *= x;")},
