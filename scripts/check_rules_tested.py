@@ -30,7 +30,8 @@ def main() -> int:
         for rule in rules
         for vuid in rule.vuids
         if rule.name in fired_rules
-        and not fired & {(rule.name, without_command(vuid)), (rule.name, f"skipped-{vuid.rpartition('-')[2]}")}
+        and not fired
+        & {(rule.name, without_command(vuid)), (rule.name, f"skipped-{vuid.rpartition('-')[2]}")}
     ]
     for entry in missing:
         print(f"no test fires {entry}")

@@ -12,7 +12,7 @@ from valid_usage import ValidUsage, Vuid, read_valid_usage
 SCRIPTS = Path(__file__).resolve().parent
 ROOT = SCRIPTS.parent
 BUILTINS = "Built-ins"
-REASONS = ("needs execution", "needs a draw", "cannot occur", "not yet")
+REASONS = ("needs execution", "not tracked", "cannot occur", "not yet")
 NOTICE = "<!-- Written by ./dev docs from the rule tables; do not edit. -->"
 
 RULES_INTRODUCTION = """\
@@ -37,8 +37,8 @@ To enable one, give its name, `performance` or `all` to `--enable` or to the `en
 
 COVERAGE_INTRODUCTION = """\
 Tenon's scope is the VUIDs of Vulkan {version} about shaders and about how they fit pipelines, layouts, the
-device and what is bound; `scripts/scope.txt` defines it. A VUID counts as checked if a [rule](rules.md) lists it, and the test
-`every_rule_is_tested` fails unless some test makes the rule fire under that VUID.
+device and what is bound; `scripts/scope.txt` defines it. A VUID counts as checked if a [rule](rules.md)
+lists it, and the test `every_rule_is_tested` fails unless some test makes the rule fire under that VUID.
 `tenon explain VUID` prints the specification's text."""
 
 

@@ -10,7 +10,8 @@ KINDS = ("error", "strict", "portability", "warning", "opt-in", "performance", "
 KINDS_WITH_FIX = ("warning", "opt-in", "performance")
 KINDS_WITH_SECTION = ("error", "strict", "portability")
 # A document, and the title of a section unless all of the document is meant.
-SECTION = r"(SPIR-V|Vulkan|Tenon): \w[\w ,-]*|(WGSL|GLSL\.std\.450|NonSemantic\.[\w.]+|SPV_[A-Z]+_\w+)(: \w[\w ,-]*)?"
+TITLE = r": \w[\w ,-]*"
+SECTION = rf"(SPIR-V|Vulkan|Tenon){TITLE}|(WGSL|GLSL\.std\.450|NonSemantic\.[\w.]+|SPV_[A-Z]+_\w+)({TITLE})?"
 
 
 @dataclass(frozen=True)
