@@ -52,7 +52,9 @@ def main() -> None:
     for vuid in read_valid_usage(arguments.valid_usage).vuids.values():
         numbers.setdefault(vuid.subject, set()).add(vuid.name.rpartition("-")[2])
     elements = filter(is_for_vulkan, ElementTree.parse(arguments.registry).iterfind("commands/command"))
-    commands = {element.findtext("proto/name") or element.get("name", ""): element for element in elements}
+    commands = {
+        element.findtext("proto/name", "") or element.get("name", ""): element for element in elements
+    }
     rows = []
     for name, command in commands.items():
         subject = command.get("alias", name)
