@@ -137,6 +137,10 @@ static Value fold_symbols(const Run *run, const Term *term, const Value *a, cons
     if (run->presumes && is_ordering(opcode) && (is_presumed_below(a, b) || is_presumed_below(b, a)))
         return known_value(compares_so(opcode, is_presumed_below(a, b) ? -1 : 1), 1,
                            flags | FROM_PRESUMPTION);
+    // An id that picks bits out of data leaves data.
+    if ((opcode == SpvOpShiftRightLogical || opcode == SpvOpShiftRightArithmetic) &&
+        (a->flags & MAY_VARY) == FROM_DATA)
+        flags &= ~(uint32_t)FROM_ID;
     // Data that equals some unknown key may be that of one invocation alone.
     if (is_equality(opcode) && a->symbol && b->symbol && flags & FROM_DATA) flags |= FROM_ID;
     return symbolic_value(mix_words(pair_key(hash_value(a), hash_value(b)), opcode), flags);

@@ -67,7 +67,7 @@ Reach follow_edge(Run *run, const Edge *edge) {
         reach.choices = mix_words(reach.choices, hash);
     }
     reach.flags |= flags_of_test(run->code, edge->condition);
-    if (condition->flags & FROM_ID) reach.flags |= REACH_BY_ID;
+    if (condition->flags & FROM_ID) reach.flags |= REACH_BY_ID | (edge->stays ? 0 : REACH_SINGLED_OUT);
     if ((condition->flags & MAY_VARY) == FROM_DATA) reach.flags |= REACH_BY_DATA;
     if (condition->flags & IS_VAGUE) reach.flags |= REACH_BY_VAGUE_TEST;
     if ((condition->flags & MAY_VARY) == FROM_DATA || condition->flags & IS_VAGUE)
@@ -172,7 +172,7 @@ void run_terms(Run *run, uint32_t region) {
             reach->interval = mix_words(at, run->rounds);
             reach->barrier = at;
             // All invocations come to a barrier, or none.
-            reach->flags &= (uint16_t) ~(REACH_VARIES | REACH_BY_VAGUE_TEST);
+            reach->flags &= (uint16_t) ~(REACH_VARIES | REACH_SINGLED_OUT | REACH_BY_VAGUE_TEST);
         }
     }
 }

@@ -49,6 +49,7 @@ enum {
     REACH_VARIES = REACH_BY_ID | REACH_BY_DATA,
     REACH_BY_VAGUE_TEST = 1 << 5, // which any invocations may pass, or none
     REACH_UNFOLLOWED = 1 << 8,    // by a way that may well be impossible
+    REACH_SINGLED_OUT = 1 << 9,   // as REACH_BY_ID, but not by staying in a loop
     REACH_BLIND = REACH_BY_VAGUE_TEST | REACH_UNFOLLOWED,
     REACH_GUARDED =
         1 << 6, // by an unknown test of anything but floats, which may be about an index or an address

@@ -63,7 +63,7 @@ void observe_gather(Search *search, const Term *event, const SharedAccess *acces
     const Value *key = operand_value(&search->run, event, 0);
     if (site->action != ACTION_ATOMIC) note_sweep(search, event, access, reach->interval);
     // A test of the id may leave each invocation its own element.
-    if (!key->symbol || key->flags & (FROM_ID | IS_VAGUE) || reach->flags & REACH_BY_ID) return;
+    if (!key->symbol || key->flags & (FROM_ID | IS_VAGUE) || reach->flags & REACH_SINGLED_OUT) return;
     Filling *filling = filling_of(search, site, reach->interval);
     const SharedAccess *other = &filling->scatter;
     if (other->site == access->site && other->invocation != access->invocation &&

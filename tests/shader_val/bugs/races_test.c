@@ -129,6 +129,8 @@ static const BugRow rows[] = {
      ROW("for (uint r = 0; r < n; r++) {" FILL
          "barrier(); for (uint a = 0; a < 4; a++) for (uint b = 0; b < 4; b++) for (uint c = 0; c < 4; c++) "
          "data[gid] += s[a * 16 + b * 4 + c]; }")},
+    {"table_read_in_a_strided_loop", RACE, "`s`",
+     ROW(FILL "for (uint i = id; i < n; i += 64) data[i] = s[keys[i] >> id % 4 * 8 & 63];")},
     {"hlsl_neighbour", RACE, "`s`", HLSL("GroupMemoryBarrier(); data[gid.x] = s[63 - id];")},
 
     {"hlsl_with_a_sync", CLEAN, HLSL("GroupMemoryBarrierWithGroupSync(); data[gid.x] = s[63 - id];")},
