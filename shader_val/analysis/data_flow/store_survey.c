@@ -145,6 +145,14 @@ static void add_first_store(Survey *survey, Holder *holder, uint64_t parts, uint
     holder->latest_store = survey->stores.count;
 }
 
+// The block in which these two meet, if no other leads there; or 0.
+static uint32_t only_join(const Module *m, uint32_t one, uint32_t other) {
+    const Block *a = &m->blocks.items[one], *b = &m->blocks.items[other];
+    if (a->successor_count != 1 || b->successor_count != 1) return 0;
+    uint32_t join = successors_of(m, a)[0];
+    return join == successors_of(m, b)[0] && m->blocks.items[join].predecessor_count == 2 ? join : 0;
+}
+
 void survey_store(Survey *survey, uint32_t pointer, uint32_t value) {
     const Module *m = survey->m;
     if (survey->judges_indexes) survey_counted_store(survey, pointer, value);
@@ -153,10 +161,13 @@ void survey_store(Survey *survey, uint32_t pointer, uint32_t value) {
     holder->value = is_whole ? value : 0;
     holder->value_in = survey->block;
     if (has_passed(survey, holder->stored_in, survey->block)) return;
+    uint32_t join = is_whole ? only_join(m, holder->stored_in, survey->block) : 0;
     if (is_whole) holder->stored_in = survey->block;
     if (holder->stored_in != survey->function->first_block)
         add_first_store(survey, holder, is_whole ? UINT64_MAX : part_bit_of(m, pointer, false),
                         survey->block);
+    // This spares a search from each later read.
+    if (join) add_first_store(survey, holder, UINT64_MAX, join);
 }
 
 void survey_filling(Survey *survey, uint32_t variable, uint32_t block) {
