@@ -166,8 +166,10 @@ void survey_store(Survey *survey, uint32_t pointer, uint32_t value) {
     if (holder->stored_in != survey->function->first_block)
         add_first_store(survey, holder, is_whole ? UINT64_MAX : part_bit_of(m, pointer, false),
                         survey->block);
+    if (!join) return;
     // This spares a search from each later read.
-    if (join) add_first_store(survey, holder, UINT64_MAX, join);
+    add_first_store(survey, holder, UINT64_MAX, join);
+    holder->stored_in = join;
 }
 
 void survey_filling(Survey *survey, uint32_t variable, uint32_t block) {
