@@ -17,6 +17,11 @@ else()
   set(TENON_BARE_CXX_OPTIONS -fno-exceptions -fno-rtti)
 endif()
 
+# GCC clears a struct with `rep stos`, which takes longer to start than memset takes to finish.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_options(-mstringop-strategy=libcall)
+endif()
+
 if(WIN32)
   add_compile_definitions(_WIN32_WINNT=0x0A00 NOMINMAX)
   # Windows looks for a program's DLLs beside it.
