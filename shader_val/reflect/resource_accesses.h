@@ -7,6 +7,13 @@
 // Push constants past these words are not followed.
 enum { PUSH_WORD_LIMIT = 64 };
 
+// The words that hold `size` bytes from `offset` on, as far as PUSH_WORD_LIMIT.
+static inline uint64_t push_word_mask(uint32_t offset, uint32_t size) {
+    uint64_t first = offset / 4, end = ((uint64_t)offset + size + 3) / 4;
+    if (first >= PUSH_WORD_LIMIT) return 0;
+    return (end >= PUSH_WORD_LIMIT ? UINT64_MAX : ((uint64_t)1 << end) - 1) >> first << first;
+}
+
 // A term stands for its whole tree, which has at most this many nodes, so that evaluating it is quick.
 enum { TERM_SIZE_LIMIT = 96 };
 

@@ -142,6 +142,8 @@ uint64_t bytes_reached(Walk *walk, Reach reach, const Type *type) {
 uint64_t push_words_reached(Walk *walk, Reach reach, const Type *type) {
     if (reach.offset >= (uint64_t)PUSH_WORD_LIMIT * 4 || walk->depth == WALK_DEPTH_LIMIT) return 0;
     if (!is_composite(type)) return (uint64_t)(leaf_size(type) > 4 ? 3 : 1) << reach.offset / 4;
+    if (type->kind & KIND_VECTOR && type->count && !reach.component_stride)
+        return push_word_mask((uint32_t)reach.offset, saturate((uint64_t)leaf_size(type) * type->count));
     uint64_t words = 0;
     walk->depth++;
     for (uint32_t i = 0; i < MIN(MAX(type->count, 1), PUSH_WORD_LIMIT * 4) && --walk->steps_left >= 0; i++) {
