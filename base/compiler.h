@@ -12,6 +12,7 @@
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NOINLINE __attribute__((noinline))
 #define FLATTEN __attribute__((flatten))
+#define PREFETCH(address) __builtin_prefetch(address)
 #else
 #define LIKELY(condition) (!!(condition))
 #define UNLIKELY(condition) (!!(condition))
@@ -19,6 +20,7 @@
 #define ALWAYS_INLINE __forceinline
 #define NOINLINE __declspec(noinline)
 #define FLATTEN
+#define PREFETCH(address) (void)(address)
 #endif
 
 // To MinGW's GCC, plain `printf` means the old Windows dialect, without %zu.

@@ -3,6 +3,8 @@
 #include "flow_graph_rules.h"
 #include "shader_val/module/report.h"
 
+enum { BLOCKS_AHEAD = 16 };
+
 static void prepare_scratch(Module *m, const Function *function) {
     if (!m->flow) m->flow = ARENA_NEW(m->arena, FlowScratch, 1);
     FlowScratch *flow = m->flow;
@@ -106,6 +108,11 @@ bool link_blocks(Module *m, const Function *function) {
     bool is_linked = true;
     for (uint32_t at = function->first_block; at < m->blocks.count; at++) {
         Block *block = &m->blocks.items[at];
+        // In a huge function, these have left the caches since they were decoded.
+        if (at + BLOCKS_AHEAD < m->blocks.count) {
+            PREFETCH(m->words + block[BLOCKS_AHEAD].terminator_offset);
+            PREFETCH(m->ids + block[BLOCKS_AHEAD].label);
+        }
         if (block->merge_offset) is_linked &= link_merge(m, function, at);
         is_linked &= link_terminator(m, function, block);
     }

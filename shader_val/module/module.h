@@ -84,6 +84,7 @@ typedef struct Variable {
 typedef struct Block {
     uint32_t label, function;
     uint32_t offset, merge_offset, terminator_offset; // 0 where there is no such instruction
+    uint32_t terminator;                              // its opcode
     uint32_t merge, continue_target;                  // blocks; 0 where there is none
     // In Module.edges, each block once.
     uint32_t first_successor, successor_count, first_predecessor, predecessor_count;

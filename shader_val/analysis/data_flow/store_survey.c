@@ -215,7 +215,7 @@ void summarize_function(Survey *survey) {
     for (uint32_t at = function->first_block;
          function->is_called && at < function->first_block + function->block_count; at++) {
         const Block *block = &m->blocks.items[at];
-        uint32_t opcode = opcode_of(m->words + block->terminator_offset);
+        uint32_t opcode = block->terminator;
         if ((opcode == SpvOpReturn || opcode == SpvOpReturnValue) && is_reachable(block))
             ARRAY_PUSH(m->arena, survey->returns, at);
     }

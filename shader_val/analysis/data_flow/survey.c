@@ -95,7 +95,7 @@ static inline bool go_to_block(Survey *survey, uint32_t block) {
     if (block < survey->block) return false;
     for (; survey->judges_indexes && survey->block < block; survey->block++) {
         const Block *left = &m->blocks.items[survey->block];
-        if (opcode_of(m->words + left->terminator_offset) == SpvOpBranchConditional && is_reachable(left))
+        if (left->terminator == SpvOpBranchConditional && is_reachable(left))
             survey_guard(survey, m->words + left->terminator_offset);
     }
     survey->block = block;

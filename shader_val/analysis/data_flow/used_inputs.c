@@ -320,8 +320,7 @@ static void walk_block(Liveness *live, const Block *block, uint64_t result) {
     EACH_INSTRUCTION (words, m, block->offset + 2,
                       block->merge_offset ? block->merge_offset : block->terminator_offset)
         ARRAY_PUSH(m->arena, live->offsets, (uint32_t)(words - m->words));
-    if (opcode_of(m->words + block->terminator_offset) != SpvOpBranch)
-        ARRAY_PUSH(m->arena, live->offsets, block->terminator_offset);
+    if (block->terminator != SpvOpBranch) ARRAY_PUSH(m->arena, live->offsets, block->terminator_offset);
     live->budget -= live->offsets.count - first;
     while (live->offsets.count > first && live->budget > 0)
         walk_instruction(live, m->words + live->offsets.items[--live->offsets.count], result);

@@ -101,8 +101,7 @@ static void check_phi(Module *m, const Function *function, uint32_t offset) {
 
 static bool is_straight_line(const Module *m, const Function *function) {
     const Block *block = &m->blocks.items[function->first_block];
-    return function->block_count == 1 &&
-           !(opcode_info(opcode_of(m->words + block->terminator_offset))->flags & OPCODE_NAMES_LABELS);
+    return function->block_count == 1 && !(opcode_info(block->terminator)->flags & OPCODE_NAMES_LABELS);
 }
 
 void check_control_flow(Module *m, Function *function) {

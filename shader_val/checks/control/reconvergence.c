@@ -7,7 +7,7 @@
 
 static void mark_joins(const Module *m, const Block *block, bool *may_join) {
     may_join[block->merge] = may_join[block->continue_target] = true;
-    if (opcode_of(m->words + block->terminator_offset) != SpvOpSwitch) return;
+    if (block->terminator != SpvOpSwitch) return;
     EACH (const uint32_t, target, successors_of(m, block), block->successor_count) may_join[*target] = true;
 }
 
@@ -20,7 +20,7 @@ static void check_function_joins(Module *m, const Function *function, bool *may_
             report(m, AT_OFFSET(block->offset, &rule_reconvergence),
                    "block %s has %u predecessors, but is not a place where invocations reconverge",
                    block_name(m, at), block->predecessor_count);
-        bool is_conditional = opcode_of(m->words + block->terminator_offset) == SpvOpBranchConditional;
+        bool is_conditional = block->terminator == SpvOpBranchConditional;
         if (is_conditional && block->successor_count == 1 && m->version < SPIRV_VERSION(1, 6))
             report(m, AT_OFFSET(block->terminator_offset, &rule_branch_labels_equal),
                    "both labels are %s, which maximal reconvergence does not allow",

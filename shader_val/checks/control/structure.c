@@ -29,10 +29,6 @@ typedef struct Structure {
 static const char *const kind_names[] = {"function", "selection", "switch",
                                          "case",     "loop",      "continue construct"};
 
-static uint32_t terminator_of(const Structure *s, uint32_t block) {
-    return opcode_of(s->m->words + s->blocks[block].terminator_offset);
-}
-
 static bool check_header(Structure *s, uint32_t header) {
     Module *m = s->m;
     const Block *block = &s->blocks[header];
@@ -128,7 +124,7 @@ static bool place_block(Structure *s, uint32_t at, bool is_first) {
                "block %s is nested deeper than the limit of %u", block_name(s->m, at), limit);
         return false;
     }
-    bool is_switch = terminator_of(s, at) == SpvOpSwitch;
+    bool is_switch = block->terminator == SpvOpSwitch;
     if (block->merge)
         node->construct = open_construct(s,
                                          block->continue_target ? LOOP
@@ -241,15 +237,14 @@ static bool check_selection(Structure *s, uint32_t at) {
 static bool check_block(Structure *s, uint32_t at) {
     const Block *block = &s->blocks[at];
     uint32_t continue_target = s->constructs[s->nodes[at].construct].continue_target;
-    if (block->successor_count == 2 && terminator_of(s, at) == SpvOpBranchConditional &&
-        !check_selection(s, at))
+    if (block->successor_count == 2 && block->terminator == SpvOpBranchConditional && !check_selection(s, at))
         return false;
     EACH (const uint32_t, to, successors_of(s->m, block), block->successor_count)
         if (!check_branch(s, at, *to)) return false;
     if (block->successor_count || !continue_target) return true;
     report(s->m, AT_OFFSET(block->terminator_offset, &rule_continue_construct),
            "%s ends a path inside the continue construct at %s, before its back edge",
-           opcode_name(terminator_of(s, at)), block_name(s->m, continue_target));
+           opcode_name(block->terminator), block_name(s->m, continue_target));
     return false;
 }
 

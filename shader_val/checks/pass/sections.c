@@ -77,7 +77,7 @@ void place_terminator(Module *m, const Instruction *instruction) {
         if (opcode == SpvOpBranchConditional || opcode == (is_loop ? SpvOpBranch : SpvOpSwitch))
             m->decoder->section = SECTION_BLOCK;
     }
-    if (place_in_block(m, instruction)) end_block(m);
+    if (place_in_block(m, instruction)) end_block(m, opcode);
 }
 
 static void expect_block_closed(Module *m, const Instruction *instruction) {

@@ -23,7 +23,8 @@ static ALWAYS_INLINE bool is_at_home(const Module *m, uint32_t opcode, Section c
             (current == SECTION_BLOCK_START && m->block == current_function(m)->first_block));
 }
 
-static ALWAYS_INLINE void end_block(Module *m) {
+static ALWAYS_INLINE void end_block(Module *m, uint32_t opcode) {
+    m->blocks.items[m->block].terminator = opcode;
     m->blocks.items[m->block].terminator_offset = m->decoder->offset;
     m->decoder->section = SECTION_BETWEEN_BLOCKS;
 }
@@ -39,7 +40,7 @@ static ALWAYS_INLINE void place_instruction(Module *m, const Instruction *instru
     else if (section <= SECTION_GLOBAL && LIKELY(current <= section))
         m->decoder->section = section;
     else if (section == SECTION_TERMINATOR && takes_code(current))
-        end_block(m);
+        end_block(m, opcode);
     else if (section == SECTION_TERMINATOR)
         place_terminator(m, instruction);
     else if (section != SECTION_VARIES ? section == current : is_at_home(m, opcode, current))

@@ -45,8 +45,7 @@ static void nest_block(const Module *m, Nesting *all, uint32_t at) {
 static void find_exits(Module *m, Outline *outline, uint32_t at) {
     const Block *block = &m->blocks.items[at];
     const Nesting *all = outline->nesting;
-    uint32_t inner = block->merge ? at : all[at].header,
-             opcode = opcode_of(m->words + block->terminator_offset);
+    uint32_t inner = block->merge ? at : all[at].header, opcode = block->terminator;
     // Discarded invocations stay as helpers on most GPUs, so discarding is no exit.
     if (opcode == SpvOpReturn || opcode == SpvOpReturnValue) add_exit(m, outline, inner, (Exit){at, 0});
     EACH (const uint32_t, next, successors_of(m, block), block->successor_count) {

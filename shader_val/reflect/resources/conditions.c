@@ -11,8 +11,7 @@ bool follows_its_dominator(Walk *walk, uint32_t index) {
     for (uint32_t at = index; at-- > first;) {
         const Block *block = &m->blocks.items[at];
         if (--walk->steps_left < 0) return false;
-        if (!is_reachable(block) || opcode_of(m->words + block->terminator_offset) == SpvOpUnreachable)
-            continue;
+        if (!is_reachable(block) || block->terminator == SpvOpUnreachable) continue;
         if (walk->blocks[at].may_end || !block->successor_count) return false;
         EACH (const uint32_t, successor, successors_of(m, block), block->successor_count) {
             if (*successor > index) return false;
