@@ -11,8 +11,22 @@ bool declare_import(Module *m, const Instruction *instruction);
 void declare_memory_model(Module *m, const Instruction *instruction);
 void declare_entry_point(Module *m, const Instruction *instruction);
 // types.c
-bool declare_type(Module *m, const Instruction *instruction, uint32_t opcode);
+// The commonest types each have a function in which the compiler has settled the opcode.
+#define COMMON_TYPES(X) X(TypePointer) X(TypeVector) X(TypeInt) X(TypeFloat) X(TypeStruct) X(TypeArray)
+#define DECLARER(Name) bool declare_##Name(Module *m, const Instruction *instruction);
+COMMON_TYPES(DECLARER)
+bool declare_other_type(Module *m, const Instruction *instruction);
 void declare_forward_pointer(Module *m, const Instruction *instruction);
+
+#define CALL_DECLARER(Name)                                                                                  \
+    case SpvOp##Name: return declare_##Name(m, instruction);
+
+static ALWAYS_INLINE bool declare_type(Module *m, const Instruction *instruction, uint32_t opcode) {
+    switch (opcode) {
+        COMMON_TYPES(CALL_DECLARER)
+    default: return declare_other_type(m, instruction);
+    }
+}
 
 static ALWAYS_INLINE bool declare(Module *m, const Instruction *instruction, const OpcodeInfo *info,
                                   uint32_t opcode) {

@@ -10,6 +10,7 @@
     .encoding = ABSENT
 
 const Type no_type = {NO_TYPE_FIELDS, .innermost = &no_type};
+static const Type blank_type = {NO_TYPE_FIELDS, .kind = KIND_OTHER};
 
 static COLD void report_no_type(Module *m, const Instruction *instruction, uint32_t word) {
     report(m, AT(instruction, &rule_not_a_type), "%s is not a type", id_name(m, instruction->words[word]));
@@ -172,12 +173,12 @@ static ALWAYS_INLINE bool describe(Module *m, const Instruction *instruction, Ty
 static ALWAYS_INLINE Type *new_type(Module *m, const Instruction *instruction, uint32_t id) {
     Type *type = ARENA_RAW(m->arena, Type, 1);
     ARRAY_PUSH(m->arena, m->types, type);
-    *type = (Type){NO_TYPE_FIELDS,
-                   .kind = KIND_OTHER,
-                   .id = id,
-                   .index = m->types.count - 1,
-                   .words = instruction->words,
-                   .innermost = type};
+    // Copying is quicker than clearing.
+    *type = blank_type;
+    type->id = id;
+    type->index = m->types.count - 1;
+    type->words = instruction->words;
+    type->innermost = type;
     m->ids[id].declared = type;
     // Even if it strays into a function: `declared` takes the place of its block.
     m->ids[id].flags |= ID_TYPE | ID_NOT_VALUE | ID_GLOBAL;
@@ -226,17 +227,12 @@ static ALWAYS_INLINE bool declare_type_as(Module *m, const Instruction *instruct
     return true;
 }
 
-// The commonest each get a copy in which the compiler has settled the opcode.
-bool declare_type(Module *m, const Instruction *instruction, uint32_t opcode) {
-    switch (opcode) {
-    case SpvOpTypePointer: return declare_type_as(m, instruction, SpvOpTypePointer);
-    case SpvOpTypeVector: return declare_type_as(m, instruction, SpvOpTypeVector);
-    case SpvOpTypeInt: return declare_type_as(m, instruction, SpvOpTypeInt);
-    case SpvOpTypeFloat: return declare_type_as(m, instruction, SpvOpTypeFloat);
-    case SpvOpTypeVoid: return declare_type_as(m, instruction, SpvOpTypeVoid);
-    case SpvOpTypeFunction: return declare_type_as(m, instruction, SpvOpTypeFunction);
-    case SpvOpTypeStruct: return declare_type_as(m, instruction, SpvOpTypeStruct);
-    case SpvOpTypeArray: return declare_type_as(m, instruction, SpvOpTypeArray);
-    default: return declare_type_as(m, instruction, opcode);
+#define DEFINE_DECLARER(Name)                                                                                \
+    bool declare_##Name(Module *m, const Instruction *instruction) {                                         \
+        return declare_type_as(m, instruction, SpvOp##Name);                                                 \
     }
+COMMON_TYPES(DEFINE_DECLARER)
+
+bool declare_other_type(Module *m, const Instruction *instruction) {
+    return declare_type_as(m, instruction, instruction->opcode);
 }

@@ -63,15 +63,19 @@ static uint16_t repeat_straddles(uint32_t straddles, uint32_t starts) {
     return all;
 }
 
+// A loop over the measures would keep the extent out of registers.
+static ALWAYS_INLINE void repeat_extent(Extent *extent, const ArrayShape *shape, Measure measure) {
+    extent->size[measure] = MIN(extent->size[measure] + shape->last_start[measure], SIZE_LIMIT);
+    extent->straddles[measure] = repeat_straddles(extent->straddles[measure], shape->starts[measure]);
+}
+
 static ALWAYS_INLINE Extent measure_part(const Layouts *layouts, const Member *member, const Type *type) {
     Extent extent = innermost_extent(layouts, member, type->innermost);
     if (!(type->kind & KIND_ARRAY)) return extent;
     const ArrayShape *shape = &layouts->types[type->index]->of_array;
     if (shape->is_open) extent.size[MEASURE_AS_SPIRV_VAL] = 0;
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        extent.size[measure] = MIN(extent.size[measure] + shape->last_start[measure], SIZE_LIMIT);
-        extent.straddles[measure] = repeat_straddles(extent.straddles[measure], shape->starts[measure]);
-    }
+    repeat_extent(&extent, shape, MEASURE_AS_SPIRV_VAL);
+    repeat_extent(&extent, shape, MEASURE_EXACT);
     return extent;
 }
 

@@ -61,9 +61,13 @@ static ALWAYS_INLINE bool decode_instructions(Module *m, bool is_by_grammar) {
     const uint32_t *const all_words = m->words;
     const uint64_t end = m->word_count;
     Instruction instruction;
+    // The next decoder is looked up one instruction early, so that a mispredicted call is found out sooner.
+    uint32_t next = end > HEADER_WORDS ? all_words[HEADER_WORDS] : 0;
+    OpcodeDecoder *next_decoder = decoder_of(opcode_of(&next));
     for (uint64_t offset = HEADER_WORDS; offset < end;) {
         const uint32_t *words = all_words + offset;
-        uint32_t count = word_count_of(words), opcode = opcode_of(words);
+        uint32_t count = word_count_of(&next), opcode = opcode_of(&next);
+        OpcodeDecoder *decode = is_by_grammar ? decode_by_grammar : next_decoder;
         // A count of 0 wraps around.
         if (UNLIKELY(offset + (count - 1) >= end)) return report_broken_framing(m, (uint32_t)offset);
         instruction.words = words;
@@ -71,8 +75,9 @@ static ALWAYS_INLINE bool decode_instructions(Module *m, bool is_by_grammar) {
         instruction.opcode = opcode;
         decoder->offset = (uint32_t)offset;
         offset += count;
-        if (UNLIKELY(!(is_by_grammar ? decode_by_grammar : decoder_of(opcode))(m, &instruction)))
-            poison_after_failed_check(m, &instruction);
+        if (LIKELY(offset < end)) next = all_words[offset];
+        next_decoder = decoder_of(opcode_of(&next));
+        if (UNLIKELY(!decode(m, &instruction))) poison_after_failed_check(m, &instruction);
         if (UNLIKELY(decoder->must_stop)) return false;
     }
     decoder->offset = m->word_count;
