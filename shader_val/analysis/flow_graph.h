@@ -34,6 +34,11 @@ static inline const uint32_t *successors_of(const Module *m, const Block *block)
     return m->edges.items + block->first_successor;
 }
 
+// 0 unless the block has exactly one.
+static inline uint32_t sole_successor(const Module *m, const Block *block) {
+    return block->successor_count == 1 ? *successors_of(m, block) : 0;
+}
+
 static inline const uint32_t *predecessors_of(const Module *m, const Block *block) {
     return m->edges.items + block->first_predecessor;
 }

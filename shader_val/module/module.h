@@ -204,6 +204,21 @@ struct Module {
     WordMap undefined_components; // a mask, for each id with ID_UNDEFINED
 };
 
+static inline bool block_returns(const Block *block) {
+    return block->terminator == SpvOpReturn || block->terminator == SpvOpReturnValue;
+}
+
+// Also a block of built-ins.
+static inline bool is_builtin_variable(const Variable *variable) {
+    return variable->qualifiers.builtin != ABSENT || variable->type->holds & HOLDS_BUILTIN;
+}
+
+// Whether an index into the container can pass an end that the module, or a layout, tells. A runtime array
+// in a buffer ends where the buffer does.
+static inline bool has_judged_end(const Type *container) {
+    return container->kind != KIND_RUNTIME_ARRAY || container->array_stride == ABSENT;
+}
+
 // The storage classes of extensions share their bits with others.
 static inline uint32_t class_bit(uint32_t storage_class) {
     return 1U << storage_class % 32;

@@ -147,8 +147,7 @@ static Stored run_function(OutputFlow *flow, const Function *function) {
         end->missed = ~state;
         end->stored |= state;
         flow->ends[block->merge].header = at;
-        uint32_t terminator = block->terminator;
-        if (terminator == SpvOpReturn || terminator == SpvOpReturnValue) stored.at_return &= state;
+        if (block_returns(block)) stored.at_return &= state;
     }
     return stored;
 }

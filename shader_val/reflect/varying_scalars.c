@@ -9,9 +9,7 @@ enum { STAGES_WITH_VARYING_INPUTS = STAGE_CONTROL | STAGE_EVALUATION | STAGE_GEO
 static const Type *varying_type(const Liveness *live, const Entry *entry, const VariableUse *totals,
                                 uint32_t index) {
     const Variable *variable = &live->m->variables.items[index];
-    if (variable->qualifiers.builtin != ABSENT || variable->type->holds & HOLDS_BUILTIN ||
-        variable->qualifiers.flags & QUALIFIER_PER_VIEW)
-        return NULL;
+    if (is_builtin_variable(variable) || variable->qualifiers.flags & QUALIFIER_PER_VIEW) return NULL;
     bool is_per_vertex =
         variable->type->kind & KIND_ARRAY && totals[index].variable->arrayed_stages & entry->stage;
     const Type *type = is_per_vertex ? variable->type->element : variable->type;

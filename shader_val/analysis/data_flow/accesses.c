@@ -261,7 +261,7 @@ void lower_load(Lowering *l, const uint32_t *words) {
 
 static Action output_action(const Lowering *l, uint32_t id) {
     const Variable *variable = global_variable(l->m, id);
-    bool is_builtin = variable->qualifiers.builtin != ABSENT || variable->type->holds & HOLDS_BUILTIN;
+    bool is_builtin = is_builtin_variable(variable);
     return is_builtin || l->entry->stage == STAGE_FRAGMENT ? ACTION_OUTPUT : ACTION_VARYING;
 }
 

@@ -147,10 +147,9 @@ static void add_first_store(Survey *survey, Holder *holder, uint64_t parts, uint
 
 // The block in which these two meet, if no other leads there; or 0.
 static uint32_t only_join(const Module *m, uint32_t one, uint32_t other) {
-    const Block *a = &m->blocks.items[one], *b = &m->blocks.items[other];
-    if (a->successor_count != 1 || b->successor_count != 1) return 0;
-    uint32_t join = successors_of(m, a)[0];
-    return join == successors_of(m, b)[0] && m->blocks.items[join].predecessor_count == 2 ? join : 0;
+    const Block *blocks = m->blocks.items;
+    uint32_t join = sole_successor(m, &blocks[one]);
+    return join == sole_successor(m, &blocks[other]) && blocks[join].predecessor_count == 2 ? join : 0;
 }
 
 void survey_store(Survey *survey, uint32_t pointer, uint32_t value) {
@@ -215,9 +214,7 @@ void summarize_function(Survey *survey) {
     for (uint32_t at = function->first_block;
          function->is_called && at < function->first_block + function->block_count; at++) {
         const Block *block = &m->blocks.items[at];
-        uint32_t opcode = block->terminator;
-        if ((opcode == SpvOpReturn || opcode == SpvOpReturnValue) && is_reachable(block))
-            ARRAY_PUSH(m->arena, survey->returns, at);
+        if (block_returns(block) && is_reachable(block)) ARRAY_PUSH(m->arena, survey->returns, at);
     }
     ARRAY_EACH (const Holder, holder, survey->holders) {
         if (function->is_entry_point && holder->is_read_first) survey->concerns |= CONCERN_UNDEFINED;

@@ -8,8 +8,7 @@ static void survey_outputs(Survey *survey) {
     const Module *m = survey->m;
     ARRAY_EACH (const Holder, holder, survey->holders) {
         const Variable *variable = global_variable(m, holder->id);
-        if (variable && variable->storage_class == SpvStorageClassOutput &&
-            variable->qualifiers.builtin == ABSENT && !(variable->type->holds & HOLDS_BUILTIN) &&
+        if (variable && variable->storage_class == SpvStorageClassOutput && !is_builtin_variable(variable) &&
             is_stored_in_part(survey, holder))
             survey->concerns |= CONCERN_PARTIAL_OUTPUTS;
     }
@@ -34,7 +33,7 @@ static void survey_chain(Survey *survey, const uint32_t *words) {
             type = type->members[index < type->count ? index : 0].type;
             continue;
         }
-        if (index >= type->count && (type->kind != KIND_RUNTIME_ARRAY || type->array_stride == ABSENT)) {
+        if (index >= type->count && has_judged_end(type)) {
             survey_index(survey, words[word], type);
             if (m->options->purpose == MODULE_FOR_PIPELINES &&
                 may_hold_input(survey, words[OpAccessChain_Base], type))

@@ -121,8 +121,7 @@ static uint64_t stored_scalars(Liveness *live, uint32_t pointer) {
         return take(live, span_of(live, pointer));
     const Variable *variable = root_variable(live->m, pointer);
     bool is_varying = storage_class == SpvStorageClassOutput && live->entry->stage != STAGE_FRAGMENT &&
-                      variable && variable->qualifiers.builtin == ABSENT &&
-                      !(variable->type->holds & HOLDS_BUILTIN);
+                      variable && !is_builtin_variable(variable);
     if (is_varying) return 0;
     Span span = span_of(live, pointer);
     if (storage_class != SpvStorageClassOutput || !span.count || span.is_dynamic) return UINT64_MAX;

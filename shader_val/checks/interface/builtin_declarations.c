@@ -246,7 +246,7 @@ void check_builtin_listing(Module *m, const Interface *io) {
     ARRAY_EACH (const Variable *const, item, io->variables) {
         const Variable *variable = *item;
         const Qualifiers *own = &variable->qualifiers;
-        if (own->builtin == ABSENT && !(variable->type->holds & HOLDS_BUILTIN)) continue;
+        if (!is_builtin_variable(variable)) continue;
         Listing *listing = &listings[is_input(variable)];
         bool is_block = is_builtin_struct(variable->type);
         if ((is_block && !list_block(m, io->entry, listing, variable)) || !m->is_vulkan) continue;

@@ -68,8 +68,7 @@ static inline const Type *walk_indexes(Module *m, const Instruction *instruction
                 continue;
             }
             if (type->kind & KIND_INDEXABLE && value <= INT32_MAX) {
-                if ((!is_literal || value >= type->count) &&
-                    (type->kind != KIND_RUNTIME_ARRAY || type->array_stride == ABSENT))
+                if ((!is_literal || value >= type->count) && has_judged_end(type))
                     note_open_index(m, instruction);
                 type = type->element;
                 continue;

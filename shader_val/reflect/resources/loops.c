@@ -21,8 +21,7 @@ static const uint32_t *exit_test(Walk *walk, const Block *header, uint32_t latch
     const Block *merge = &m->blocks.items[header->merge];
     if (merge->predecessor_count != 1) return NULL;
     const Block *test = &m->blocks.items[*predecessors_of(m, merge)];
-    bool is_first = test == header ||
-                    (header->successor_count == 1 && test == &m->blocks.items[*successors_of(m, header)]);
+    bool is_first = test == header || test == &m->blocks.items[sole_successor(m, header)];
     const uint32_t *branch = m->words + test->terminator_offset;
     if (!is_first || test == &m->blocks.items[latch] || opcode_of(branch) != SpvOpBranchConditional ||
         branch[OpBranchConditional_FalseLabel] != merge->label || !follows_its_dominator(walk, header->merge))
@@ -34,9 +33,9 @@ static const uint32_t *exit_test(Walk *walk, const Block *header, uint32_t latch
 
 uint32_t counter_term(Walk *walk, const Frame *frame, Counter counter) {
     const Module *m = walk->m;
-    const Block *latch = &m->blocks.items[counter.latch], *here = &m->blocks.items[frame->block];
-    if (latch->successor_count != 1 || !adds_one(m, counter.next, counter.id)) return TERM_UNKNOWN;
-    const Block *header = &m->blocks.items[*successors_of(m, latch)];
+    uint32_t after_latch = sole_successor(m, &m->blocks.items[counter.latch]);
+    if (!after_latch || !adds_one(m, counter.next, counter.id)) return TERM_UNKNOWN;
+    const Block *header = &m->blocks.items[after_latch], *here = &m->blocks.items[frame->block];
     const uint32_t *test = exit_test(walk, header, counter.latch);
     if (!test || !reads_counter(m, test[OpSLessThan_Operand1], counter.id) ||
         counter.start != header->dominator || !dominates(header, here) ||

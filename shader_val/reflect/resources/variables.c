@@ -13,11 +13,6 @@ static uint32_t object_of(const Module *m, Site store) {
     return m->words[store.offset + OpStore_Object];
 }
 
-// 0 unless the block has exactly one.
-static uint32_t sole_successor(const Module *m, uint32_t block) {
-    return m->blocks.items[block].successor_count == 1 ? *successors_of(m, &m->blocks.items[block]) : 0;
-}
-
 static Site call_site(const Module *m, const Frame *frame) {
     return (Site){(uint32_t)(frame->call - m->words), m->ids[frame->call[2]].block};
 }
@@ -25,9 +20,9 @@ static Site call_site(const Module *m, const Frame *frame) {
 // As after `i = a; if (c) i = b;`, or after an `if` and an `else` that both store.
 static uint32_t joined_term(Walk *walk, const Frame *frame, Site first, Site second, Part part) {
     const Module *m = walk->m;
-    uint32_t join = sole_successor(m, second.block);
+    uint32_t join = sole_successor(m, &m->blocks.items[second.block]);
     const Block *block = &m->blocks.items[join];
-    bool is_else = block->predecessor_count == 2 && sole_successor(m, first.block) == join;
+    bool is_else = block->predecessor_count == 2 && sole_successor(m, &m->blocks.items[first.block]) == join;
     if (first.block >= second.block || (block->dominator != first.block && !is_else)) return TERM_UNKNOWN;
     uint32_t condition = edge_condition(walk, frame, second.block, join);
     if (condition == TERM_UNKNOWN || walk->terms.items[condition].dependences & DEPENDS_ON_ITERATION)
@@ -46,7 +41,7 @@ static uint32_t twice_stored_term(Walk *walk, const Frame *frame, uint32_t id, S
         return part_term(walk, frame, object_of(m, second), part);
     if (reader.block == first.block && first.offset < reader.offset)
         return part_term(walk, frame, object_of(m, first), part);
-    uint32_t next = sole_successor(m, second.block);
+    uint32_t next = sole_successor(m, &m->blocks.items[second.block]);
     if (!next || !dominates(&m->blocks.items[next], &m->blocks.items[reader.block])) return TERM_UNKNOWN;
     if (next > second.block) return joined_term(walk, frame, first, second, part);
     if (part.count || reader.block == second.block || !always_precedes(m, first, reader)) return TERM_UNKNOWN;
